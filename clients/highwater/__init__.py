@@ -1,0 +1,1 @@
+"""Highwater's client library and command line."""

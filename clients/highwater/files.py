@@ -1,0 +1,23 @@
+"""Writing files so that a crash never leaves half of one."""
+
+import os
+import secrets
+from pathlib import Path
+
+
+def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Replace a file in one step. A `private` file is never readable by other users."""
+    path = path.resolve()  # write through a link, instead of replacing it
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # a pipe or a device
+        return
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    mode = 0o600 if private else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

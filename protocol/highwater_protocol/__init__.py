@@ -1,0 +1,1 @@
+"""What the server and its clients agree on: values, messages, ops and errors. No I/O."""

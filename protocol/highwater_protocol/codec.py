@@ -1,0 +1,50 @@
+"""The two encodings. Decoding is strict, so the rest of the code sees only plain values."""
+
+import json
+from enum import Enum
+from typing import Any
+
+import msgpack
+
+from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.values import MAX_DEPTH, Map, check_value
+
+_to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
+
+class Encoding(Enum):
+    """An encoding, by its media type."""
+
+    MSGPACK = "application/msgpack"
+    JSON = "application/json"
+
+
+def pack(value: object) -> bytes:
+    return msgpack.packb(value)
+
+
+def unpack(data: bytes) -> Any:
+    """Read msgpack that this project wrote. Anything from a peer goes through `decode`."""
+    return msgpack.unpackb(data)
+
+
+def encode(value: object, encoding: Encoding) -> bytes:
+    return pack(value) if encoding is Encoding.MSGPACK else _to_json(value).encode()
+
+
+def decode(data: bytes | str, encoding: Encoding, depth: int = MAX_DEPTH) -> Map:
+    """Read one map from a peer, or refuse it with the reason."""
+    try:
+        if encoding is Encoding.JSON:
+            value = json.loads(data if isinstance(data, str) else data.decode("utf-8-sig"))
+        else:
+            value = msgpack.unpackb(data.encode() if isinstance(data, str) else data)
+    except (RecursionError, msgpack.StackError):
+        raise Refusal(Code.TOO_LARGE, "lists and maps are nested too deeply") from None
+    except (ValueError, TypeError, OverflowError) as error:
+        name = "JSON" if encoding is Encoding.JSON else "msgpack"
+        raise bad_request(f"this is not valid {name}: {str(error) or 'unknown format'}") from None
+    if type(value) is not dict:
+        raise bad_request("expected a map of fields, such as {}")
+    check_value(value, depth)
+    return value

@@ -1,0 +1,140 @@
+"""The WebSocket messages: one map a frame, told apart by `type`."""
+
+from typing import Any, ClassVar, TypeAlias
+
+import attrs
+
+from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.rest import ClockReading, Timing
+from highwater_protocol.shapes import read, read_known, spec, when_set, write
+from highwater_protocol.values import Map, quoted
+
+
+@attrs.frozen
+class Hello:
+    type: ClassVar[str] = "hello"
+    token: str | None = when_set("A seat's token; none to watch")
+
+
+@attrs.frozen
+class Act:
+    type: ClassVar[str] = "act"
+    id: int = spec("The seat's last_id + 1")
+    action: Any = spec("What the game takes")
+    if_seq: int | None = when_set("Refuse if the room is past this state")
+
+
+@attrs.frozen
+class Sync:
+    type: ClassVar[str] = "sync"
+
+
+@attrs.frozen
+class Say:
+    type: ClassVar[str] = "chat"
+    text: str
+
+
+@attrs.frozen
+class Ping:
+    type: ClassVar[str] = "ping"
+
+
+@attrs.frozen
+class Snapshot:
+    type: ClassVar[str] = "snapshot"
+    room: str
+    game: str
+    seq: int
+    seat: int | None
+    last_id: int | None
+    state: Map
+    options: Map = attrs.Factory(dict)
+    custom: bool = False
+    clock: ClockReading | None = None
+    timing: Timing = "turns"
+    online: list[bool] = spec("Presence now", default=attrs.Factory(list))
+    watchers: int = 0
+    chat: list[Map] = spec("Recent lines: seat, name, text", default=attrs.Factory(list))
+
+
+@attrs.frozen
+class Diff:
+    type: ClassVar[str] = "diff"
+    seq: int
+    ops: list[Any]
+    by: list[int | None] | None = when_set("The seat and id of the action that caused it")
+    events: list[Map] | None = when_set("Each has `kind` and `text`, and may have more")
+    clock: ClockReading | None = when_set("When a bank changed, or the clock started or stopped")
+
+
+@attrs.frozen
+class Ack:
+    type: ClassVar[str] = "ack"
+    id: int
+    duplicate: bool = True
+
+
+@attrs.frozen
+class Error:
+    type: ClassVar[str] = "error"
+    code: str
+    message: str
+    id: int | None = spec("The act that was refused", default=None)
+    last_id: int | None = when_set("With id_conflict")
+
+    @classmethod
+    def of(cls, refusal: Refusal, act_id: int | None = None) -> "Error":
+        return cls(str(refusal.code), refusal.message, act_id, refusal.details.get("last_id"))
+
+    def refusal(self) -> Refusal:
+        details = {} if self.last_id is None else {"last_id": self.last_id}
+        return Refusal(self.code, self.message, **details)
+
+
+@attrs.frozen
+class Presence:
+    type: ClassVar[str] = "presence"
+    online: list[bool]
+    watchers: int
+
+
+@attrs.frozen
+class Chat:
+    type: ClassVar[str] = "chat"
+    seat: int
+    name: str
+    text: str
+
+
+@attrs.frozen
+class Pong:
+    type: ClassVar[str] = "pong"
+
+
+ClientMessage: TypeAlias = Hello | Act | Sync | Say | Ping
+ServerMessage: TypeAlias = Snapshot | Diff | Ack | Error | Presence | Chat | Pong
+
+_FROM_CLIENT: dict[str, type[ClientMessage]] = {m.type: m for m in ClientMessage.__args__}
+_FROM_SERVER: dict[str, type[ServerMessage]] = {m.type: m for m in ServerMessage.__args__}
+
+
+def to_wire(message: ClientMessage | ServerMessage) -> Map:
+    return {"type": message.type, **write(message)}
+
+
+def client_message(value: Map) -> ClientMessage:
+    """Read what a client sent, strictly."""
+    fields = value.copy()
+    name = fields.pop("type", None)
+    shape = _FROM_CLIENT.get(name) if type(name) is str else None
+    if shape is None:
+        raise bad_request(f"type must be one of {', '.join(_FROM_CLIENT)}, not {quoted(name)}")
+    return read(shape, fields)
+
+
+def server_message(value: Map) -> ServerMessage | None:
+    """Read what a server sent. A type from a later release gives None, to be ignored."""
+    name = value.get("type")
+    shape = _FROM_SERVER.get(name) if type(name) is str else None
+    return None if shape is None else read_known(shape, value)

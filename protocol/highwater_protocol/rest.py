@@ -1,0 +1,226 @@
+"""The bodies and replies of the REST routes."""
+
+from typing import Any, Literal, TypeAlias
+
+import attrs
+
+from highwater_protocol.shapes import spec, when_set
+from highwater_protocol.values import MAX_INTEGER, Map
+
+Status: TypeAlias = Literal["waiting", "playing", "finished"]
+
+Timing: TypeAlias = Literal["turns", "simulation", "real-time", "lasting"]
+"""How time passes in a game: not at all, at the host's pace, at its own, or unattended."""
+
+_DAY_S = 86_400
+_STEPS_PER_S = (0.1, 1000)
+
+
+@attrs.frozen
+class ClockSetting:
+    """Each move has `move_s` free. Time beyond that comes out of the seat's bank."""
+
+    move_s: float = spec("Free seconds for each move", default=5, between=(0, _DAY_S))
+    bank_s: float = spec("Seconds in each seat's bank", default=300, between=(0, _DAY_S))
+
+
+USUAL_CLOCK = ClockSetting()
+"""Compared by identity: it stands for "whatever this game usually has"."""
+
+
+@attrs.frozen
+class Pace:
+    """How a simulation runs."""
+
+    steps_per_s: float = spec("Steps a second", default=4, between=_STEPS_PER_S)
+    paused: bool = spec("Start paused", default=False)
+    repeat: bool = spec("Start another run after this one, while someone watches", default=False)
+
+
+@attrs.frozen
+class NewRoom:
+    game: str = spec("A name from GET /v1/games")
+    options: Map = spec("The game's options", default=attrs.Factory(dict))
+    seed: int | str | None = spec("Repeats a game exactly", default=None, length=(1, 128))
+    name: str | None = spec("Seats the creator at once, under this name", default=None)
+    bot: bool = spec("Labels the creator as a bot", default=False)
+    listed: bool = spec("Show the room in the lobby", default=True)
+    password: str | None = spec("Needed to sit, not to watch", default=None, length=(1, 128))
+    clock: ClockSetting | None = spec(
+        "For games played in turns. Only a duel has one unless asked", default=USUAL_CLOCK
+    )
+    pace: Pace | None = spec("For simulations", default=None)
+
+
+@attrs.frozen
+class CreatedRoom:
+    id: str = spec("The room's code")
+    url: str = spec("The invite link")
+    host_token: str = spec("Controls and deletes the room")
+    warnings: list[str] = spec("How a board file was adapted")
+    seat: int | None = when_set("The creator's seat, if a name was given")
+    token: str | None = when_set("That seat's token")
+
+
+@attrs.frozen
+class NewSeat:
+    """Either `name`, or `house_bot` with the host token."""
+
+    name: str | None = spec("The player's name", default=None)
+    bot: bool = spec("Labels the player as a bot", default=False)
+    password: str | None = spec("The room's password", default=None, length=(1, 128))
+    house_bot: str | None = spec("A bot that the server plays", default=None)
+
+
+@attrs.frozen
+class TakenSeat:
+    seat: int = spec("The seat's number, from 0")
+    token: str = spec("Acts for the seat. Keep it secret")
+
+
+@attrs.frozen
+class Me:
+    seat: int = spec("The token's seat")
+    last_id: int = spec("The id of its last applied action")
+
+
+@attrs.frozen
+class NewAction:
+    action: Any = spec("What the game takes, such as a direction")
+    id: int | None = spec("The seat's last_id + 1, which makes a retry safe", default=None)
+    if_seq: int | None = spec(
+        "Refuse if the room is past this state", default=None, between=(0, MAX_INTEGER)
+    )
+
+
+@attrs.frozen
+class Applied:
+    seq: int = spec("The state that the action led to")
+    duplicate: bool = spec("It had been applied before, and was not applied again")
+
+
+@attrs.frozen
+class Control:
+    do: Literal["pause", "resume", "step", "speed"] = spec("`step` also pauses")
+    value: float | None = spec("Steps a second, for `speed`", default=None, between=_STEPS_PER_S)
+
+
+@attrs.frozen
+class Done:
+    seq: int = spec("The room's state after the request")
+
+
+@attrs.frozen
+class Rematch:
+    seq: int = spec("The room's state after the request")
+    next: str | None = spec("The new room, once every seat has asked")
+
+
+@attrs.frozen
+class Transfer:
+    code: str = spec("The room's id, a hyphen and a secret. It works once")
+    url: str = spec("A link that claims the seat")
+    expires_in_s: int = spec("How long the code lasts")
+
+
+@attrs.frozen
+class Claim:
+    code: str = spec("From POST /v1/rooms/{id}/transfer", length=(1, 64))
+
+
+@attrs.frozen
+class ClockReading:
+    move_ms: int = spec("Free time for each move")
+    bank_ms: list[int] = spec("Each seat's bank when this turn began")
+    elapsed_ms: int = spec("Time spent on this turn so far")
+    running: bool = spec("False until each seat has moved, and after the end", default=True)
+
+
+@attrs.frozen
+class RoomView:
+    id: str = spec("The room's code")
+    game: str = spec("The game's name")
+    seq: int = spec("The number of this state")
+    state: Map = spec("status, seats, turn, legal, paused, result, next and game")
+    options: Map = spec("The resolved options, without file text")
+    custom: bool = spec("The creator chose the seed, board or rules")
+    clock: ClockReading | None = spec("Null in a room without a clock")
+    timing: Timing = spec("How time passes in this game")
+    url: str = spec("The invite link")
+    locked: bool = spec("A password is needed to sit")
+    seed: int | str | None = when_set("Shown once the room is finished")
+
+
+@attrs.frozen
+class RoomQuery:
+    after: int | None = spec(
+        "Wait up to 25 s for a state newer than this", default=None, between=(-1, MAX_INTEGER)
+    )
+
+
+@attrs.frozen
+class BoardQuery:
+    at: Literal["now", "start"] = spec("Which position to save", default="now")
+
+
+@attrs.frozen
+class LobbyQuery:
+    game: str | None = spec("Only rooms of this game", default=None)
+    status: Status | None = spec("Only rooms with this status", default=None)
+    channel: bool = spec("Only the server's own channels", default=False)
+    limit: int = spec("Rooms in a page", default=50, between=(1, 200))
+    cursor: str | None = spec("From the previous page", default=None)
+
+
+@attrs.frozen
+class Listing:
+    id: str = spec("The room's code")
+    game: str = spec("The game's name")
+    status: Status = spec("As in the room's state")
+    seats: list[Any] = spec("As in the room's state")
+    locked: bool = spec("A password is needed to sit")
+    channel: bool = spec("One of the server's own repeating simulations")
+    watchers: int = spec("Spectators connected now", default=0)
+
+
+@attrs.frozen
+class Lobby:
+    rooms: list[Listing] = spec("Newest first")
+    cursor: str | None = spec("Gets the next page; null on the last")
+
+
+@attrs.frozen
+class GameInfo:
+    name: str = spec("What POST /v1/rooms takes as `game`")
+    title: str = spec("The name to show")
+    summary: str = spec("One sentence for a lobby")
+    seats: int = spec("Seats needed to start, with the default options")
+    timing: Timing = spec("How time passes, with the default options")
+    options: Map = spec("A JSON Schema")
+    house_bots: list[str] = spec("The bots that the server can seat", default=attrs.Factory(list))
+
+
+@attrs.frozen
+class Games:
+    games: list[GameInfo] = spec("Every game that this server hosts")
+
+
+@attrs.frozen
+class ServerInfo:
+    version: str = spec("The server's release")
+    limits: Map = spec("The limits in force, by their settings' names")
+    features: list[str] = spec("Optional features that are switched on")
+    creators: list[str] = spec("Who to credit on About screens, in alphabetical order")
+
+
+@attrs.frozen
+class Problem:
+    code: str = spec("Stable; new ones may be added")
+    message: str = spec("Names the cause and what would be right")
+    last_id: int | None = when_set("With id_conflict")
+    retry_after: int | None = when_set("Seconds, with rate_limited")
+
+
+@attrs.frozen
+class Failure:
+    error: Problem

@@ -1,0 +1,152 @@
+"""The interface between a game's rules and whatever runs them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import attrs
+
+from highwater_games.report import Report
+from highwater_games.result import Result
+from highwater_games.rng import Rng
+from highwater_protocol.codec import pack, unpack
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.rest import ClockSetting, Timing
+from highwater_protocol.values import Map
+
+OptionsT = TypeVar("OptionsT")
+
+
+class IllegalAction(Refusal):
+    """Raised by `Game.act` before anything has changed. The message says what would be legal."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Code.ILLEGAL_ACTION, message)
+        self.args = (message,)  # what pickle calls the class with
+
+
+@attrs.frozen
+class Traits:
+    """All that a room needs to know of a game, so that it never asks which one it holds."""
+
+    seats: int
+    """How many must be taken for play to start."""
+
+    spare_seats: int = 0
+    """Further seats, for invited guests who come and go during play. They need a password."""
+
+    timing: Timing = "turns"
+    """`turns`: only actions change the game.
+    `simulation`: `tick` is called at the pace that the host sets.
+    `real-time`: `tick` is called at `tick_rate`, except while a player is disconnected.
+    `lasting`: `age` is told how much time has passed, whenever someone looks or acts.
+    """
+
+    clock: ClockSetting | None = None
+    """The clock that rooms get unless their creator says otherwise."""
+
+
+class Game(ABC, Generic[OptionsT]):
+    """One game in progress: a pure function of its options, seed, actions and time.
+
+    The options are a frozen attrs class whose fields are declared with
+    `highwater_protocol.shapes.spec`. Options that cannot work together raise `bad_request`.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    options_type: ClassVar[type]
+
+    reports_changes: ClassVar[bool] = False
+    """True if the game calls `Report.set` for every change to its view. Otherwise the room
+    compares the views before and after, which is simpler and slower."""
+
+    options: OptionsT
+    """As resolved: `start` may replace what was asked for with what a file or a default gave."""
+
+    rng: Rng
+
+    turn: int | None = None
+    """The seat that must act, or None if nobody is waited for."""
+
+    result: Result | None = None
+
+    warnings: Sequence[str] = ()
+    """How `start` adapted what it was given."""
+
+    @classmethod
+    @abstractmethod
+    def traits(cls, options: OptionsT) -> Traits: ...
+
+    @classmethod
+    @abstractmethod
+    def start(cls, options: OptionsT, rng: Rng) -> Self:
+        """Set up a new game. It is called off the server's event loop, so it may take a while."""
+
+    @abstractmethod
+    def view(self) -> Map:
+        """What everyone may see, as fresh plain lists and maps. Never a secret."""
+
+    @abstractmethod
+    def scores(self) -> list[int]:
+        """One score for each needed seat."""
+
+    @abstractmethod
+    def dump(self) -> Map:
+        """Plain values for `load`. The caller keeps `options`, `rng`, `turn` and `result`."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, options: OptionsT, rng: Rng, dumped: Map) -> Self:
+        """Rebuild a game. `options` are the resolved ones, without any file's text."""
+
+    def legal(self) -> list[Any] | None:
+        """What the seat whose turn it is may send. Only asked while `turn` is not None."""
+        return None
+
+    def act(self, seat: int, action: Any, report: Report) -> None:
+        """Apply an action, which may be any wire value, or raise `IllegalAction`.
+
+        The caller has checked that the game is not over, and that no other seat has the turn.
+        """
+        raise IllegalAction("this game takes no actions")
+
+    def copy(self) -> Self:
+        """An independent game in the same position. Override it if searches need more speed."""
+        twin = self.load(self.options, self.rng.copy(), unpack(pack(self.dump())))
+        twin.turn, twin.result = self.turn, self.result
+        return twin
+
+    @classmethod
+    def from_view(cls, options: OptionsT, view: Map, turn: int | None, rng: Rng) -> Self:
+        """A game that looks like `view`, for a bot to search. `rng` invents what is hidden."""
+        raise NotImplementedError(f"{cls.name} cannot be rebuilt from its view")
+
+    def save_file(self) -> str | None:
+        """The position as a file that a new room can continue from, if the game has such files."""
+        return None
+
+    # For games whose timing is `simulation` or `real-time`.
+
+    def tick_rate(self) -> float | None:
+        """Ticks a second in real time, or None while the game waits for a player."""
+        return None
+
+    def tick(self, report: Report) -> None:
+        """Take one step."""
+        raise NotImplementedError
+
+    # For games whose timing is `lasting`.
+
+    def age(self, ms: int, report: Report) -> None:
+        """Let time pass. Any way of cutting up a stretch of time must give the same game."""
+        raise NotImplementedError
+
+    def changes_in_ms(self) -> int | None:
+        """How long the view stays as it is, if nobody acts: at least 1, or None for ever."""
+        return None
+
+    def dormant_ms(self) -> int:
+        """How long there has been nothing left to care for. A room dormant for long is removed."""
+        return 0

@@ -1,0 +1,34 @@
+"""Which games exist: the built-in ones, and those that other packages register."""
+
+import functools
+from importlib.metadata import EntryPoint, entry_points
+
+from highwater_games.running import AnyGame
+from highwater_protocol.errors import bad_request
+from highwater_protocol.values import quoted
+
+ENTRY_POINT_GROUP = "highwater.games"
+
+_BUILT_IN = {
+    "pacman-duel": "highwater_games.pacman.duel:Duel",
+}
+
+
+def game_names() -> list[str]:
+    return list(_entry_points())
+
+
+def find_game(name: str) -> type[AnyGame]:
+    """The game of that name. Its module is imported only now."""
+    if name not in _entry_points():
+        raise bad_request(f"game must be one of {', '.join(game_names())}, not {quoted(name)}")
+    kind: type[AnyGame] = _entry_points()[name].load()
+    return kind
+
+
+@functools.cache
+def _entry_points() -> dict[str, EntryPoint]:
+    found = {name: EntryPoint(name, path, ENTRY_POINT_GROUP) for name, path in _BUILT_IN.items()}
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        found.setdefault(point.name, point)
+    return found

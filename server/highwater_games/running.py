@@ -1,0 +1,75 @@
+"""Starting, storing and observing any game."""
+
+from typing import Any, TypeAlias
+
+import attrs
+
+from highwater_games.game import Game
+from highwater_games.report import Report
+from highwater_games.result import Result
+from highwater_games.rng import Rng
+from highwater_protocol.codec import pack, unpack
+from highwater_protocol.ops import diff
+from highwater_protocol.shapes import fields_of, read, spec_of, write
+from highwater_protocol.values import Map
+
+AnyGame: TypeAlias = Game[Any]
+
+
+def read_options(kind: type[AnyGame], options: object) -> Any:
+    return read(kind.options_type, options, "options")
+
+
+def start(kind: type[AnyGame], options: Map, seed: int | str) -> AnyGame:
+    """Every way to play begins here, so that a seed gives the same game in all of them."""
+    return kind.start(read_options(kind, options), Rng(seed))
+
+
+def shown_options(game: AnyGame) -> Map:
+    """The resolved options, without any file's text."""
+    files = {field.name for field in fields_of(game.options_type) if spec_of(field).file}
+    return {name: value for name, value in write(game.options).items() if name not in files}
+
+
+def changes_rules(game: AnyGame, asked: Map) -> bool:
+    """Whether the options that were asked for make this something other than the usual game."""
+    chosen, usual = read_options(type(game), asked), game.options_type()
+    return any(
+        getattr(chosen, field.name) != getattr(usual, field.name)
+        for field in fields_of(game.options_type)
+        if not spec_of(field).cosmetic
+    )
+
+
+def freeze(game: AnyGame) -> Map:
+    """All of a game but its options, as plain values. It holds secrets."""
+    return {
+        "rng": game.rng.dump(),
+        "turn": game.turn,
+        "result": game.result and attrs.asdict(game.result),
+        "position": game.dump(),
+    }
+
+
+def thaw(kind: type[AnyGame], options: Map, frozen: Map) -> AnyGame:
+    game = kind.load(read_options(kind, options), Rng.load(frozen["rng"]), frozen["position"])
+    game.turn = frozen["turn"]
+    game.result = frozen["result"] and Result(**frozen["result"])
+    return game
+
+
+def view_before(game: AnyGame) -> Map | None:
+    """Call before a change, and give the answer to `complete_report` after it."""
+    return None if game.reports_changes else _detached_view(game)
+
+
+def complete_report(game: AnyGame, before: Map | None, report: Report) -> None:
+    """Work out the ops for a game that does not report them itself."""
+    if before is not None:
+        report.ops += diff(before, _detached_view(game), ("game",))
+
+
+def _detached_view(game: AnyGame) -> Map:
+    # A view that shared a list with its game would change along with it, and hide the change.
+    view: Map = unpack(pack(game.view()))
+    return view
