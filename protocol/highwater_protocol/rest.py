@@ -121,6 +121,7 @@ class Transfer:
     code: str = spec("The room's id, a hyphen and a secret. It works once")
     url: str = spec("A link that claims the seat")
     expires_in_s: int = spec("How long the code lasts")
+    qr: list[str] = spec("The link as a QR code: rows of 0 (light) and 1 (dark), with no border")
 
 
 @attrs.frozen

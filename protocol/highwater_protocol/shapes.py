@@ -190,6 +190,10 @@ def _shape_writer(shape: type, converter: cattrs.Converter) -> Callable[[Any], M
     return make_dict_unstructure_fn(shape, converter, **omitted)
 
 
+def _built_on(*origins: Any) -> Callable[[Any], bool]:
+    return lambda kind: get_origin(kind) in origins
+
+
 def _is_plain(kind: Any) -> bool:
     """Whether values of this type are wire values already, so that writing need not walk them."""
     origin: Any = get_origin(kind)
@@ -205,10 +209,10 @@ def _make_converter(*, forbid_unknown: bool) -> cattrs.Converter:
     for plain in (bool, int, float, str, type(None)):
         converter.register_structure_hook(plain, _guarded(plain))
     register = converter.register_structure_hook_factory
-    register(lambda kind: get_origin(kind) in (Literal, dict), lambda kind: _guarded(kind))
-    register(lambda kind: get_origin(kind) in (list, tuple), _sequence_hook)
-    register(is_union, _union_hook)
-    register(attrs.has, _shape_hook)
+    register(_built_on(Literal, dict), lambda kind: _guarded(kind))
+    register(_built_on(list, tuple), lambda kind: _sequence_hook(kind, converter))
+    register(is_union, lambda kind: _union_hook(kind, converter))
+    register(attrs.has, lambda shape: _shape_hook(shape, converter))
     converter.register_unstructure_hook_factory(attrs.has, _shape_writer)
     converter.register_unstructure_hook_func(_is_plain, cattrs.fns.identity)
     return converter
