@@ -1,1 +1,27 @@
-"""Highwater's client library and command line."""
+"""Highwater's client library: play, watch and script rooms from Python."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from highwater.client import Client as Client
+    from highwater.live_room import Connection as Connection
+    from highwater.live_room import LiveRoom as LiveRoom
+    from highwater.network import Unreachable as Unreachable
+    from highwater_protocol.errors import Refusal as Refusal
+
+# Imported on first use: the command line lives in this package too, and must start quickly.
+_EXPORTS = {
+    "Client": "highwater.client",
+    "Connection": "highwater.live_room",
+    "LiveRoom": "highwater.live_room",
+    "Refusal": "highwater_protocol.errors",
+    "Unreachable": "highwater.network",
+}
+__all__ = ["Client", "Connection", "LiveRoom", "Refusal", "Unreachable"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_EXPORTS[name]), name)
