@@ -1,0 +1,33 @@
+"""What a board's cells hold. A board is a flat array of codes, in reading order."""
+
+from array import array
+from collections.abc import Iterable
+from itertools import chain
+from typing import TypeAlias
+
+UNVISITED = -1
+VISITED = 0
+OBSTACLE = 2
+POWER_TILE = 5
+# In files only: a game keeps who stands where apart from its cells.
+PAC_MAN = 3
+GHOST = 8
+
+MIN_GENERATED_SIDE = 5
+MAX_SIDE = 100
+
+Cells: TypeAlias = "array[int]"
+
+
+def cells_of(rows: Iterable[Iterable[int]]) -> Cells:
+    return array("b", chain.from_iterable(rows))
+
+
+def rows_of(cells: Cells, cols: int) -> list[list[int]]:
+    flat = cells.tolist()
+    return [flat[start : start + cols] for start in range(0, len(flat), cols)]
+
+
+def left_to_visit(cells: Cells) -> int:
+    codes = cells.tobytes()
+    return codes.count(UNVISITED & 0xFF) + codes.count(POWER_TILE)
