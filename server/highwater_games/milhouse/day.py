@@ -8,7 +8,7 @@ from highwater_games.game import Game, IllegalAction, Traits
 from highwater_games.grid import DIRECTIONS, either, read_direction
 from highwater_games.milhouse.options import Options
 from highwater_games.milhouse.story import REFUSALS, THANKS, THREATS, Story
-from highwater_games.milhouse.town import BULLY, EMPTY, PHANTOM, TREE, VILLAIN, Town
+from highwater_games.milhouse.town import BULLY, EMPTY, HOUSE, PHANTOM, TREE, VILLAIN, Town
 from highwater_games.report import Report
 from highwater_games.result import Outcome, Result
 from highwater_games.rng import Rng
@@ -105,28 +105,36 @@ class Milhouse(Game[Options]):
     def _take_step(self, cell: int, report: Report) -> None:
         """Each part answers with the reason that the day has ended, if it has."""
         self.step += 1
+        self._move(cell, report)
+        # Most steps pass nobody, so one look around decides which parts are worth a call.
+        cells = self.town.cells
+        up, down, left, right = self.town.around[cell]
+        beside = (cells[up], cells[down], cells[left], cells[right])
+        ending = (
+            (HOUSE in beside and self._trade(report))
+            or ((BULLY in beside or VILLAIN in beside) and self._meet_bullies(report))
+            or (self.options.trees and self._pass_trees(report))
+            or (self.phantoms and self._stir_phantoms(report))
+            or (self.step >= self.options.max_steps and "out_of_steps")
+        )
         if report.heard:
             report.set(("step",), self.step)
-        if cell != self.at:
-            self._move(cell, report)
-        ending = (
-            self._trade(report)
-            or self._meet_bullies(report)
-            or (self._pass_trees(report) if self.options.trees else None)
-            or self._stir_phantoms(report)
-            or ("out_of_steps" if self.step >= self.options.max_steps else None)
-        )
         if ending:
-            text, outcome = ENDINGS[ending]
-            outcomes = [outcome] if self.options.driven else []
-            self.result = Result(ending, text.format(self.options.name), self.scores(), outcomes)
-            self.turn = None
+            self._end(ending)
+
+    def _end(self, reason: str) -> None:
+        text, outcome = ENDINGS[reason]
+        outcomes = [outcome] if self.options.driven else []
+        self.result = Result(reason, text.format(self.options.name), self.scores(), outcomes)
+        self.turn = None
 
     def _move(self, cell: int, report: Report) -> None:
-        self.town.put(self.at, EMPTY, report)
-        self.town.put(cell, self.options.symbol, report)
+        cells, left = self.town.cells, self.at
+        cells[left] = EMPTY
+        cells[cell] = self.options.symbol
         self.at = cell
-        if report.heard:
+        if report.heard and cell != left:
+            self.town.show(report, left, cell)
             report.set(("tailor", "pos"), self.town.pos(cell))
 
     def _trade(self, report: Report) -> str | None:
@@ -187,9 +195,9 @@ class Milhouse(Game[Options]):
         return None
 
     def _stir_phantoms(self, report: Report) -> str | None:
-        chance = self.options.phantom_chance
-        for index, cell in enumerate(self.phantoms):
-            if cell is None or not self.rng.chance(chance):
+        rng, chance = self.rng, self.options.phantom_chance
+        for cell in self.phantoms:
+            if cell is None or not rng.chance(chance):
                 continue
             if cell in self.town.around[self.at]:
                 self._change(report, health=-self.health)
@@ -197,7 +205,7 @@ class Milhouse(Game[Options]):
                 self._tell("murder", text, cell, report, "One size fits all!")
                 return "murdered"
             if ways := self.town.empty_towards(cell, self.at):
-                cell = self.rng.choice(ways)
+                index, cell = self.phantoms.index(cell), rng.choice(ways)
                 self._put_phantom(index, cell, report)
                 if self.options.villains:
                     self._dress_a_bully(index, cell, report)
@@ -207,18 +215,20 @@ class Milhouse(Game[Options]):
         for near in self.town.around[cell]:
             if self.town.cells[near] == BULLY:
                 self._put_phantom(phantom, None, report)
-                self.town.put(near, VILLAIN, report)
+                self.town.cells[near] = VILLAIN
+                self.town.show(report, near)
                 text = "A bully puts on the phantom pants and becomes a villain"
                 self._tell("villain", text, near, report, "A perfect fit!")
                 return
 
     def _put_phantom(self, index: int, cell: int | None, report: Report) -> None:
-        if (old := self.phantoms[index]) is not None:
-            self.town.put(old, EMPTY, report)
+        if (left := self.phantoms[index]) is not None:
+            self.town.cells[left] = EMPTY
         if cell is not None:
-            self.town.put(cell, PHANTOM, report)
+            self.town.cells[cell] = PHANTOM
         self.phantoms[index] = cell
         if report.heard:
+            self.town.show(report, *(each for each in (left, cell) if each is not None))
             report.set(("phantoms", index), self._phantom_view(cell))
 
     def _change(self, report: Report, *, money: int = 0, health: int = 0, pants: int = 0) -> None:
@@ -236,7 +246,9 @@ class Milhouse(Game[Options]):
         self, kind: str, text: str, cell: int, report: Report, says: str = "", **details: Any
     ) -> None:
         text = f'{text}: "{says}"' if says else f"{text}."
-        self.story.tell(self.step, kind, text, report, at=self.town.pos(cell), says=says, **details)
+        self.story.tell(self.step, kind, text, report)
+        if report.heard:
+            report.event(kind, text, at=self.town.pos(cell), says=says, **details)
 
     def scores(self) -> list[int]:
         return [self.money] if self.options.driven else []

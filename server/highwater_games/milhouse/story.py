@@ -1,6 +1,6 @@
 """What has happened so far. It is part of the view, so that a late joiner can catch up."""
 
-from typing import Any, Self
+from typing import Self
 
 import attrs
 
@@ -20,14 +20,13 @@ class Story:
     """Step, money and health, at the start and at every change. Each change costs the tailor
     a pair of pants or his life, so the options bound its length."""
 
-    def tell(self, step: int, kind: str, text: str, report: Report, **details: Any) -> None:
+    def tell(self, step: int, kind: str, text: str, report: Report) -> None:
         if len(self.lines) == MAX_LINES:
             del self.lines[: MAX_LINES // 2]
             report.set(("story",), self.lines.copy())
         line = {"step": step, "kind": kind, "text": text}
         if report.heard:
             report.set(("story", len(self.lines)), line)
-            report.event(kind, text, **details)
         self.lines.append(line)
 
     def record(self, step: int, money: int, health: int, report: Report) -> None:

@@ -41,21 +41,28 @@ class Town:
     def cell(self, pos: Sequence[int]) -> int:
         return pos[0] * self.size + pos[1]
 
-    def put(self, cell: int, letter: str, report: Report) -> None:
-        self.cells[cell] = letter
-        if report.heard:
-            report.set(("town", *divmod(cell, self.size)), letter)
+    def show(self, report: Report, *changed: int) -> None:
+        for cell in changed:
+            report.set(("town", *divmod(cell, self.size)), self.cells[cell])
+
+    # The next two run in nearly every step, and are spelled out because that halves their cost.
 
     def empty_around(self, cell: int) -> list[int]:
-        cells = self.cells
-        return [near for near in self.around[cell] if cells[near] == EMPTY]
+        cells, found = self.cells, []
+        for near in self.around[cell]:
+            if cells[near] == EMPTY:
+                found.append(near)
+        return found
 
     def empty_towards(self, cell: int, goal: int) -> list[int]:
         """The empty neighbours of `cell` that are nearer to `goal` by rows plus columns."""
-        (row, col), (goal_row, goal_col) = divmod(cell, self.size), divmod(goal, self.size)
-        nearer = (goal_row < row, goal_row > row, goal_col < col, goal_col > col)
-        ways = zip(self.around[cell], nearer, strict=True)
-        return [near for near, helps in ways if helps and self.cells[near] == EMPTY]
+        cells, size, found = self.cells, self.size, []
+        down, across = goal // size - cell // size, goal % size - cell % size
+        if down and cells[near := cell + (size if down > 0 else -size)] == EMPTY:
+            found.append(near)
+        if across and cells[near := cell + (1 if across > 0 else -1)] == EMPTY:
+            found.append(near)
+        return found
 
     def random_empty(self, rng: Rng) -> int:
         """Any empty cell, each as likely. The options make sure that there is one."""
