@@ -12,6 +12,7 @@ ENTRY_POINT_GROUP = "highwater.games"
 _BUILT_IN = {
     "pacman-duel": "highwater_games.pacman.duel:Duel",
     "milhouse": "highwater_games.milhouse:Milhouse",
+    "pet": "highwater_games.pet.pet:Pet",
 }
 
 

@@ -1,0 +1,1 @@
+"""A virtual pet that lives on while its owner is away."""

@@ -1,0 +1,45 @@
+"""Reading what a keeper sends."""
+
+from typing import Any
+
+from highwater_games.game import IllegalAction
+from highwater_games.grid import DIRECTIONS, either
+from highwater_games.pet.foods import FOODS
+from highwater_games.pet.guessing import HIGHEST, LOWEST
+from highwater_protocol.values import quoted
+
+_ARGUMENTS: dict[str, tuple[str, range | tuple[str, ...]] | None] = {
+    "buy": ("food", range(1, len(FOODS) + 1)),
+    "sleep": None,
+    "wake": None,
+    "fetch": None,
+    "step": ("to", DIRECTIONS),
+    "guessing": None,
+    "guess": ("number", range(LOWEST, HIGHEST + 1)),
+    "destruct": None,
+    "confirm": None,
+    "stop": None,
+}
+
+
+def read_action(action: object) -> tuple[str, Any]:
+    """What to do, and the action's one argument or None."""
+    if not isinstance(action, dict):
+        raise IllegalAction(f'the action must be like {{"do": "sleep"}}, not {quoted(action)}')
+    do = action.get("do")
+    if not isinstance(do, str) or do not in _ARGUMENTS:
+        raise IllegalAction(f"do must be {either(_ARGUMENTS)}, not {quoted(do)}")
+    field, choices = _ARGUMENTS[do] or (None, ())
+    if unknown := sorted(action.keys() - {"do", field}):
+        raise IllegalAction(f"{do} takes no field {quoted(unknown[0])}")
+    if field is None:
+        return do, None
+    value = action.get(field)
+    if type(value) not in (int, str) or value not in choices:
+        right = (
+            f"a whole number from {choices[0]} to {choices[-1]}"
+            if isinstance(choices, range)
+            else either(choices)
+        )
+        raise IllegalAction(f"{field} must be {right}, not {quoted(value)}")
+    return do, value

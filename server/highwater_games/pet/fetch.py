@@ -1,0 +1,64 @@
+"""A round of fetch: collecting treats in the yard."""
+
+from typing import Self
+
+import attrs
+
+from highwater_games.game import IllegalAction
+from highwater_games.grid import STEPS, Pos
+from highwater_games.rng import Rng
+from highwater_protocol.values import Map
+
+FULLNESS_COST = 10
+SIDE, TREATS, BUSHES, MOVES = 9, 12, 7, 30
+TREAT_POINTS, TREAT_CASH = 2, 1
+GRASS, TREAT, BUSH = ".", "*", "#"
+
+
+@attrs.define
+class Fetch:
+    yard: list[str]
+    pos: list[int]
+    moves_left: int = MOVES
+    points: int = 0
+
+    @classmethod
+    def start(cls, rng: Rng) -> Self:
+        middle = (SIDE // 2, SIDE // 2)
+        cells = [(row, col) for row in range(SIDE) for col in range(SIDE) if (row, col) != middle]
+        rng.shuffle(cells)
+        things: dict[Pos, str] = {}
+        for row, col in cells:
+            # Bushes that do not touch, even at a corner, cannot fence anything in.
+            if len(things) < BUSHES and all(max(abs(row - r), abs(col - c)) > 1 for r, c in things):
+                things[row, col] = BUSH
+        things |= dict.fromkeys([cell for cell in cells if cell not in things][:TREATS], TREAT)
+        rows = ["".join(things.get((r, c), GRASS) for c in range(SIDE)) for r in range(SIDE)]
+        return cls(rows, list(middle))
+
+    @property
+    def over(self) -> bool:
+        return self.moves_left == 0 or self.points == TREATS * TREAT_POINTS
+
+    def step(self, direction: str) -> bool:
+        """Move, and say whether there was a treat. A refused move costs nothing."""
+        down, right = STEPS[direction]
+        row, col = self.pos[0] + down, self.pos[1] + right
+        if not (0 <= row < SIDE and 0 <= col < SIDE):
+            raise IllegalAction("the fence is in the way")
+        line = self.yard[row]
+        if line[col] == BUSH:
+            raise IllegalAction("a bush is in the way")
+        self.pos, self.moves_left = [row, col], self.moves_left - 1
+        if line[col] != TREAT:
+            return False
+        self.yard[row] = line[:col] + GRASS + line[col + 1 :]
+        self.points += TREAT_POINTS
+        return True
+
+    def view(self) -> Map:
+        return attrs.asdict(self)
+
+    @classmethod
+    def from_view(cls, view: Map) -> Self:
+        return cls(list(view["yard"]), list(view["pos"]), view["moves_left"], view["points"])

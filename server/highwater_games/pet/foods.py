@@ -1,0 +1,37 @@
+"""What a pet can be bought to eat."""
+
+import attrs
+
+from highwater_protocol.values import Map
+
+
+@attrs.frozen
+class Food:
+    name: str
+    price: int
+    fullness: int
+    life: int = 0
+    stamina: int = 0
+
+    def lock(self, cash: int) -> str | None:
+        """What stands between this much cash and this food, if anything."""
+        return None if cash >= self.price else f"needs {self.price} cash; you have {cash}"
+
+    def view(self, cash: int) -> Map:
+        gains = {"fullness": self.fullness, "life": self.life, "stamina": self.stamina}
+        return {
+            "name": self.name,
+            "price": self.price,
+            "enabled": self.lock(cash) is None,
+            "lock": self.lock(cash),
+            "gives": ", ".join(f"+{gain} {figure}" for figure, gain in gains.items() if gain),
+        }
+
+
+FOODS = (
+    Food("Biscuit", price=0, fullness=10),
+    Food("Apple", price=30, fullness=25),
+    Food("Noodle soup", price=70, fullness=45, life=5, stamina=10),
+    Food("Fish supper", price=120, fullness=70, life=15, stamina=30),
+    Food("Birthday cake", price=200, fullness=100, life=40, stamina=80),
+)
