@@ -1,0 +1,1 @@
+"""Milhouse without a server: one day as a transcript, or many as statistics."""
