@@ -1,0 +1,84 @@
+// The board: walls, what is left to eat, who took which cell, and ways through it.
+
+import { colour } from "../../kit/canvas.js";
+import { STEPS } from "../../kit/steering.js";
+
+export const [FRESH, WALL, POWER] = [-1, 2, 5];
+
+/** Gives a painter for the walls, which are drawn once and then copied. @param {number[][]} board */
+export function wallPainter(board) {
+	const layer = new OffscreenCanvas(1, 1);
+	const [outline, solid] = [new Path2D(), new Path2D()];
+	const wall = (/** @type {number} */ y, /** @type {number} */ x) => board[y]?.[x] === WALL;
+	board.forEach((row, y) => {
+		for (let x = 0; x < row.length; x++) {
+			if (!wall(y, x)) continue;
+			// Lines from centre to centre, stroked thickly, join the cells into rounded reefs.
+			outline.moveTo(x + +wall(y, x + 1) + 0.001, y);
+			outline.lineTo(x, y);
+			outline.lineTo(x, y + +wall(y + 1, x));
+			if (wall(y, x + 1) && wall(y + 1, x) && wall(y + 1, x + 1)) solid.rect(x, y, 1, 1);
+		}
+	});
+	let painted = "";
+	/** @param {CanvasRenderingContext2D} pen @param {string} rim @param {string} body */
+	return (pen, rim, body) => {
+		const { width, height } = pen.canvas;
+		if (painted !== width + body) {
+			painted = width + body;
+			const ink = /** @type {Wire} */ (Object.assign(layer, { width, height }).getContext("2d"));
+			ink.setTransform(pen.getTransform());
+			Object.assign(ink, { lineCap: "round", lineJoin: "round", strokeStyle: rim, lineWidth: 0.76 });
+			ink.stroke(outline);
+			Object.assign(ink, { strokeStyle: body, fillStyle: body, lineWidth: 0.6 }).stroke(outline);
+			ink.fill(solid);
+		}
+		pen.save();
+		pen.resetTransform();
+		pen.drawImage(layer, 0, 0);
+		pen.restore();
+	};
+}
+
+/**
+ * Dots, power tiles and taken cells. Seats differ in shape as well as colour, like their chips.
+ * @param {CanvasRenderingContext2D} pen @param {Wire} game @param {string} dot @param {number} pulse
+ */
+export function drawCells(pen, { board, owners }, dot, pulse) {
+	const [dots, ...taken] = [new Path2D(), new Path2D(), new Path2D()];
+	for (let y = 0; y < board.length; y++) {
+		for (let x = 0; x < board[y].length; x++) {
+			const radius = board[y][x] === FRESH ? 0.11 : board[y][x] === POWER ? pulse : 0;
+			const owner = owners?.[y][x];
+			if (radius) dots.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
+			else taken[owner]?.roundRect(x - 0.4, y - 0.4, 0.8, 0.8, owner ? 0.1 : 0.4);
+		}
+	}
+	pen.fillStyle = dot;
+	pen.fill(dots);
+	pen.globalAlpha = 0.4;
+	taken.forEach((cells, seat) => {
+		pen.fillStyle = colour(`seat${seat}`);
+		pen.fill(cells);
+	});
+	pen.globalAlpha = 1;
+}
+
+/** The cells of a shortest way, or none. @param {number[][]} board @param {boolean} wrap @param {Pos} from @param {Pos} to */
+export function shortestWay(board, wrap, from, to) {
+	const [rows, cols] = [board.length, board[0].length];
+	const ways = new Map([[`${from}`, { pos: from, before: "" }]]);
+	for (const [key, { pos }] of ways) {
+		if (key === `${to}`) break;
+		for (const [dy, dx] of Object.values(STEPS)) {
+			const [y, x] = [pos[0] + dy, pos[1] + dx];
+			/** @type {Pos} */
+			const next = wrap ? [(y + rows) % rows, (x + cols) % cols] : [y, x];
+			const open = (board[next[0]]?.[next[1]] ?? WALL) !== WALL;
+			if (open && !ways.has(`${next}`)) ways.set(`${next}`, { pos: next, before: key });
+		}
+	}
+	const cells = [];
+	for (let step = ways.get(`${to}`); step; step = ways.get(step.before)) cells.push(step.pos);
+	return cells;
+}

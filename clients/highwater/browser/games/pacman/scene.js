@@ -1,0 +1,184 @@
+// A Pac-Man game in motion: what the server says happened, spread out over frames.
+
+import { colour, disc, label, reducedMotion } from "../../kit/canvas.js";
+import { STEPS } from "../../kit/steering.js";
+import { drawArrow, drawGhost, drawPacMan, drawPlan, GHOSTS, NIGHT } from "./figures.js";
+import { drawCells, shortestWay, wallPainter } from "./maze.js";
+import { Walker } from "./walker.js";
+
+/** Round the board, in cells. */
+export const MARGIN = 0.25;
+const TURN_SPEED = 11;
+const [POP_UP_MS, DEATH_MS] = [1100, 1000];
+const ARCADE = { board: NIGHT, accent: "#35b6d6", wall: "#0d2740", muted: "#ffe3c2", ink: "#fff" };
+
+export class Scene {
+	showPlans = false;
+	/** The move that waits to be sent, for each seat. @type {(seat: number) => Direction | null | undefined} */
+	queued = () => null;
+	/** @type {{pos: Pos, text: string, at: number}[]} */
+	#popUps = [];
+	/** @type {{pos: Pos, at: number} | undefined} */
+	#death;
+	/** @type {number[]} */
+	#scores = [];
+	#table;
+	#walls;
+	#players;
+	#ghosts;
+
+	/** @param {Table} table */
+	constructor(table) {
+		const { board, players, ghosts } = table.state.game;
+		const walker = () => new Walker([board.length, board[0].length]);
+		this.#table = table;
+		this.#walls = wallPainter(board);
+		this.#players = /** @type {Walker[]} */ (players.map(walker));
+		this.#ghosts = /** @type {Walker[]} */ (ghosts.map(walker));
+		this.arcade = table.timing === "real-time";
+	}
+
+	/** Takes in a new state, and says whether anything was eaten. @param {Change} change */
+	update({ events, jump }) {
+		const { players, ghosts, waiting } = this.#table.state.game;
+		const now = performance.now();
+		const still = jump || reducedMotion();
+		const ate = this.#players.map((walker, n) => {
+			const { pos, score } = players[n];
+			const scored = score > this.#scores[n];
+			this.#scores[n] = score;
+			walker.goTo(pos, still || waiting, now, scored);
+			return scored;
+		});
+		for (const [n, walker] of this.#ghosts.entries()) walker.goTo(ghosts[n].pos, still || waiting, now);
+		this.#popUps = this.#popUps.filter(({ at }) => !jump && now - at < POP_UP_MS);
+		if (jump || (this.arcade && !waiting)) this.#death = undefined;
+		for (const { kind, pos, points } of jump ? [] : events) {
+			if (pos && points) this.#popUps.push({ pos, text: `${points}`, at: now });
+			if (pos && kind === "caught" && !still) this.#death = { pos, at: now };
+		}
+		return ate.includes(true);
+	}
+
+	/** Draws a frame, and says whether another is needed. @param {CanvasRenderingContext2D} pen @param {number} now */
+	draw(pen, now) {
+		const { state, options, speed } = this.#table;
+		const { game } = state;
+		const [rows, cols] = [game.board.length, game.board[0].length];
+		const running = this.arcade && state.status === "playing" && !state.paused && !game.waiting;
+		const lively = running && !reducedMotion();
+		const pace = (this.arcade ? options.ticks_per_s : TURN_SPEED) * speed;
+		const dying = this.#death ? (now - this.#death.at) / DEATH_MS : 1;
+		let moving = false;
+
+		pen.fillStyle = this.#tone("board");
+		pen.fillRect(0, 0, cols + 1, rows + 1);
+		pen.translate(0.5 + MARGIN, 0.5 + MARGIN);
+		this.#walls(pen, this.#tone("accent"), this.#tone("wall"));
+		drawCells(pen, game, this.#tone("muted"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
+		if (this.showPlans) this.#drawPlans(pen);
+		this.#players.forEach((walker, seat) => {
+			moving = walker.advance(now, pace) || moving;
+			if (dying >= 1) walker.place(pen, () => this.#drawPlayer(pen, walker, seat));
+		});
+		this.#ghosts.forEach((walker, n) => {
+			// Ghosts rest on some ticks; gliding at their average speed hides the rests.
+			const share = !this.arcade ? 1 : game.ghosts[n].mode === "frightened" ? 0.5 : 0.75;
+			moving = walker.advance(now, pace * share) || moving;
+			if (dying >= 1) walker.place(pen, () => this.#drawGhost(pen, walker, n, lively ? now / 70 : 0));
+		});
+		if (this.#death && dying < 1) {
+			pen.save();
+			pen.translate(this.#death.pos[1], this.#death.pos[0]);
+			drawPacMan(pen, colour("seat0"), STEPS.up, Math.min(Math.PI, 0.3 + dying * 3.4));
+			pen.restore();
+		} else if (this.arcade && !running) this.#drawBanner(pen, rows, cols);
+		pen.fillStyle = this.#tone("ink");
+		for (const { pos, text, at } of this.#popUps) {
+			const age = (now - at) / POP_UP_MS;
+			const x = Math.max(0.5, Math.min(cols - 1.5, pos[1]));
+			pen.globalAlpha = Math.max(0, Math.min(1, 3 - 3 * age));
+			label(pen, text, x, Math.max(0, pos[0] - (reducedMotion() ? 0.8 : 0.4 + age)), 0.8);
+			moving ||= age < 1;
+		}
+		return moving || dying < 1 || (lively && this.#table.mode === "live");
+	}
+
+	/** The arcade is always played at night. @param {keyof typeof ARCADE} token */
+	#tone(token) {
+		return this.arcade ? ARCADE[token] : colour(token);
+	}
+
+	/** @param {CanvasRenderingContext2D} pen @param {Walker} walker @param {number} seat */
+	#drawPlayer(pen, walker, seat) {
+		const { state, hands } = this.#table;
+		const { players } = state.game;
+		const { dir, power, pos } = players[seat];
+		const { crumb, walked, ahead } = walker;
+		const queued = this.queued(seat) ?? players[seat].queued;
+		if (crumb) disc(pen, this.#tone("muted"), crumb[1], crumb[0], 0.11);
+		if (power > 0 || (state.turn === seat && players.length > 1)) {
+			pen.globalAlpha = 0.3;
+			disc(pen, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);
+			pen.globalAlpha = 1;
+		}
+		if (queued && queued !== dir) drawArrow(pen, this.#tone("ink"), stepOf(queued), 0.3);
+		else if (state.turn === seat && hands.some((hand) => hand.seat === seat)) {
+			for (const way of state.legal ?? []) drawArrow(pen, this.#tone("accent"), stepOf(way), 0.2);
+		}
+		if (!ahead.length && players.length > 1 && `${pos}` === `${players[1 - seat].pos}`) {
+			pen.transform(0.7, 0, 0, 0.7, seat * 0.4 - 0.2, seat * 0.4 - 0.2);
+		}
+		const facing = !ahead.length && dir ? stepOf(dir) : walker.facing;
+		drawPacMan(
+			pen,
+			colour(`seat${seat}`),
+			facing,
+			0.04 + 0.7 * Math.abs(Math.cos(walked * Math.PI)),
+			seat > 0,
+		);
+	}
+
+	/** @param {CanvasRenderingContext2D} pen @param {Walker} walker @param {number} n @param {number} ripple */
+	#drawGhost(pen, walker, n, ripple) {
+		const { ghosts, players, blinking, tick } = this.#table.state.game;
+		const { mode, dir } = ghosts[n];
+		const scared = mode === "frightened" || (mode === "chase" && players[0].power > 0);
+		const fading = this.arcade ? blinking && (reducedMotion() || tick % 4 < 2) : players[0].power < 4;
+		const facing = dir ? stepOf(dir) : walker.facing;
+		if (mode === "harmless") pen.globalAlpha = 0.4;
+		if (scared) drawGhost(pen, fading ? "#f2f5ff" : "#3350ff", facing, ripple, fading ? "#e03131" : "#fff");
+		else if (mode !== "eaten")
+			drawGhost(pen, mode === "harmless" ? "#9db4c2" : tint(ghosts[n], n), facing, ripple);
+	}
+
+	/** @param {CanvasRenderingContext2D} pen */
+	#drawPlans(pen) {
+		const { board, ghosts } = this.#table.state.game;
+		for (const [n, ghost] of ghosts.entries()) {
+			if (!ghost.target) continue;
+			const way = shortestWay(board, this.#table.options.wrap, ghost.pos, ghost.target);
+			drawPlan(pen, tint(ghost, n), way, ghost.target, (n % 4) * 0.1 - 0.15);
+		}
+	}
+
+	/** @param {CanvasRenderingContext2D} pen @param {number} rows @param {number} cols */
+	#drawBanner(pen, rows, cols) {
+		const { result, paused } = this.#table.state;
+		const text = result ? (result.winner === 0 ? "CLEARED!" : "GAME OVER") : paused ? "PAUSED" : "READY!";
+		const size = Math.min(cols, rows * 2) / 16;
+		const [x, y] = [(cols - 1) / 2, (rows - 1) * 0.3];
+		pen.fillStyle = `${NIGHT}e0`;
+		pen.beginPath();
+		pen.roundRect(x - 4 * size, y - size, 8 * size, 2 * size, size / 3);
+		pen.fill();
+		pen.fillStyle = colour("seat0");
+		label(pen, text, x, y, size);
+	}
+}
+
+/** @param {Direction} direction */
+const stepOf = (direction) => STEPS[direction];
+
+/** @param {Wire} ghost @param {number} n */
+const tint = ({ name }, n) => GHOSTS[name] ?? Object.values(GHOSTS)[n % 4];

@@ -1,0 +1,110 @@
+// The three Pac-Man games.
+
+import { sharpCanvas } from "../../kit/canvas.js";
+import { announce, h, keyed, perFrame, toggle } from "../../kit/dom.js";
+import { ARROWS, steer, WASD } from "../../kit/steering.js";
+import { FRESH, POWER } from "./maze.js";
+import { MARGIN, Scene } from "./scene.js";
+
+export const saves = true;
+
+/** @type {Record<string, number[]>} */
+const TUNES = {
+	power: [330, 440, 554, 659, 880],
+	ghost_eaten: [660, 990, 1320],
+	caught: [700, 620, 540, 460, 380, 300, 220, 140],
+};
+
+/** One seat takes every key. Two share them, and a finger moves whoever has the turn. */
+function controls(
+	/** @type {Table} */ table,
+	/** @type {HTMLElement} */ canvas,
+	/** @type {() => void} */ changed,
+) {
+	if (table.hands.length < 2)
+		return table.hands.map(({ seat }) => ({
+			seat,
+			keys: steer(table, canvas, { changed }),
+			touch: undefined,
+		}));
+	return table.hands.map(({ seat }, n) => ({
+		seat,
+		keys: steer(table, null, { seat, keys: n ? ARROWS : WASD, changed }),
+		touch: steer(table, canvas, { seat, keys: [], active: () => table.state.turn === seat }),
+	}));
+}
+
+/** The position in words, for whoever cannot see it. @param {RoomState} state @param {number} seat */
+function describe({ game, legal, turn }, seat) {
+	const at = (/** @type {Wire} */ { pos }) => `row ${pos[0]}, column ${pos[1]}`;
+	const ghosts = game.ghosts.length ? ` Ghosts at ${game.ghosts.map(at).join("; ")}.` : "";
+	return `Pac-Man is at ${at(game.players[seat])}.${turn === seat ? ` Open: ${legal?.join(", ")}.` : ""}${ghosts}`;
+}
+
+/** @param {Table} table @returns {View} */
+export function mount(table) {
+	const { board } = table.state.game;
+	const scene = new Scene(table);
+	const [cols, rows] = [board[0].length, board.length].map((cells) => cells + 2 * MARGIN);
+	const { canvas, redraw } = sharpCanvas(table, cols, rows, (pen, now) => scene.draw(pen, now));
+	const hands = controls(table, canvas, redraw);
+	scene.queued = (seat) => hands.find((hand) => hand.seat === seat)?.keys.queued;
+	table.stage.append(canvas, ...hands.map(({ keys, touch }) => (touch ?? keys).pad));
+
+	const left = h("p");
+	const showLeft = keyed(left);
+	const keyHelp = () =>
+		hands.length > 1
+			? `${table.state.seats[hands[0].seat ?? 0]?.name} moves with W A S D, ${table.state.seats[hands[1].seat ?? 1]?.name} with the arrows.`
+			: `Move with the arrows, W A S D or H J K L. ${scene.arcade ? "P pauses." : "A key pressed early waits for your turn."}`;
+	const showPlans = (/** @type {boolean} */ on) => {
+		scene.showPlans = on;
+		redraw();
+	};
+	const help = hands.length > 0 && h("p.muted.keys", {}, keyHelp());
+	table.panel.append(
+		h(
+			"section.card",
+			{},
+			left,
+			help,
+			scene.arcade && toggle("Show the ghosts' targets and paths", false, showPlans),
+		),
+	);
+
+	const narrate = perFrame(() => {
+		const { state, seat } = table;
+		const count = state.game.board
+			.flat()
+			.filter((/** @type {number} */ code) => code === FRESH || code === POWER).length;
+		showLeft(count, () => [h("b", {}, count), count === 1 ? " cell" : " cells", " left to visit"]);
+		const words = describe(state, (hands.length > 1 ? state.turn : seat) ?? 0);
+		if (words !== canvas.ariaLabel && hands.some((hand) => hand.seat === state.turn)) announce(words);
+		canvas.ariaLabel = words;
+	});
+
+	let bites = 0;
+	return {
+		update(change) {
+			const ate = scene.update(change);
+			const tune = change.events.map(({ kind }) => TUNES[kind]).find(Boolean);
+			if (tune && !change.jump) table.sound(tune, 0.07, "square");
+			else if (ate && !change.jump) table.sound(bites++ % 2 ? [300, 420] : [420, 300], 0.04);
+			redraw();
+			if (table.mode !== "thumbnail") narrate();
+		},
+		status() {
+			const { waiting, players } = table.state.game;
+			if (waiting) return table.seat === null ? "Ready" : "Steer to start";
+			return players[0].power > 0 ? `Power left: ${players[0].power}` : undefined;
+		},
+		seatNote(seat) {
+			const { players, lives } = table.state.game;
+			const hearts = lives > 5 ? `♥×${lives}` : "♥".repeat(lives ?? 0);
+			return [
+				hearts && h("span.lost", { role: "img", "aria-label": `${lives} lives` }, hearts, " "),
+				players[seat].score,
+			];
+		},
+	};
+}

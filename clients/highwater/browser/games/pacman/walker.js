@@ -1,0 +1,87 @@
+/** How many cells a figure may trail the server before it hurries. It soaks up uneven ticks. */
+const SLACK = 1.5;
+
+/** A figure that glides at a steady speed through the cells that the server reports. */
+export class Walker {
+	/** Where it is drawn. In a tunnel this is past the board's edge. */
+	x = 0;
+	y = 0;
+	/** @type {Pos} */
+	facing = [0, 1];
+	/** Cells walked, which drives the mouth. */
+	walked = 0;
+	/** The steps to come. `crumb` marks a dot that is eaten but not yet reached. @type {{dy: number, dx: number, crumb: boolean}[]} */
+	ahead = [];
+	/** @type {Pos} */
+	#cell = [0, 0];
+	#part = 0;
+	#time = 0;
+	#size;
+
+	/** @param {Pos} size the board's rows and columns */
+	constructor(size) {
+		this.#size = size;
+	}
+
+	/** @param {Pos} pos @param {boolean} jump @param {number} now */
+	goTo(pos, jump, now, crumb = false) {
+		const [dy, dx] = pos.map((to, axis) => {
+			const step = to - this.#cell[axis];
+			const throughTunnel = Math.abs(step) > 1 && Math.abs(step) === this.#size[axis] - 1;
+			return throughTunnel ? -Math.sign(step) : step;
+		});
+		const distance = Math.abs(dy) + Math.abs(dx);
+		this.#cell = [...pos];
+		if (jump || distance > 1 || this.ahead.length > 5) {
+			[this.y, this.x] = pos;
+			[this.ahead, this.#part] = [[], 0];
+			if (distance === 1) this.facing = [dy, dx];
+		} else if (distance) {
+			if (!this.ahead.length) this.#time = now;
+			this.ahead.push({ dy, dx, crumb });
+		}
+	}
+
+	/** Moves on, and says whether there is further to go. @param {number} now @param {number} speed cells a second */
+	advance(now, speed) {
+		const hurry = Math.max(1, (this.ahead.length - this.#part) / SLACK) ** 2;
+		let reach = (Math.max(0, now - this.#time) / 1000) * speed * hurry;
+		this.#time = now;
+		while (reach > 0 && this.ahead.length) {
+			const { dy, dx } = this.ahead[0];
+			const stride = Math.min(reach, 1 - this.#part);
+			this.facing = [dy, dx];
+			this.y += dy * stride;
+			this.x += dx * stride;
+			this.walked += stride;
+			this.#part += stride;
+			reach -= stride;
+			if (this.#part < 0.9999) break;
+			[this.y, this.x] = [this.y, this.x].map((at, n) => (Math.round(at) + this.#size[n]) % this.#size[n]);
+			this.ahead.shift();
+			this.#part = 0;
+		}
+		return this.ahead.length > 0;
+	}
+
+	/** The eaten dot that is still in front of the mouth, if any. @returns {Pos | undefined} */
+	get crumb() {
+		const [step] = this.ahead;
+		const left = 1 - this.#part;
+		return step?.crumb && left > 0.3 ? [step.dy * left, step.dx * left] : undefined;
+	}
+
+	/** Calls `draw` with the pen on the figure: twice while it is half through a tunnel. @param {CanvasRenderingContext2D} pen @param {() => void} draw */
+	place(pen, draw) {
+		const { x, y } = this;
+		const [rows, cols] = this.#size;
+		const dx = x < 0 ? cols : x > cols - 1 ? -cols : 0;
+		const dy = y < 0 ? rows : y > rows - 1 ? -rows : 0;
+		for (const copy of dx || dy ? [0, 1] : [0]) {
+			pen.save();
+			pen.translate(x + dx * copy, y + dy * copy);
+			draw();
+			pen.restore();
+		}
+	}
+}

@@ -1,0 +1,103 @@
+// Who holds the pet: carers, tokens, and other devices.
+
+import { button, copyField, dialog, h, keyed, toast } from "../../kit/dom.js";
+import { reopen } from "../../kit/router.js";
+import { api } from "../../net/api.js";
+
+/** Nobody would see the warning once the page is gone. @param {Table} table */
+export function wakeOnLeaving(table) {
+	const { signal } = table;
+	function wake() {
+		const headers = { Authorization: `Bearer ${table.tokens.token}`, "Content-Type": "application/json" };
+		const request = { method: "POST", headers, body: '{"action":{"do":"wake"}}', keepalive: true };
+		if (table.state.game.sleep) fetch(`v1/rooms/${table.id}/actions`, request).catch(() => {});
+	}
+	// A phone stops a hidden page without a word, so hiding it there counts as leaving.
+	const hidden = () => document.hidden && matchMedia("(pointer: coarse)").matches && wake();
+	signal.addEventListener("abort", wake);
+	addEventListener("pagehide", wake, { signal });
+	document.addEventListener("freeze", wake, { signal });
+	document.addEventListener("visibilitychange", hidden, { signal });
+}
+
+/** @param {string[]} rows */
+function qrCode(rows) {
+	const side = rows.length + 6;
+	const canvas = h("canvas.qr", {
+		width: side,
+		height: side,
+		role: "img",
+		"aria-label": "The link as a QR code",
+	});
+	rows.forEach((row, y) => {
+		for (let x = 0; x < row.length; x++) if (+row[x]) canvas.getContext("2d")?.fillRect(x + 3, y + 3, 1, 1);
+	});
+	return canvas;
+}
+
+/** @param {string} question @param {string} text @param {string} label @param {() => Promise<unknown>} task */
+function ask(question, text, label, task) {
+	const box = dialog(
+		question,
+		h("p", {}, text),
+		button(label, () => task().then(() => box.close()), ".danger"),
+	);
+}
+
+/** @param {Table} table */
+export function keepers(table) {
+	const element = h("section.card", { hidden: table.seat === null });
+	const show = keyed(element);
+
+	async function move() {
+		const { code, url, qr, expires_in_s } = await table.call("POST", "transfer", {});
+		const text = `Scan this or open the link there, or enter the code. It works once, within ${Math.round(expires_in_s / 60)} minutes, and this device then only visits.`;
+		dialog(
+			"Move to another device",
+			copyField("Link", url),
+			h("div.invite", {}, qrCode(qr), h("p", {}, text, h("b.code", {}, code))),
+		);
+	}
+
+	const replace = () =>
+		ask(
+			"Replace your token?",
+			"Anyone who has the old one loses this seat. You keep it.",
+			"Replace it",
+			async () => {
+				table.keep({ token: (await table.call("POST", "token", {})).token });
+				reopen();
+				toast("Your token is replaced.");
+			},
+		);
+
+	async function invite() {
+		const { url } = await api("GET", `rooms/${table.id}`);
+		const text = table.state.seats.includes(null)
+			? "With this link and the room's password, a friend can join as a carer. With the link alone, they visit."
+			: "Friends can visit with this link. There is no free seat for a carer: those are set on adopting.";
+		dialog("Invite", h("p", {}, text), copyField("Invite link", url));
+	}
+
+	/** @param {{name: string} | null} carer @param {number} seat */
+	function evict(carer, seat) {
+		if (!carer || !seat || (table.seat && table.seat !== seat)) return;
+		const label = table.seat ? "Stop being a carer" : `Evict ${carer.name}`;
+		return button(label, () =>
+			ask(`${label}?`, "The seat becomes free.", "Yes", () => table.call("DELETE", `seats/${seat}`)),
+		);
+	}
+
+	const build = () => [
+		h("h2", {}, "Keeping"),
+		h(
+			"div.row",
+			{},
+			button("Invite", invite),
+			button("Move to another device", move),
+			button("Replace token", replace),
+			table.state.seats.map(evict),
+		),
+	];
+	return { element, update: () => show(table.state.seats, build) };
+}

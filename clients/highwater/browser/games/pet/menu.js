@@ -1,0 +1,197 @@
+// The menu and the pages under it. The server says what is allowed, and why not.
+
+import { attempt, button, h, isGameKey, keyed, toast } from "../../kit/dom.js";
+import { go } from "../../kit/router.js";
+import { ARROWS, steer } from "../../kit/steering.js";
+import { api } from "../../net/api.js";
+import { food } from "./art.js";
+
+/** @typedef {{label: string, run: () => unknown, note?: Child, off?: string | null, icon?: Node}} Choice */
+
+/** @param {Table} table @param {HTMLElement} scene */
+export function menu(table, scene) {
+	const element = h("section.card.menu", { "aria-label": "Menu" });
+	const show = keyed(element);
+	const seated = table.seat !== null;
+	const send = (/** @type {string} */ what, more = {}) => table.act({ do: what, ...more });
+	const pet = () => table.state.game;
+	const entry = (/** @type {string} */ what) =>
+		pet().menu.find((/** @type {Wire} */ item) => item.do === what);
+	const { pad } = steer(table, scene, { action: (to) => ({ do: "step", to }), active: () => !!pet().fetch });
+	const number = h("input", { type: "number", required: true, "aria-label": "Your guess" });
+	const guess = async () => (await send("guess", { number: +number.value })) && form.reset();
+	const form = h("form.row.joined", { onsubmit: attempt(guess) }, number, h("button.primary", {}, "Guess"));
+	let [page, shown, outcome, lastGame, creators] = ["main", "", "", "", ""];
+
+	/** @param {string} next */
+	function open(next) {
+		page = next;
+		draw();
+	}
+	const back = { label: "Go back", run: () => open("main") };
+	const stop = (/** @type {string} */ label) => ({ label, run: () => send("stop") });
+
+	/** @param {string} what @returns {Choice} */
+	function choice(what) {
+		const { label, refusal, owner_only } = entry(what);
+		const off = owner_only && table.seat ? "Only the owner may" : refusal;
+		return { label, off, run: () => (["buy", "sleep", "about"].includes(what) ? open(what) : send(what)) };
+	}
+
+	/** Each gives its heading, its text and its choices. @type {Record<string, () => [string, Child, Choice[]]>} */
+	const pages = {
+		main: () => [
+			"",
+			h("p.muted.keys", {}, "1 to 6, or arrows and Enter. Any other key leaves."),
+			pet().menu.map((/** @type {Wire} */ item) => choice(item.do)),
+		],
+		visiting: () => [
+			"You are visiting",
+			h("p", {}, "Only its owner and carers can look after this pet."),
+			[choice("about")],
+		],
+		buy: () => [
+			"Buy food",
+			null,
+			pet()
+				.foods.map((/** @type {Wire} */ { name, price, gives, lock }, /** @type {number} */ index) => ({
+					label: `${name} · ${price ? `${price} cash` : "free"}`,
+					note: gives,
+					off: lock,
+					icon: food(index),
+					run: async () => (await send("buy", { food: index + 1 })) && open("fed"),
+				}))
+				.concat(back),
+		],
+		fed: () => [
+			outcome,
+			null,
+			[
+				{ label: "Cancel", note: "The food menu again", run: () => open("buy") },
+				{ ...back, note: "The main menu" },
+			],
+		],
+		sleep: () => [
+			"Before it lies down",
+			h("p", {}, entry("sleep").help, " Leaving this page wakes it."),
+			[{ label: "Go to sleep", run: () => send("sleep") }, back],
+		],
+		asleep: () => ["", null, [{ label: "Wake up", run: () => send("wake") }, choice("destruct")]],
+		dead: () => [pet().feeling, null, [{ ...choice("destruct"), note: "Start again with a new pet" }]],
+		confirming: () => [
+			`Self-destruct ${pet().name}?`,
+			h("p", {}, entry("destruct").help),
+			[
+				stop("No, keep it"),
+				{
+					...choice("destruct"),
+					label: "Yes, self-destruct",
+					off: table.seat ? "Only the owner may" : null,
+					run: () => send("confirm"),
+				},
+			],
+		],
+		fetch: () => [
+			`${pet().fetch.points} points · ${pet().fetch.moves_left} moves left`,
+			[h("p.muted.keys", {}, "Steer to the treats with the arrow keys."), pad],
+			seated ? [stop("Stop playing")] : [],
+		],
+		guessing() {
+			const { low, high, tries_left } = pet().guess;
+			return [
+				`From ${low} to ${high} · tries left: ${tries_left}`,
+				seated && form,
+				seated ? [stop("Give up")] : [],
+			];
+		},
+		played: () => [outcome, null, [back, { ...choice(lastGame), label: "Play again" }]],
+		about: () => [
+			"About",
+			h(
+				"dl",
+				{},
+				[...pet().menu, { label: "Creators", help: creators }].map(({ label, help }) => [
+					h("dt", {}, label === "About" ? "Time" : label),
+					h("dd", {}, help),
+				]),
+			),
+			[back],
+		],
+	};
+
+	const buttons = () => [
+		.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll(".choices button")),
+	];
+
+	/** @param {Choice} choice @param {number} index */
+	function choiceButton({ label, run, note, off, icon }, index) {
+		const text = h("span", {}, label, h("small", {}, note), off && h("small.lock", {}, off));
+		return Object.assign(
+			button([h("kbd", {}, index + 1), icon, text], () => (off ? toast(off) : run())),
+			{ ariaDisabled: `${!!off}` },
+		);
+	}
+
+	function draw() {
+		const { activity } = pet();
+		if (seated && activity !== "awake") page = "main";
+		const busy = activity !== "awake" && activity in pages;
+		const now = seated
+			? busy
+				? activity
+				: page
+			: page === "about"
+				? page
+				: pet().fetch || pet().guess
+					? activity
+					: "visiting";
+		const [heading, text, choices] = pages[now]();
+		const focused = document.activeElement;
+		const index = now === shown ? Math.max(buttons().indexOf(/** @type {Wire} */ (focused)), 0) : 0;
+		const ours = element.contains(focused) || (now !== shown && !focused?.closest("input, dialog"));
+		show([now, heading, choices, creators], () => [
+			heading && h("h2", {}, heading),
+			now !== "main" && text,
+			h("div.choices", {}, choices.map(choiceButton)),
+			now === "main" && text,
+		]);
+		if (seated && ours && !element.contains(document.activeElement))
+			(now === "guessing" ? number : buttons()[index])?.focus({ preventScroll: true });
+		shown = now;
+	}
+
+	/** @param {KeyboardEvent} event */
+	function press(event) {
+		const { key, target, repeat } = event;
+		if (!seated || !(isGameKey(event) || (target === number && key === "Escape"))) return;
+		const all = buttons();
+		const arrow = ARROWS.indexOf(key);
+		if (arrow >= 0 && shown !== "fetch") {
+			const next = all.indexOf(/** @type {Wire} */ (target)) + (arrow % 2 ? 1 : -1);
+			all.at(next % all.length)?.focus();
+		} else if (repeat) return;
+		else if (all[+key - 1]) all[+key - 1].click();
+		else if (["main", "asleep", "dead"].includes(shown) && /^(\S|Escape)$/.test(key)) go("./");
+		else if (key === "Escape") pet().activity === "awake" ? open("main") : send("stop");
+		else return;
+		event.preventDefault();
+	}
+	addEventListener("keydown", press, { signal: table.signal });
+	api("GET", "server").then((server) => {
+		creators = server.creators.join(", ");
+		draw();
+	}, toast);
+
+	return {
+		element,
+		/** @param {Change} change */
+		update({ events }) {
+			for (const { kind, text } of events) {
+				if (kind === "ate") outcome = text;
+				if (seated && ["fetched", "guessed"].includes(kind))
+					[page, outcome, lastGame] = ["played", text, shown];
+			}
+			draw();
+		},
+	};
+}

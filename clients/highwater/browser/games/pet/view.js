@@ -1,0 +1,137 @@
+// A pet at home: its picture, meters, alarm and diary.
+
+import { announce, button, fill, h, keyed } from "../../kit/dom.js";
+import { creature, food } from "./art.js";
+import { keepers, wakeOnLeaving } from "./keepers.js";
+import { menu } from "./menu.js";
+
+export const styles = new URL("pet.css", import.meta.url);
+
+const METERS = ["life", "fullness", "stamina"];
+/** @type {Record<string, number[]>} */
+const TUNES = { ate: [330, 262, 392], born: [523, 659, 784], fetched: [523, 784], guessed: [659, 523] };
+
+const age = (/** @type {number} */ hours) =>
+	`${hours < 24 ? "" : `${Math.floor(hours / 24)} d `}${hours % 24} h`;
+const clock = (/** @type {number} */ s) => `${Math.floor(s / 60)}:${`${s % 60}`.padStart(2, "0")}`;
+const entry = (/** @type {Wire} */ { age_h, text }) =>
+	h("li", {}, h("small.muted", {}, `${age(age_h)} old`), text);
+
+/** Bars are full at 100, which only stamina can pass. @param {Wire} pet */
+const meters = (pet) => [
+	METERS.map((name) =>
+		h(
+			"label",
+			{},
+			name,
+			h("b", {}, pet[name]),
+			h("meter", { value: pet[name], max: 100, low: 15, high: 35, optimum: 100 }),
+		),
+	),
+	h("p", {}, "cash", h("b", {}, pet.cash), h("small.muted", {}, `Best fetch ${pet.high_score}`)),
+];
+
+/** @param {Table} table @returns {View} */
+export function mount(table) {
+	const figure = h("div.creature");
+	const yard = h("div.yard");
+	const caption = h("p.caption");
+	const scene = h("div.scene", { role: "img" }, h("div.ground", {}, yard, figure), caption);
+	const countdown = h("b");
+	const siren = h("div.alarm");
+	const [bars, away, diary] = [h("div.meters"), h("section.card.away"), h("ol.diary")];
+	const [showFigure, showYard, showBars, showAway, showDiary, showSiren] = [
+		figure,
+		yard,
+		bars,
+		away,
+		diary,
+		siren,
+	].map(keyed);
+	const home = h("div.pet.stack", {}, siren, scene);
+	const live = table.mode === "live";
+	const parts = live ? [menu(table, scene), keepers(table)] : [];
+	let returned = live;
+	let points = 0;
+
+	table.stage.append(home);
+	if (table.mode !== "thumbnail") home.append(bars, parts[0]?.element ?? "");
+	bars.after(away);
+	table.panel.append(
+		h("section.card", {}, h("h2", {}, "Diary"), h("div.feed", { tabindex: 0 }, diary)),
+		parts[1]?.element ?? "",
+	);
+	if (table.seat !== null) wakeOnLeaving(table);
+
+	/** @param {Wire} pet */
+	function drawScene(pet) {
+		const { name, species, mood, stage, fetch, sleep, guess } = pet;
+		Object.assign(scene.dataset, { species, mood, stage, playing: !!fetch, warning: !!sleep?.warning });
+		scene.ariaLabel = pet.feeling;
+		showFigure([species, mood], () => creature(pet));
+		showYard(fetch?.yard, () =>
+			[...(fetch?.yard.join("") ?? "")].map((cell) => h("i", { "data-cell": cell }, cell === "*" && food(0))),
+		);
+		figure.style.translate = fetch ? `${fetch.pos[1] * 100}% ${fetch.pos[0] * 100}%` : "";
+		const hint = guess && (guess.hint ? `${guess.tried.at(-1)}? Go ${guess.hint}!` : "Guess my number!");
+		const says = hint ?? (sleep && `Wake me within ${clock(sleep.left_s)}`);
+		fill(
+			caption,
+			!fetch && [h("span", {}, h("bdi", {}, name), ` · ${age(pet.age_h)} old`), says && h("q", {}, says)],
+		);
+		if (fetch?.points > points) table.sound([880, 1175]);
+		points = fetch?.points ?? 0;
+	}
+
+	/** @param {Wire} pet */
+	function drawAlarm({ name, sleep, mood, feeling }) {
+		const left = sleep ? clock(sleep.left_s) : "";
+		const wake = table.seat !== null && button("Wake up now", () => table.act({ do: "wake" }));
+		siren.hidden = !sleep?.warning;
+		showSiren(siren.hidden, () => !siren.hidden && [h("p", { role: "alert" }, feeling), countdown, wake]);
+		if (sleep?.warning && live && countdown.textContent !== left && sleep.left_s % 3 === 0)
+			table.sound([988, 0, 988], 0.12, "square");
+		countdown.textContent = left;
+		table.title = sleep?.warning ? `⚠ ${left} WAKE ${name}!` : `${name} is ${mood} ${left}`.trim();
+	}
+
+	/** @param {Wire} pet */
+	function drawAway({ meanwhile, diary }) {
+		const { text, unread } = meanwhile[table.seat ?? -1] ?? {};
+		// It is news only on coming back, and acting shows that it has been read.
+		returned = (returned || document.hidden) && !!(text || unread);
+		away.hidden = !returned;
+		showAway([text, unread], () => [
+			h("h2", {}, "While you were away"),
+			h("p", {}, text),
+			h("ol.diary", {}, unread > 0 && diary.slice(-Math.min(unread, 5)).map(entry)),
+		]);
+	}
+
+	/** @param {GameEvent} event */
+	function react({ kind, text, food: eaten }) {
+		announce(text);
+		if (!TUNES[kind]) return;
+		table.sound(TUNES[kind]);
+		figure.querySelector(".snack")?.remove();
+		if (eaten) figure.append(h("span.snack", {}, food(eaten - 1)));
+		figure.firstElementChild?.classList.add("hop");
+	}
+	figure.onanimationend = ({ target }) => /** @type {Element} */ (target).classList.remove("hop");
+
+	return {
+		ownEvents: true,
+		status: () => table.state.game.feeling,
+		seatNote: (seat) => h("small.muted", {}, seat ? "carer" : "owner"),
+		update(change) {
+			const pet = table.state.game;
+			drawScene(pet);
+			drawAlarm(pet);
+			drawAway(pet);
+			showBars([METERS.map((name) => pet[name]), pet.cash, pet.high_score], () => meters(pet));
+			showDiary(pet.diary, () => pet.diary.map(entry));
+			for (const part of parts) part.update(change);
+			if (!change.jump) change.events.forEach(react);
+		},
+	};
+}

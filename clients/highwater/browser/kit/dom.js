@@ -1,0 +1,134 @@
+// Building pages. Strings always become text nodes, so users' text is never markup.
+
+/**
+ * Makes an element: `h("button.primary", { onclick }, "Go")`. Functions are listeners; the rest, attributes.
+ * @template {string} S @param {S} spec @param {Record<string, Wire>} [props] @param {Child[]} children
+ * @returns {Tag<S>}
+ */
+export function h(spec, props = {}, ...children) {
+	const [tag, ...classes] = spec.split(".");
+	const element = document.createElement(tag);
+	if (classes.length) element.classList.add(...classes);
+	for (const [name, value] of Object.entries(props)) {
+		if (typeof value === "function") element.addEventListener(name.slice(2), value);
+		else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+	}
+	return /** @type {Wire} */ (fill(element, children));
+}
+
+/** Replaces an element's children. @template {Element} E @param {E} element @param {Child[]} children */
+export function fill(element, ...children) {
+	const flat = /** @type {Wire[]} */ (children).flat(9);
+	element.replaceChildren(...flat.filter((child) => child != null && child !== false));
+	return element;
+}
+
+/**
+ * Gives a function that refills an element only when its key changes, so focus and typing survive.
+ * @param {Element} element @returns {(key: unknown, build: () => Child) => void}
+ */
+export function keyed(element) {
+	let shown = "";
+	return (key, build) => {
+		const wanted = JSON.stringify([key]);
+		if (wanted !== shown) fill(element, build());
+		shown = wanted;
+	};
+}
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** Shows a passing message, or an error's. @param {Wire} what */
+export function toast(what) {
+	const text = what.message ?? what;
+	if (byId("toasts").lastChild?.textContent === text) return;
+	const note = byId("toasts").appendChild(h("p", {}, text));
+	setTimeout(() => note.remove(), 3000 + 40 * text.length);
+}
+
+/** Says something to screen readers only. @param {string} text */
+export function announce(text) {
+	append(byId("announcer"), h("p", {}, text), 4);
+}
+
+/** Adds a line to a list that keeps only its last few. @param {Element} list @param {Node} line */
+export function append(list, line, keep = 100) {
+	list.append(line);
+	while (list.childElementCount > keep) list.firstChild?.remove();
+}
+
+/** A listener that runs one task at a time and shows its failure. @param {(event: Wire) => unknown} task */
+export function attempt(task) {
+	let busy = false;
+	return async (/** @type {Wire} */ event) => {
+		event.preventDefault();
+		if (busy) return;
+		busy = true;
+		try {
+			await task(event);
+		} catch (error) {
+			toast(error);
+		}
+		busy = false;
+	};
+}
+
+/** @param {Child} label @param {(event: Wire) => unknown} task @param {string} [classes] such as ".primary" */
+export const button = (label, task, classes = "") =>
+	h(`button${/** @type {""} */ (classes)}`, { type: "button", onclick: attempt(task) }, label);
+
+/** @param {Child} label @param {HTMLElement} control */
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+
+/** A checkbox. @param {string} label @param {boolean} checked @param {(on: boolean) => void} set */
+export function toggle(label, checked, set) {
+	const box = h("input", { type: "checkbox", checked, onchange: () => set(box.checked) });
+	return h("label.check", {}, box, label);
+}
+
+/** Opens a modal dialog, which is removed when closed. @param {string} title @param {Child[]} children */
+export function dialog(title, ...children) {
+	const close = h("button.quiet", { "aria-label": "Close", onclick: () => box.close() }, "✕");
+	const head = h("div.row.spread", {}, h("h2", {}, title), close);
+	const box = h("dialog.card", { "aria-label": title, onclose: () => box.remove() }, head, children);
+	document.body.appendChild(box).showModal();
+	return box;
+}
+
+/** A link to pass on, with a button that copies it. @param {string} label @param {string} text */
+export function copyField(label, text) {
+	const input = h("input", { readonly: true, value: text, "aria-label": label });
+	async function copy() {
+		input.select();
+		// There is no clipboard API over plain HTTP.
+		const copied = document.execCommand("copy");
+		input.blur();
+		toast(copied ? "Copied" : "Select the text and copy it");
+	}
+	return h("div.row.joined", {}, input, button("Copy", copy));
+}
+
+/** @param {string} name @param {Blob} blob */
+export function download(name, blob) {
+	const href = URL.createObjectURL(blob);
+	h("a", { href, download: name }).click();
+	setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Whether a key is free for a game: not a shortcut, nor meant for a field. @param {KeyboardEvent} event */
+export const isGameKey = ({ ctrlKey, metaKey, altKey, target }) =>
+	!(ctrlKey || metaKey || altKey) &&
+	!(target instanceof Element && target.closest("input:not([type=checkbox]), textarea, select, dialog"));
+
+/** Gives a function that runs `task` once before the next frame, however often it is called. */
+export function perFrame(/** @type {(now: number) => void} */ task) {
+	let asked = 0;
+	return () => {
+		if (asked) return;
+		asked = requestAnimationFrame(() => {
+			asked = 0;
+			task(performance.now());
+		});
+	};
+}

@@ -1,0 +1,99 @@
+// Directions by keys, swipes and an on-screen pad.
+
+import { h, isGameKey } from "./dom.js";
+
+/** @type {Record<Direction, Pos>} */
+export const STEPS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
+export const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(STEPS));
+
+// Keys by position, in the order of DIRECTIONS.
+export const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
+export const WASD = ["KeyW", "KeyS", "KeyA", "KeyD"];
+const VI = ["KeyK", "KeyJ", "KeyH", "KeyL"];
+const SWIPE_PX = 24;
+
+/**
+ * Steers a seat. One move waits while another is on its way or it is not our turn, and the latest wins.
+ * @param {Table} table
+ * @param {HTMLElement | null} surface takes swipes
+ * @param {object} [how]
+ * @param {number | null} [how.seat]
+ * @param {string[]} [how.keys]
+ * @param {(direction: Direction) => Wire} [how.action] what to send; null drops the move
+ * @param {() => boolean} [how.active] whether directions mean anything just now
+ * @param {() => void} [how.changed] called when `queued` changes
+ */
+export function steer(table, surface, how = {}) {
+	const { seat = table.seat, keys = [...ARROWS, ...WASD, ...VI], action = (to) => to, changed } = how;
+	const { signal } = table;
+	const active = () => seat !== null && table.state.status === "playing" && (how.active?.() ?? true);
+	const steering = {
+		/** @type {Direction | null} */
+		queued: null,
+		pad: h("div.pad", { role: "group", "aria-label": "Steer", hidden: true }),
+	};
+	/** The key whose auto-repeat queued the move: letting go of it takes the move back. */
+	let heldKey = "";
+
+	/** @param {Direction | null} direction */
+	function queue(direction, key = "") {
+		heldKey = key;
+		steering.queued = direction;
+		if (direction) flush();
+		changed?.();
+	}
+
+	function flush() {
+		const { turn, legal } = table.state;
+		const { queued } = steering;
+		steering.pad.hidden = !active();
+		if (!queued) return;
+		if (!active()) return queue(null);
+		if ((turn !== null && turn !== seat) || table.busy(seat)) return;
+		const wanted = action(queued);
+		queue(null);
+		if (wanted !== null && (legal?.includes(wanted) ?? true)) table.act(wanted, seat).then(flush);
+	}
+
+	/** @param {KeyboardEvent} event */
+	function press(event) {
+		const index = keys.indexOf(event.code);
+		if (!active() || !isGameKey(event)) return;
+		if (event.code === "Escape") queue(null);
+		if (index < 0) return;
+		event.preventDefault();
+		if (!event.repeat) queue(DIRECTIONS[index % 4]);
+		else if (table.timing !== "real-time") queue(DIRECTIONS[index % 4], event.code);
+	}
+
+	/** @type {PointerEvent | null} */
+	let from = null;
+	/** @type {Direction | null} */
+	let swiped = null;
+	/** @param {PointerEvent} event */
+	function swipe(event) {
+		if (event.type === "pointerdown") [from, swiped] = [active() ? event : null, null];
+		if (!from || !event.buttons || !active()) return;
+		const [x, y] = [event.clientX - from.clientX, event.clientY - from.clientY];
+		if (Math.hypot(x, y) < SWIPE_PX) return;
+		const direction = DIRECTIONS[Math.abs(y) > Math.abs(x) ? +(y > 0) : 2 + +(x > 0)];
+		if (direction !== swiped) queue(direction);
+		[from, swiped] = [event, direction];
+	}
+
+	if (seat === null) return steering;
+	table.watchers.push(flush);
+	addEventListener("keydown", press, { signal });
+	addEventListener("keyup", ({ code }) => code === heldKey && queue(null), { signal });
+	surface?.classList.add("swipes");
+	surface?.addEventListener("pointerdown", swipe);
+	surface?.addEventListener("pointermove", swipe);
+	for (const to of DIRECTIONS) {
+		// A finger counts on the way down; a click with no pointer comes from the keyboard.
+		const onclick = (/** @type {MouseEvent} */ { detail }) => detail || queue(to);
+		steering.pad.append(
+			h("button", { class: to, "aria-label": to, onclick, onpointerdown: () => queue(to) }),
+		);
+	}
+	return steering;
+}

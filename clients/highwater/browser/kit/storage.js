@@ -1,0 +1,46 @@
+// What this browser remembers. Where storage is blocked or full, it lasts as long as the page.
+
+const PREFIX = `highwater.1:${new URL(document.baseURI).pathname}:`;
+const unsaved = new Map();
+
+/** @param {string} key @returns {Wire} */
+export function recall(key) {
+	try {
+		return unsaved.has(key) ? unsaved.get(key) : JSON.parse(localStorage[PREFIX + key]);
+	} catch {
+		return undefined;
+	}
+}
+
+/** Keeps a value, or with none forgets it. @param {string} key @param {Wire} [value] */
+export function remember(key, value) {
+	try {
+		if (value === undefined) localStorage.removeItem(PREFIX + key);
+		else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+		unsaved.delete(key);
+	} catch {
+		unsaved.set(key, value);
+	}
+}
+
+/** @param {string} id @returns {Held} */
+export const held = (id) => recall(`room:${id}`) ?? {};
+
+/** @param {string} id @param {Held} more */
+export const hold = (id, more) => remember(`room:${id}`, { ...held(id), ...more, at: Date.now() });
+
+/** @param {string} id */
+export const forget = (id) => remember(`room:${id}`);
+
+/** The rooms that this browser has a token for, the latest first. */
+export function heldRooms() {
+	const keys = [...unsaved.keys()];
+	try {
+		for (const key of Object.keys(localStorage)) keys.push(key.replace(PREFIX, ""));
+	} catch {}
+	return [...new Set(keys)]
+		.filter((key) => key.startsWith("room:"))
+		.map((key) => key.slice(5))
+		.filter((id) => held(id).token || held(id).host)
+		.sort((a, b) => Number(held(b).at) - Number(held(a).at));
+}

@@ -1,0 +1,71 @@
+import { button, fill, h } from "./kit/dom.js";
+import { go, reopen } from "./kit/router.js";
+import { recall, remember } from "./kit/storage.js";
+import { problem } from "./pages/problem.js";
+
+const ROOT = new URL(document.baseURI);
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+/** @type {AbortController | undefined} */
+let visit;
+
+async function route() {
+	const [first, id] = location.pathname.slice(ROOT.pathname.length).split("/");
+	if (visit) main.focus({ preventScroll: true });
+	visit?.abort();
+	visit = new AbortController();
+	const { signal } = visit;
+	const page = h("div");
+	for (const box of document.querySelectorAll("dialog")) box.close();
+	fill(main, page);
+	scrollTo(0, 0);
+	try {
+		const { show } = await (first === "r"
+			? import("./pages/room.js")
+			: first === "replay"
+				? import("./pages/replay.js")
+				: first === "api"
+					? import("./pages/api.js")
+					: import("./pages/lobby.js"));
+		await show(page, signal, id?.toUpperCase());
+	} catch (error) {
+		const again = button("Try again", () => location.reload(), ".primary");
+		if (!signal.aborted) problem(page, "That did not work", /** @type {Error} */ (error).message, again);
+	}
+}
+
+/** A header button for a stored setting. @param {string} name @param {() => boolean} isOn @param {Function} flip */
+function setting(name, isOn, flip) {
+	const control = button(h("span.unseen", {}, name), () => flip() || applyTheme(), ".quiet.setting");
+	control.title = name;
+	addEventListener("theme", () => control.setAttribute("aria-pressed", `${isOn()}`));
+	return control;
+}
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => recall("dark") ?? prefersDark.matches;
+
+function applyTheme() {
+	document.documentElement.style.colorScheme = isDark() ? "dark" : "light";
+	dispatchEvent(new Event("theme"));
+}
+
+document.querySelector("header")?.append(
+	setting(
+		"Sound",
+		() => !recall("muted"),
+		() => remember("muted", !recall("muted")),
+	),
+	setting("Dark theme", isDark, () => remember("dark", !isDark())),
+);
+prefersDark.addEventListener("change", applyTheme);
+applyTheme();
+
+addEventListener("click", (event) => {
+	const link = /** @type {Element} */ (event.target).closest("a");
+	const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);
+	if (!plain || !link?.href.startsWith(ROOT.href) || link.target) return;
+	event.preventDefault();
+	go(link.href);
+});
+addEventListener("popstate", route);
+reopen();

@@ -1,0 +1,171 @@
+import { backOff, Refusal } from "./api.js";
+import { decode, encode } from "./msgpack.js";
+import { applyOps } from "./ops.js";
+
+const FINAL_CLOSES = [4400, 4401, 4404, 4409];
+const BEAT_MS = 8000;
+const SILENT_BEATS = 3;
+
+/** A room's mirror, kept current over a socket that reconnects, resyncs and resends by itself. */
+export class LiveRoom {
+	game = "";
+	seq = -1;
+	/** @type {RoomState} */
+	state = /** @type {Wire} */ (null);
+	/** @type {Wire} */
+	options = {};
+	/** @type {Mirror["timing"]} */
+	timing = "turns";
+	/** @type {number | null} */
+	seat = null;
+	/** @type {Wire} */
+	clock = null;
+	/** When the turn began, by `performance.now()`, which a change of the wall clock does not move. */
+	turnBegan = 0;
+	connected = false;
+	/** Unanswered actions; only the first is sent. @type {{id?: number, action: Wire, settle: Function}[]} */
+	pending = [];
+	/** @type {WebSocket | undefined} */
+	#socket;
+	#lastId = 0;
+	#failures = 0;
+	#silence = 0;
+	#syncing = false;
+	#retry = 0;
+	#beat;
+	#token;
+	#tell;
+
+	/**
+	 * `tell` gets each message once it is applied, and `offline` and `closed` (with a `code`).
+	 * @param {string} id @param {string | undefined} token @param {AbortSignal} signal
+	 * @param {(message: Wire) => void} tell
+	 */
+	constructor(id, token, signal, tell) {
+		this.id = id;
+		this.#token = token;
+		this.#tell = tell;
+		// Counting beats rather than time keeps a hidden tab's slow timers from looking like silence.
+		this.#beat = setInterval(() => {
+			if (!this.#socket) return;
+			if (++this.#silence > SILENT_BEATS) this.#lost();
+			else if (this.#silence > 1) this.send({ type: "ping" });
+		}, BEAT_MS);
+		signal.addEventListener("abort", () => this.#stop());
+		if (signal.aborted) this.#stop();
+		else this.#connect();
+	}
+
+	/** Resolves once the action is applied, across reconnects. @param {Wire} action @returns {Promise<void>} */
+	act(action) {
+		return new Promise((resolve, reject) => {
+			this.pending.push({ action, settle: (/** @type {Wire} */ no) => (no ? reject(no) : resolve()) });
+			if (this.pending.length === 1) this.#sendPending();
+		});
+	}
+
+	/** @param {Wire} message */
+	send(message) {
+		if (this.connected) this.#socket?.send(encode(message));
+		return this.connected;
+	}
+
+	#connect() {
+		const url = new URL(`v1/rooms/${this.id}/ws`, document.baseURI);
+		const socket = new WebSocket(url.href.replace("http", "ws"));
+		socket.binaryType = "arraybuffer";
+		socket.onopen = () => socket.send(encode({ type: "hello", token: this.#token }));
+		socket.onmessage = ({ data }) => this.#receive(decode(data));
+		socket.onclose = ({ code }) => {
+			if (!FINAL_CLOSES.includes(code)) return this.#lost();
+			this.#stop();
+			this.#tell({ type: "closed", code });
+		};
+		this.#socket = socket;
+		this.#silence = 0;
+	}
+
+	#drop() {
+		if (this.#socket) Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
+		this.#socket = undefined;
+		this.connected = false;
+	}
+
+	#lost() {
+		this.#drop();
+		this.#retry = setTimeout(() => this.#connect(), backOff(this.#failures++));
+		this.#tell({ type: "offline" });
+	}
+
+	#stop() {
+		this.#drop();
+		clearTimeout(this.#retry);
+		clearInterval(this.#beat);
+	}
+
+	/** @param {Wire} message */
+	#receive(message) {
+		const { type, id, by } = message;
+		this.#silence = 0;
+		if (type === "snapshot") this.#restart(message);
+		else if (type === "diff") {
+			if (!this.#advance(message)) return;
+			if (by?.[0] === this.seat && by[1]) this.#answer(by[1]);
+		} else if (type === "ack") this.#answer(id);
+		else if (type === "error" && id != null) {
+			this.#lastId = message.last_id ?? this.#lastId;
+			return this.#answer(id, new Refusal(message.code, message.message));
+		}
+		this.#tell(message);
+	}
+
+	/** @param {Wire} snapshot */
+	#restart({ room, game, seq, state, options, timing, seat, last_id, clock }) {
+		const reconnected = !this.connected;
+		Object.assign(this, { id: room, game, seq, state, options, timing, seat, connected: true });
+		this.#setClock(clock);
+		this.#syncing = false;
+		this.#failures = 0;
+		this.#lastId = last_id;
+		// The server knows a repeated id, so sending it again cannot move twice.
+		if (reconnected) this.#sendPending();
+		else if (this.pending[0]?.id === last_id) this.#answer(last_id);
+	}
+
+	/** @param {Wire} diff */
+	#advance({ seq, ops, by, clock }) {
+		if (this.#syncing || seq <= this.seq) return false;
+		try {
+			if (seq !== this.seq + 1) throw new RangeError("a diff is missing");
+			applyOps(this.state, ops);
+		} catch {
+			this.#syncing = this.send({ type: "sync" });
+			return false;
+		}
+		this.seq = seq;
+		if (clock) this.#setClock(clock);
+		else if (by) this.turnBegan = performance.now();
+		return true;
+	}
+
+	/** @param {Wire} clock */
+	#setClock(clock) {
+		this.clock = clock;
+		this.turnBegan = performance.now() - (clock?.elapsed_ms ?? 0);
+	}
+
+	/** @param {number} id @param {Refusal} [refusal] */
+	#answer(id, refusal) {
+		if (!refusal) this.#lastId = Math.max(this.#lastId, id);
+		if (this.pending[0]?.id !== id) return;
+		this.pending.shift()?.settle(refusal);
+		this.#sendPending();
+	}
+
+	#sendPending() {
+		const [next] = this.pending;
+		if (!next || !this.connected) return;
+		next.id ??= this.#lastId + 1;
+		this.send({ type: "act", id: next.id, action: next.action });
+	}
+}

@@ -1,0 +1,94 @@
+// The API's reference, made from the server's OpenAPI document.
+
+import { fill, h } from "../kit/dom.js";
+import { setTitle } from "../kit/router.js";
+import { api } from "../net/api.js";
+
+/** Text in which backticks mark code. */
+const prose = (text = "") => text.split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part));
+
+/** @param {HTMLElement} page */
+export async function show(page) {
+	const document = await api("GET", "openapi.json");
+	/** @param {Wire} node @returns {Wire} */
+	const resolve = (node) =>
+		node?.$ref
+			?.split("/")
+			.slice(1)
+			.reduce((/** @type {Wire} */ at, /** @type {string} */ key) => at[key], document) ?? node;
+
+	/** @param {Wire} schema @returns {Child} */
+	function fields(schema) {
+		const { properties, required } = resolve(resolve(schema)?.items ?? schema) ?? {};
+		const row = (/** @type {[string, Wire]} */ [name, node]) => {
+			const { type = "any", description, default: usual, enum: choices, minimum, maximum } = resolve(node);
+			const facts = [
+				[choices ?? type].flat().join(" | "),
+				maximum < 1e9 && `${minimum} to ${maximum}`,
+				required?.includes(name) && "required",
+				usual != null && `default ${JSON.stringify(usual)}`,
+			];
+			return h(
+				"li",
+				{},
+				h("code", {}, name),
+				" ",
+				h("span.muted", {}, facts.filter(Boolean).join(", ")),
+				h("p", {}, prose(description)),
+				fields(node),
+			);
+		};
+		return properties && h("ul.schema", {}, Object.entries(properties).map(row));
+	}
+
+	/** @param {Wire} message */
+	const body = (message) => fields(Object.values(resolve(message).content ?? {})[0]?.schema);
+
+	/** @param {string} path @param {string} method @param {Wire} operation */
+	function route(path, method, { summary, description, parameters = [], requestBody, responses }) {
+		const named = parameters
+			.map(resolve)
+			.map((/** @type {Wire} */ p) => [`${p.name} (${p.in})`, { ...p.schema, ...p }]);
+		const reply = (/** @type {[string, Wire]} */ [status, reply]) => [
+			h("p", {}, h("b", {}, status), " ", prose(resolve(reply).description)),
+			+status < 300 && body(reply),
+		];
+		return h(
+			"details.card",
+			{},
+			h(
+				"summary",
+				{},
+				h("span.tag", {}, method.toUpperCase()),
+				" ",
+				h("code", {}, path),
+				" ",
+				h("span.muted", {}, prose(summary)),
+			),
+			h(
+				"div.stack",
+				{},
+				h("p", {}, prose(description)),
+				named.length > 0 && [h("h2", {}, "Parameters"), fields({ properties: Object.fromEntries(named) })],
+				requestBody && [h("h2", {}, "Body"), body(requestBody)],
+				h("h2", {}, "Replies"),
+				Object.entries(responses).map(reply),
+			),
+		);
+	}
+
+	const { title, version, description } = document.info;
+	setTitle("API");
+	page.className = "stack reference";
+	fill(
+		page,
+		h("h1", {}, `${title} API `, h("small.tag", {}, version)),
+		h("p", {}, prose(description)),
+		h("a", { href: "v1/openapi.json", target: "_blank" }, "The OpenAPI document"),
+		Object.entries(document.paths).map(([path, methods]) =>
+			Object.entries(methods).map(
+				([method, operation]) => operation.responses && route(path, method, operation),
+			),
+		),
+	);
+}

@@ -1,0 +1,168 @@
+import { attempt, button, field, fill, h, keyed } from "../kit/dom.js";
+import { go, setTitle } from "../kit/router.js";
+import { forget, heldRooms, remember } from "../kit/storage.js";
+import { api, listGames } from "../net/api.js";
+import { playerName, sit, startRoom } from "../room/start.js";
+import { newRoomDialog } from "./new-room.js";
+import { thumbnail } from "./thumbnail.js";
+
+const REFRESH_MS = 4000;
+const SHELF_SIZE = 12;
+const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Adopt" };
+
+/** @param {string} query @returns {Promise<Wire[]>} */
+const rooms = async (query) => (await api("GET", `rooms?${query}`)).rooms;
+
+/** Joins whoever has waited longest, or waits for whoever comes next. @param {Wire} info */
+async function quickMatch(info) {
+	const mine = heldRooms();
+	for (const { id, locked, seats } of (await rooms(`game=${info.name}&status=waiting`)).reverse()) {
+		if (locked || mine.includes(id) || !seats.some(Boolean)) continue;
+		try {
+			await sit(id, info.name);
+			return go(`r/${id}`);
+		} catch (error) {
+			if (!["room_full", "no_such_room"].includes(/** @type {Wire} */ (error).code)) throw error;
+		}
+	}
+	await startRoom(info);
+}
+
+/** @param {Wire} info */
+function gameCard(info) {
+	const { title, summary, seats, house_bots: bots } = info;
+	const bot = bots.includes("greedy") ? "greedy" : bots[0];
+	const verb = VERBS[/** @type {Mirror["timing"]} */ (info.timing)] ?? "Play";
+	const ways =
+		seats > 1
+			? [
+					button("Play a friend", () => startRoom(info, { listed: false }), ".primary"),
+					seats === 2 && bot && button("Play a bot", () => startRoom(info, {}, { bot })),
+					button("Quick match", () => quickMatch(info)),
+					seats === 2 && button("One keyboard", () => startRoom(info, { clock: null }, { partner: true })),
+				]
+			: button(verb, () => startRoom(info), ".primary");
+	return h(
+		"section.card.game",
+		{ "aria-label": title },
+		h("img", { src: `static/art.svg#${info.name}`, alt: "" }),
+		h("h2", {}, title),
+		h("p.muted", {}, summary),
+		h(
+			"div.row",
+			{},
+			ways,
+			button("Options", () => newRoomDialog(info), ".quiet"),
+		),
+	);
+}
+
+/** A titled row of thumbnails, which keep playing while the list changes. @param {string} title @param {Function} titleOf @param {AbortSignal} signal */
+function shelf(title, titleOf, signal) {
+	const list = h("div.shelf");
+	const element = h("section.stack", { hidden: true }, h("h2", {}, title), list);
+	/** @type {Map<string, ReturnType<typeof thumbnail> & {gone: AbortController}>} */
+	const shown = new Map();
+	/** @param {Wire[]} listed */
+	function update(listed) {
+		for (const [id, { element, gone }] of shown) {
+			if (listed.some((room) => room.id === id)) continue;
+			gone.abort();
+			element.remove();
+			shown.delete(id);
+		}
+		for (const room of listed) {
+			if (!shown.has(room.id) && shown.size < SHELF_SIZE) {
+				const gone = new AbortController();
+				const made = thumbnail(room.id, titleOf(room), AbortSignal.any([signal, gone.signal]));
+				shown.set(room.id, { ...made, gone });
+				list.append(made.element);
+			}
+			shown.get(room.id)?.describe(room);
+		}
+		element.hidden = !shown.size;
+	}
+	return { element, update };
+}
+
+/** This browser's rooms: all that go on, and a few finished ones. Expired rooms are forgotten. */
+async function ownRooms() {
+	const found = [];
+	for (const id of heldRooms()) {
+		const room = await api("GET", `rooms/${id}`).catch(({ code }) => code === "no_such_room" && forget(id));
+		if (room && !room.state.next) found.push({ ...room.state, id, game: room.game });
+	}
+	const over = found.filter(({ status }) => status === "finished");
+	for (const { id } of over.slice(3)) forget(id);
+	return [...found.filter((room) => !over.includes(room)), ...over.slice(0, 3)];
+}
+
+/** @param {HTMLElement} page @param {AbortSignal} signal */
+export async function show(page, signal) {
+	const games = await listGames();
+	const titleOf = (/** @type {Wire} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;
+	const name = h("input", { value: playerName(), oninput: () => remember("name", name.value.trim()) });
+	const code = h("input", { required: true, autocomplete: "off", autocapitalize: "characters" });
+	function open() {
+		// A code, a whole link, or a room's code and the secret that hands over a seat.
+		const text = code.value.trim().replace(/.*(\/r\/|#move=)/, "");
+		const [id, secret] = text.split("-");
+		go(`r/${encodeURIComponent(id)}${secret ? `#move=${text}` : ""}`);
+	}
+	const yours = shelf("Your games and pets", titleOf, signal);
+	const live = shelf("Live now", titleOf, signal);
+	const waiting = h("section.stack");
+	const showWaiting = keyed(waiting);
+
+	setTitle("");
+	page.className = "lobby stack";
+	fill(
+		page,
+		h(
+			"div.hero",
+			{},
+			h(
+				"div",
+				{},
+				h("h1", {}, "Come on in."),
+				h("p", {}, "Pick a game, send the link, and play. No account needed."),
+			),
+			h(
+				"form.row",
+				{ onsubmit: attempt(open) },
+				field("Your name", name),
+				field("Room code", code),
+				h("button", {}, "Open"),
+			),
+		),
+		h("div.games", {}, games.map(gameCard)),
+		waiting,
+		yours.element,
+		live.element,
+	);
+
+	/** @param {Wire} room */
+	function challenge(room) {
+		const who = room.seats.find(Boolean)?.name ?? "Nobody yet";
+		const note = h("span.muted", {}, titleOf(room), room.locked && " · needs a password");
+		return h("li", {}, h("a.button.row", { href: `r/${room.id}` }, h("bdi", {}, who), note));
+	}
+
+	async function refresh() {
+		const lists = ["status=waiting", "channel=true&status=playing", "status=playing"].map(rooms);
+		const mine = heldRooms();
+		const [open, channels, playing] = (await Promise.all(lists)).map((list) =>
+			list.filter(({ id }) => !mine.includes(id)),
+		);
+		if (signal.aborted) return;
+		showWaiting(
+			open,
+			() => open.length > 0 && [h("h2", {}, "Waiting for a player"), h("ul.row", {}, open.map(challenge))],
+		);
+		live.update([...channels, ...playing.sort((a, b) => b.watchers - a.watchers)]);
+	}
+	// A failed refresh leaves the lists as they are, until the next one.
+	const timer = setInterval(() => document.hidden || refresh().catch(() => {}), REFRESH_MS);
+	signal.addEventListener("abort", () => clearInterval(timer));
+	await Promise.all([refresh(), ownRooms().then((own) => signal.aborted || yours.update(own))]);
+}

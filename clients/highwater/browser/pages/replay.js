@@ -1,0 +1,138 @@
+import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
+import { setTitle } from "../kit/router.js";
+import { readText } from "../kit/text-file.js";
+import { gameInfo, request } from "../net/api.js";
+import { frame } from "../room/frame.js";
+import { Recording } from "../room/recording.js";
+import { Table } from "../room/table.js";
+
+const FILE_LIMIT = 2 ** 26;
+const SPEEDS = [0.5, 1, 2, 4, 16];
+/** Long thoughts are cut down and bots' bursts are spread out, in ms. */
+const [SHORTEST, LONGEST] = [40, 600];
+
+/** @param {Table} table @param {Recording} recording */
+function controls(table, recording) {
+	const { diffs } = recording;
+	let timer = 0;
+	const counter = h("span.muted");
+	const toggle = button("", () => run(!timer), ".primary");
+	const scrubber = h("input", {
+		type: "range",
+		max: diffs.length,
+		"aria-label": "Position",
+		oninput: () => stopAt(+scrubber.value),
+	});
+	const speeds = SPEEDS.map((value) => h("option", { value, selected: value === 1 }, `${value}×`));
+	const speed = h(
+		"select",
+		{ "aria-label": "Speed", onchange: () => Object.assign(table, { speed: +speed.value }) },
+		speeds,
+	);
+
+	/** @param {number} wanted */
+	function goTo(wanted) {
+		const position = Math.max(0, Math.min(diffs.length, wanted));
+		const follows = position === recording.position + 1;
+		recording.seek(position);
+		scrubber.value = `${position}`;
+		fill(counter, `${position} / ${diffs.length}`);
+		table.update((follows && diffs[position - 1].events) || [], !follows);
+	}
+
+	/** @param {boolean} playing */
+	function run(playing) {
+		clearTimeout(timer);
+		timer = 0;
+		toggle.textContent = playing ? "Pause" : "Play";
+		if (!playing) return;
+		if (recording.position === diffs.length) goTo(0);
+		const { position } = recording;
+		const gap = diffs[position]?.at_ms - (diffs[position - 1]?.at_ms ?? 0) || 0;
+		const next = () => {
+			goTo(position + 1);
+			run(position + 1 < diffs.length);
+		};
+		timer = setTimeout(next, Math.max(SHORTEST, Math.min(LONGEST, gap)) / table.speed);
+	}
+
+	/** @param {number} position */
+	function stopAt(position) {
+		run(false);
+		goTo(position);
+	}
+
+	/** @type {Record<string, () => void>} */
+	const keys = {
+		ArrowLeft: () => stopAt(recording.position - 1),
+		ArrowRight: () => stopAt(recording.position + 1),
+		Home: () => stopAt(0),
+		End: () => stopAt(diffs.length),
+		Space: () => run(!timer),
+	};
+	/** @param {KeyboardEvent} event */
+	function press(event) {
+		const pressesButton = event.code === "Space" && document.activeElement?.matches("button, input");
+		if (!keys[event.code] || !isGameKey(event) || pressesButton) return;
+		event.preventDefault();
+		keys[event.code]();
+	}
+	addEventListener("keydown", press, { signal: table.signal });
+	table.signal.addEventListener("abort", () => run(false));
+	goTo(0);
+	run(true);
+	return [
+		scrubber,
+		h("div.row", {}, button("Back", keys.ArrowLeft), toggle, button("Step", keys.ArrowRight), speed),
+		h("p.muted.keys", {}, "Space plays and pauses; ← and → step."),
+		counter,
+	];
+}
+
+/** @param {HTMLElement} page @param {AbortSignal} signal */
+export async function show(page, signal) {
+	let playing = new AbortController();
+
+	/** @param {string} text */
+	async function play(text) {
+		const recording = new Recording(text);
+		const { title } = await gameInfo(recording.game);
+		playing.abort();
+		playing = new AbortController();
+		const table = new Table("replay", recording, AbortSignal.any([signal, playing.signal]));
+		const { lead, badge } = frame(page, table, title);
+		await table.mount().catch(() => {
+			ask();
+			throw new Error(`This replay does not hold a game of ${title}.`);
+		});
+		if (table.signal.aborted) return;
+		const parts = controls(table, recording);
+		fill(badge, parts.pop());
+		fill(lead, parts);
+		if (recording.cutShort) toast("This replay was cut short. It plays as far as it goes.");
+	}
+
+	const open = attempt(async ({ dataTransfer, target }) => {
+		const [file] = (dataTransfer ?? target).files;
+		if (file) await play(await readText(file, FILE_LIMIT));
+	});
+
+	function ask() {
+		const text =
+			"Drop a replay file on this page, or choose one. Every room offers its replay as a download.";
+		setTitle("Replays");
+		page.className = "card notice";
+		fill(
+			page,
+			h("h1", {}, "Watch a replay"),
+			h("p", {}, text),
+			field("Replay file", h("input", { type: "file", onchange: open })),
+		);
+	}
+
+	addEventListener("dragover", (event) => event.preventDefault(), { signal });
+	addEventListener("drop", open, { signal });
+	const id = new URLSearchParams(location.search).get("room");
+	if (id) await play(await (await request("GET", `rooms/${encodeURIComponent(id)}/replay`)).text());
+	else ask();
+}

@@ -1,0 +1,149 @@
+import { button, fill, h, toast } from "../kit/dom.js";
+import { go, reopen } from "../kit/router.js";
+import { forget, held, hold } from "../kit/storage.js";
+import { api, gameInfo } from "../net/api.js";
+import { LiveRoom } from "../net/live-room.js";
+import { actions, extras } from "../room/actions.js";
+import { chatBox } from "../room/chat.js";
+import { runClocks } from "../room/clocks.js";
+import { frame } from "../room/frame.js";
+import { Table } from "../room/table.js";
+import { problem } from "./problem.js";
+
+/** Takes the seat that a `#move=CODE` link hands over. @param {string} id */
+async function claimSeat(id) {
+	const code = new URLSearchParams(location.hash.slice(1)).get("move");
+	if (!code) return;
+	history.replaceState(null, "", location.pathname);
+	await api("POST", `rooms/${id}/claim`, { code }).then(({ token }) => hold(id, { token }), toast);
+}
+
+/** Explains a socket's final close. @param {HTMLElement} page @param {string} id @param {number} code @param {string} [token] */
+function closed(page, id, code, token) {
+	if (code === 4401) {
+		// Unless this browser has just replaced the token, the seat is no longer ours.
+		if (held(id).token === token) {
+			hold(id, { token: undefined, partner: undefined });
+			toast("That seat is no longer yours, so you are watching.");
+		}
+		reopen();
+	} else if (code === 4409) {
+		const back = button("Play here", reopen, ".primary");
+		problem(
+			page,
+			"Open somewhere else",
+			"Your seat is now in use in another tab or on another device.",
+			back,
+		);
+	} else if (code === 4404) {
+		forget(id);
+		problem(page, "No such room", "This room has expired or was removed, or the link is mistyped.");
+	} else problem(page, "Cannot connect", "The server did not understand this page. Reload it.");
+}
+
+/** Goes on to the rematch or the next day, where the same tokens work. @param {Table} table */
+function followNext(table) {
+	let before = table.state.next;
+	table.watchers.push(() => {
+		const { next } = table.state;
+		const { game, token, host, partner, options } = table.tokens;
+		if (next && (token || host) && !held(next).at) hold(next, { game, token, host, partner, options });
+		if (next && !before) go(`r/${next}`, true);
+		before = next;
+	});
+}
+
+/** Sounds the start and the end. @param {Table} table */
+function chime(table) {
+	let before = table.state.status;
+	table.watchers.push(() => {
+		const { status, result } = table.state;
+		const lost = table.hands.length === 1 && result?.outcomes[table.seat ?? 0] === "loss";
+		if (status !== before)
+			table.sound(!result ? [523, 784] : lost ? [392, 330, 262] : [523, 659, 784, 1047], 0.13);
+		before = status;
+	});
+}
+
+/**
+ * Builds the page round a room's first snapshot, and gives the listener for its messages.
+ * @param {HTMLElement} page @param {LiveRoom} room @param {AbortSignal} signal
+ * @returns {Promise<(message: Wire) => void>}
+ */
+async function furnish(page, room, signal) {
+	const [info, details] = await Promise.all([gameInfo(room.game), api("GET", `rooms/${room.id}`)]);
+	signal.throwIfAborted();
+	const table = new Table("live", room, signal);
+	const { partner } = table.tokens;
+	if (room.seat !== null) {
+		table.keep({ game: room.game });
+		table.hands.push(room);
+		if (partner)
+			await new Promise((ready) => table.hands.push(new LiveRoom(room.id, partner, signal, ready)));
+	}
+	const parts = frame(page, table, info.title);
+	const chat = chatBox(room);
+	runClocks(
+		room,
+		parts.seats.map(({ clock }) => clock),
+		table,
+	);
+	followNext(table);
+	chime(table);
+	parts.lead.append(actions(table, info, details));
+	parts.badge.role = "status";
+	await table.mount();
+	parts.side.append(chat.element, extras(table, details.url));
+	if (room.state.status === "waiting" && room.seat === null) parts.lead.querySelector("input")?.focus();
+
+	return (message) => {
+		const { type, online, watchers } = message;
+		if (type === "diff" || type === "snapshot") table.update(message.events ?? [], type !== "diff");
+		if (type === "snapshot") chat.add(message.chat ?? [], true);
+		if (type === "chat") chat.add([message]);
+		if (type === "error" && !["replaced", "bad_token", "no_such_room"].includes(message.code)) toast(message);
+		if (type === "offline") fill(parts.badge, h("b.link.lost", {}, "Reconnecting…"));
+		if (!online) return;
+		fill(
+			parts.badge,
+			h("span.link", {}, "Connected"),
+			watchers > 0 && h("span", { "aria-hidden": "true" }, ` · ${watchers} watching`),
+		);
+		parts.seats.forEach(({ presence }, n) => {
+			fill(presence, room.state.seats[n] && !online[n] && "away");
+		});
+	};
+}
+
+/** @param {HTMLElement} page @param {AbortSignal} leaving @param {string} id */
+export async function show(page, leaving, id) {
+	const ended = new AbortController();
+	const signal = AbortSignal.any([leaving, ended.signal]);
+	const waiting = h("p.notice.muted", { role: "status" }, "Connecting…");
+	fill(page, waiting);
+	await claimSeat(id);
+	const { token } = held(id);
+	/** Messages that come while the page is built. Diffs are in the mirror already. @type {Wire[]} */
+	const early = [];
+	/** @type {((message: Wire) => void) | undefined} */
+	let listen;
+	const room = await new Promise((ready) => {
+		const live = new LiveRoom(id, token, signal, (message) => {
+			if (message.type === "closed") {
+				ended.abort();
+				closed(page, id, message.code, token);
+			} else if (listen) listen(message);
+			else if (message.type !== "diff") early.push(message);
+			if (message.type === "offline") waiting.textContent = "The server cannot be reached. Still trying…";
+			if (message.type === "snapshot") ready(live);
+		});
+	});
+	try {
+		listen = await furnish(page, room, signal);
+		early.forEach(listen);
+	} catch (error) {
+		if (signal.aborted) return;
+		ended.abort();
+		throw error;
+	}
+}

@@ -1,0 +1,86 @@
+// Form fields made from a JSON Schema.
+
+import { attempt, field, h } from "../kit/dom.js";
+import { readText } from "../kit/text-file.js";
+
+const FILE_LIMIT = 2 ** 18;
+
+/** A box for pasted text, and a picker that fills it. @param {string} name @param {HTMLTextAreaElement} box */
+function filePicker(name, box) {
+	const load = async () => {
+		if (picker.files?.[0]) box.value = await readText(picker.files[0], FILE_LIMIT);
+	};
+	const picker = h("input", { type: "file", "aria-label": `${name} file`, onchange: attempt(load) });
+	return picker;
+}
+
+/** @param {string} name @param {Wire} schema @returns {{element: HTMLElement, read: () => Wire}} */
+function control(name, schema) {
+	const title = name[0].toUpperCase() + name.slice(1).replace("_per_s", " a second").replaceAll("_", " ");
+	const [type] = [schema.type].flat();
+	const usual = schema.default;
+	const hint = h("small.muted", {}, schema.description);
+	const choices = schema.enum ?? (type === "boolean" && typeof usual !== "boolean" && [null, true, false]);
+	if (choices) {
+		const select = h(
+			"select",
+			{},
+			choices.map((/** @type {Wire} */ value) =>
+				h("option", { selected: value === usual }, `${value ?? "usual"}`),
+			),
+		);
+		return { element: h("div", {}, field(title, select), hint), read: () => choices[select.selectedIndex] };
+	}
+	if (type === "boolean") {
+		const box = h("input", { type: "checkbox", checked: usual });
+		return { element: h("div", {}, h("label.check", {}, box, title), hint), read: () => box.checked };
+	}
+	const isList = schema.items?.type === "string";
+	if (schema.contentMediaType || isList) {
+		const placeholder = isList ? usual?.join("\n") : "Paste it here, or choose a file";
+		const box = h("textarea", { rows: 4, wrap: "off", placeholder, spellcheck: "false" });
+		const entries = () =>
+			box.value
+				.split("\n")
+				.map((line) => line.trim().replace(/^["“](.*)["”]$/, "$1"))
+				.filter(Boolean);
+		return {
+			element: h("div.wide", {}, field(title, box), hint, filePicker(title, box)),
+			read: () => (box.value.trim() ? (isList ? entries() : box.value) : undefined),
+		};
+	}
+	const numeric = type === "integer" || type === "number";
+	const limits = {
+		type: "number",
+		min: schema.minimum,
+		max: schema.maximum,
+		step: type === "number" ? "any" : 1,
+	};
+	const placeholder = usual == null || type === "string" ? usual : JSON.stringify(usual);
+	const input = h("input", { placeholder, ...(numeric && limits) });
+	const parse = numeric ? Number : type === "string" ? String : JSON.parse;
+	return {
+		element: h("div", {}, field(title, input), hint),
+		read: () => (input.value ? parse(input.value) : undefined),
+	};
+}
+
+/** `read` gives only what differs from the defaults. @param {Record<string, Wire>} properties */
+export function schemaFields(properties) {
+	const controls = Object.entries(properties).map(([name, schema]) => ({
+		name,
+		schema,
+		...control(name, schema),
+	}));
+	return {
+		element: h(
+			"div.fields",
+			{},
+			controls.map(({ element }) => element),
+		),
+		read() {
+			const changed = controls.filter(({ read, schema }) => read() != null && read() !== schema.default);
+			return changed.length ? Object.fromEntries(changed.map(({ name, read }) => [name, read()])) : undefined;
+		},
+	};
+}

@@ -1,0 +1,49 @@
+import { fill, h, keyed } from "../kit/dom.js";
+import { LiveRoom } from "../net/live-room.js";
+import { Table } from "../room/table.js";
+
+/**
+ * A link to a room that shows it live, for as long as it is on the screen.
+ * @param {string} id @param {string} title @param {AbortSignal} signal
+ */
+export function thumbnail(id, title, signal) {
+	const picture = h("div.picture", { inert: true });
+	const caption = h("span.muted");
+	const element = h("a.card.thumb", { href: `r/${id}` }, picture, h("b", {}, title), caption);
+	const showCaption = keyed(caption);
+	let watching = new AbortController();
+
+	function watch() {
+		watching = new AbortController();
+		const until = AbortSignal.any([signal, watching.signal]);
+		/** @type {Table | undefined} */
+		let table;
+		const room = new LiveRoom(id, undefined, until, ({ type, events = [] }) => {
+			if (type !== "snapshot" && type !== "diff") return;
+			if (!table) {
+				table = new Table("thumbnail", room, until);
+				fill(picture, table.stage);
+				table.mount();
+			}
+			table.update(events, type === "snapshot");
+		});
+	}
+
+	const sight = new IntersectionObserver((changes) => {
+		watching.abort();
+		if (changes.at(-1)?.isIntersecting) watch();
+	});
+	sight.observe(element);
+	signal.addEventListener("abort", () => sight.disconnect());
+	return {
+		element,
+		/** @param {{status: string, seats: RoomState["seats"]}} room */
+		describe({ status, seats }) {
+			const names = seats.flatMap((seat) => (seat ? [seat.name] : []));
+			showCaption([names, status], () => [
+				names.map((name, n) => [n > 0 && " · ", h("bdi", {}, name)]),
+				status !== "playing" && [" ", h("small.tag", {}, status)],
+			]);
+		},
+	};
+}

@@ -1,0 +1,24 @@
+const LOW_MS = 20_000;
+
+/** Keeps each seat's clock counting. @param {LiveRoom} room @param {HTMLElement[]} faces @param {Table} table */
+export function runClocks(room, faces, { signal, watchers }) {
+	function draw() {
+		const { clock, state } = room;
+		if (!clock) return;
+		const elapsed = performance.now() - room.turnBegan;
+		faces.forEach((face, seat) => {
+			const running = clock.running && state.turn === seat && !state.paused;
+			const bank = Math.max(0, clock.bank_ms[seat] - (running ? Math.max(0, elapsed - clock.move_ms) : 0));
+			const seconds = Math.ceil(bank / 1000);
+			const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+			if (face.textContent !== text) face.textContent = text;
+			face.role = "timer";
+			face.classList.toggle("low", bank < LOW_MS);
+			// The bar under the figures is the move's free time.
+			face.style.setProperty("--free", `${running ? Math.max(0, 1 - elapsed / (clock.move_ms || 1)) : 0}`);
+		});
+	}
+	const timer = setInterval(draw, 100);
+	signal.addEventListener("abort", () => clearInterval(timer));
+	watchers.push(draw);
+}

@@ -1,0 +1,89 @@
+// What surrounds a game in a live room and in a replay: seats, status line, events and title.
+
+import { announce, append, fill, h, keyed, perFrame } from "../kit/dom.js";
+import { setTitle } from "../kit/router.js";
+
+const ANNOUNCE_GAP_MS = 400;
+
+/** @param {Table} table */
+function statusLine({ state, view, seat, hands, mode }) {
+	const { status, result, seats, turn, paused } = state;
+	if (status === "waiting") return "Waiting for a player";
+	if (result) {
+		const winner = seats.length > 1 && result.winner !== null && seats[result.winner]?.name;
+		return winner ? `${winner} wins` : result.outcomes.includes("draw") ? "A draw" : "Finished";
+	}
+	if (paused) return "Paused";
+	const own = view?.status?.();
+	if (own) return own;
+	if (turn === null) return mode === "live" ? "Live" : "Replay";
+	return turn === seat && hands.length === 1 ? "Your turn" : `${seats[turn]?.name} to move`;
+}
+
+/** @param {HTMLElement} page @param {Table} table @param {string} title */
+export function frame(page, table, title) {
+	const parts = {
+		/** Beside the title. */
+		badge: h("span.muted"),
+		/** Under the status line. */
+		lead: h("div.stack"),
+		/** Under the view's panel. */
+		side: h("div.stack"),
+		/** Per seat: whether it is connected, and its clock. */
+		seats: table.state.seats.map(() => ({ presence: h("small.muted"), clock: h("span.clock") })),
+	};
+	const status = h("p.status", { role: "status" });
+	const ending = h("p.muted");
+	const rows = parts.seats.map(() => h("li.seat"));
+	const [showStatus, showEnding, ...showRows] = [status, ending, ...rows].map(keyed);
+	const lines = h("ol");
+	const feed = h("section.card.feed", { "aria-label": "Events", tabindex: 0, hidden: true }, lines);
+	let announced = 0;
+
+	const draw = perFrame(() => {
+		const { seats, turn, result, ending } = table.state;
+		showStatus(statusLine(table), () => statusLine(table));
+		showEnding(ending, () => ending);
+		rows.forEach((row, n) => {
+			const { presence, clock } = parts.seats[n];
+			const note = h("span.note", {}, table.view?.seatNote?.(n) ?? result?.scores[n]);
+			const tags = [seats[n]?.bot && "bot", table.hands.length === 1 && table.seat === n && "you"];
+			row.ariaCurrent = `${turn === n}`;
+			showRows[n]([seats[n], note.textContent], () => [
+				h("b.chip", {}, n + 1),
+				h(
+					"span.who",
+					{},
+					h("bdi", {}, seats[n]?.name ?? "Free seat"),
+					tags.map((tag) => tag && h("small.tag", {}, tag)),
+					presence,
+				),
+				note,
+				clock,
+			]);
+		});
+	});
+
+	table.watchers.push(({ events, jump }) => {
+		setTitle(table.title || `${statusLine(table)} · ${title}`);
+		draw();
+		if (table.view?.ownEvents) return;
+		if (jump && table.mode === "replay") fill(lines);
+		for (const { text } of events) append(lines, h("li", {}, `${text}`));
+		feed.hidden = !lines.firstChild;
+		if (events.length && performance.now() - announced > ANNOUNCE_GAP_MS) {
+			announced = performance.now();
+			announce(events.map(({ text }) => text).join(" "));
+		}
+	});
+
+	page.className = "room";
+	const heading = h("div.row.spread", {}, h("h1", {}, title), parts.badge);
+	fill(
+		page,
+		h("section.card.lead", {}, heading, h("ul.seats", {}, rows), status, ending, parts.lead),
+		table.stage,
+		h("div.stack.side", {}, table.panel, parts.side, feed),
+	);
+	return parts;
+}

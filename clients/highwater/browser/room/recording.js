@@ -1,0 +1,69 @@
+import { applyOps } from "../net/ops.js";
+
+const KEYFRAME_EVERY = 200;
+
+/** A replay file, as a room that can be wound to any of its states. */
+export class Recording {
+	/** How many diffs have been applied. */
+	position = 0;
+	/** The last line was incomplete, as in a download that was interrupted. */
+	cutShort = false;
+	/** @type {Wire[]} */
+	diffs = [];
+	/** @type {RoomState[]} */
+	#keyframes = [];
+
+	/** @param {string} text */
+	constructor(text) {
+		const lines = text.trimEnd().split("\n");
+		const first = lines.findIndex((line) => line.trim());
+		const header = parse(lines[first]);
+		if (header?.format !== "highwater-replay") throw new Error("This is not a Highwater replay.");
+		if (header.version !== 1)
+			throw new Error(`This replay has version ${header.version}, and this page reads only 1.`);
+		if (!Array.isArray(header.state?.seats)) throw new Error("This replay's first line has no state.");
+		this.id = `${header.room}`;
+		this.game = `${header.game}`;
+		this.options = header.options ?? {};
+		/** @type {Mirror["timing"]} */
+		this.timing = header.timing;
+		this.seq = header.seq;
+		/** @type {RoomState} */
+		this.state = header.state;
+		this.#keyframes.push(structuredClone(this.state));
+		for (let n = first + 1; n < lines.length; n++) {
+			const diff = parse(lines[n]);
+			if (!lines[n].trim()) continue;
+			this.cutShort = !diff && n === lines.length - 1;
+			if (this.cutShort) break;
+			try {
+				if (diff.seq !== this.seq + 1) throw new RangeError("out of order");
+				this.seek(this.diffs.push(diff));
+			} catch {
+				throw new Error(`Line ${n + 1} of this replay is damaged, or the one before it is missing.`);
+			}
+			if (this.position % KEYFRAME_EVERY === 0) this.#keyframes.push(structuredClone(this.state));
+		}
+		this.seek(0);
+	}
+
+	/** @param {number} position */
+	seek(position) {
+		const base = this.seq - this.position;
+		if (position < this.position || position > this.position + KEYFRAME_EVERY) {
+			const keyframe = Math.floor(position / KEYFRAME_EVERY);
+			this.state = structuredClone(this.#keyframes[keyframe]);
+			this.position = keyframe * KEYFRAME_EVERY;
+		}
+		// The state takes the ops' values and changes them later, so it gets copies.
+		while (this.position < position) applyOps(this.state, structuredClone(this.diffs[this.position++].ops));
+		this.seq = base + position;
+	}
+}
+
+/** @param {string} line */
+function parse(line) {
+	try {
+		return JSON.parse(line);
+	} catch {}
+}

@@ -1,0 +1,44 @@
+// Making rooms and taking seats.
+
+import { dialog, h } from "../kit/dom.js";
+import { go } from "../kit/router.js";
+import { hold, recall, remember } from "../kit/storage.js";
+import { api } from "../net/api.js";
+
+const MOODS = ["Brisk", "Salty", "Jolly", "Misty", "Nimble", "Plucky", "Sunny", "Wily"];
+const CREATURES = ["Otter", "Puffin", "Crab", "Heron", "Seal", "Squid", "Tern", "Walrus"];
+
+/** The player's name: a made-up one until they choose, so that a game is one click away. @returns {string} */
+export function playerName() {
+	const pick = (/** @type {string[]} */ words) => words[Math.floor(Math.random() * words.length)];
+	if (!recall("name")) remember("name", `${pick(MOODS)} ${pick(CREATURES)}`);
+	return recall("name");
+}
+
+/** @param {string} id @param {string} game @param {string} [password] */
+export async function sit(id, game, password, name = playerName()) {
+	const { token } = await api("POST", `rooms/${id}/seats`, { name, password });
+	remember("name", name);
+	hold(id, { game, token });
+}
+
+/**
+ * Creates a room, sits down in it and goes there.
+ * @param {Wire} info the game's, from the server @param {Wire} [settings] the rest of the request
+ * @param {{bot?: string, partner?: boolean}} [opponent] a house bot, or a second player at this keyboard
+ */
+export async function startRoom(info, settings = {}, { bot, partner } = {}) {
+	const { password, options } = settings;
+	const game = info.name;
+	const name = info.seats ? playerName() : undefined;
+	const { id, token, host_token: host, warnings } = await api("POST", "rooms", { game, name, ...settings });
+	const seats = `rooms/${id}/seats`;
+	hold(id, { game, token, host, options: options ?? {} });
+	// An option may give a seat to a game that usually has none.
+	if (!token && (await api("GET", `rooms/${id}`)).state.seats.length) await sit(id, game, password);
+	if (bot) await api("POST", seats, { house_bot: bot }, host);
+	if (partner) hold(id, { partner: (await api("POST", seats, { name: "Guest", password })).token });
+	go(`r/${id}`);
+	const lines = warnings.map((/** @type {string} */ text) => h("li", {}, text));
+	if (lines.length) dialog("The board was adapted", h("ul.bullets", {}, lines));
+}
