@@ -70,7 +70,7 @@ const MOODS = {
 };
 
 const FOODS = [
-	oval("gold", 0, 0, 13) + pair(oval("ink", 5, -3, 1.5)) + oval("ink", 0, 5, 1.5),
+	oval("gold", 0, 0, 13) + path("line", "M-6-4h1M2-7h1M6 1h1M-1 1h1M-6 5h1M2 8h1"),
 	path("red", "M0-7c16-9 17 22 0 20c-17 2-16-29 0-20") + path("leaf", "M0-7q0-9 9-8q-1 8-9 8"),
 	path("line", "M-6-6q-3-4 0-8m6 8q-3-4 0-8m6 8q-3-4 0-8") + path("red", "M-14-1h28q-2 14-14 14t-14-14"),
 	path("water", "M-15 0q11-15 22-2l8-6v16l-8-6q-11 13-22-2") + oval("ink", -8, -1, 1.5),

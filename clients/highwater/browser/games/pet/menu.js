@@ -19,6 +19,7 @@ export function menu(table, scene) {
 		pet().menu.find((/** @type {Wire} */ item) => item.do === what);
 	const { pad } = steer(table, scene, { action: (to) => ({ do: "step", to }), active: () => !!pet().fetch });
 	const number = h("input", { type: "number", required: true, "aria-label": "Your guess" });
+	/** @type {() => Promise<unknown>} */
 	const guess = async () => (await send("guess", { number: +number.value })) && form.reset();
 	const form = h("form.row.joined", { onsubmit: attempt(guess) }, number, h("button.primary", {}, "Guess"));
 	let [page, shown, outcome, lastGame, creators] = ["main", "", "", "", ""];
