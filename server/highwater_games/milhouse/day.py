@@ -19,7 +19,7 @@ ENDINGS: dict[str, tuple[str, Outcome]] = {
     "beaten": ("{} was beaten to death by bullies.", "loss"),
     "eaten": ("{} was eaten by a tree.", "loss"),
     "out_of_pants": ("{} ran out of pants and went home.", "win"),
-    "out_of_steps": ("Night fell, and {} was still walking.", "draw"),
+    "out_of_steps": ("Night fell, and {} was still walking.", "win"),
 }
 """Each reason's sentence, and what it means for a player who drives."""
 
