@@ -11,6 +11,8 @@ ENTRY_POINT_GROUP = "highwater.games"
 
 _BUILT_IN = {
     "pacman-duel": "highwater_games.pacman.duel:Duel",
+    "pacman-solo": "highwater_games.pacman.solo:Solo",
+    "pacman-arcade": "highwater_games.pacman.arcade:Arcade",
     "milhouse": "highwater_games.milhouse:Milhouse",
     "pet": "highwater_games.pet.pet:Pet",
 }

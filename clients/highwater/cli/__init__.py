@@ -14,6 +14,7 @@ from highwater_protocol.values import printable
 # `--help` quick and keeps the server and the terminal client out of each other's processes.
 _COMMANDS = {
     "serve": ("serve", "Host rooms for browsers, terminals and bots."),
+    "board": ("board", "Check a Pac-Man board file and show it."),
     "simulate": ("simulate", "Print a day of Milhouse, or statistics over many."),
 }
 _INTERRUPTED = 130

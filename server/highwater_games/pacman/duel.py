@@ -1,121 +1,83 @@
 """Two players take turns to cover one board."""
 
-from array import array
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import attrs
 
-from highwater_games.game import Game, IllegalAction, Traits
-from highwater_games.grid import either, read_direction
-from highwater_games.pacman.cells import OBSTACLE, VISITED, cells_of, left_to_visit, rows_of
-from highwater_games.pacman.maze import maze_of
+from highwater_games.game import Traits
+from highwater_games.pacman.cells import VISITED, cells_of, rows_of
+from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.options import DuelOptions
-from highwater_games.pacman.scatter import scatter_obstacles
-from highwater_games.pacman.starts import fair_pair
+from highwater_games.pacman.placing import generate
+from highwater_games.pacman.saves import SavedPlayer
+from highwater_games.pacman.turns import SavedTurns, TurnBased
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
-from highwater_protocol.errors import bad_request
 from highwater_protocol.rest import ClockSetting
+from highwater_protocol.shapes import spec
 from highwater_protocol.values import Map
 
+NOBODY = -1
 
-class Duel(Game[DuelOptions]):
+
+@attrs.frozen(kw_only=True)
+class _Saved(SavedTurns):
+    turn: Literal[0, 1]
+    owners: list[list[int]]
+    players: list[SavedPlayer] = spec("By seat", length=(2, 2))
+    ghosts: list[Map] = spec("None", length=(0, 0))
+
+
+class Duel(TurnBased[DuelOptions]):
     name = "pacman-duel"
     title = "Pac-Man duel"
     summary = "Two players take turns to cover one board. The higher score wins."
     options_type = DuelOptions
-    reports_changes = True
+    max_ghosts = 0
+    saved_shape = _Saved
 
     def __init__(self, options: DuelOptions, rng: Rng, position: Map) -> None:
-        self.options, self.rng = options, rng
-        self.cells = cells_of(position["board"])
+        super().__init__(options, rng, position)
         self.owners = cells_of(position["owners"])
-        self.maze = maze_of(self.cells, options.cols, options.wrap)
-        self.left = left_to_visit(self.cells)
-        self.at = [self.maze.cell(player["pos"]) for player in position["players"]]
-        self.points: list[int] = [player["score"] for player in position["players"]]
-        self.idle: int = position.get("idle", 0)
-        self.turn = 0
 
     @classmethod
     def traits(cls, options: DuelOptions) -> Traits:
         return Traits(seats=2, clock=ClockSetting())
 
     @classmethod
-    def start(cls, options: DuelOptions, rng: Rng) -> Self:
-        rows, cols = options.rows, options.cols
-        count = rows * cols // 4 if options.obstacles is None else options.obstacles
-        if min(rows, cols) < 5 or count > rows * cols - 3:
-            raise bad_request("sides must be from 5 to 100, with at least 3 cells open")
-        cells = scatter_obstacles(rows, cols, count, rng)
-        maze = maze_of(cells, cols, options.wrap)
-        starts = fair_pair(maze, [cell for cell, code in enumerate(cells) if code != OBSTACLE], rng)
-        for cell in starts:
-            cells[cell] = VISITED
-        position = {
-            "board": rows_of(cells, cols),
-            "owners": rows_of(array("b", [-1]) * len(cells), cols),
-            "players": [{"pos": maze.pos(cell), "score": 0} for cell in starts],
-        }
-        return cls(attrs.evolve(options, obstacles=count), rng, position)
+    def _usual_layout(cls, options: DuelOptions, rng: Rng) -> Layout:
+        return generate(options, rng, players=2)
 
-    def view(self) -> Map:
+    @classmethod
+    def _drop_unused(cls, layout: Layout, options: DuelOptions) -> None:
+        super()._drop_unused(layout, options)
+        layout.drop_power_tiles()
+
+    @classmethod
+    def _opening(cls, layout: Layout, options: DuelOptions) -> Map:
         return {
-            "board": rows_of(self.cells, self.maze.cols),
-            "owners": rows_of(self.owners, self.maze.cols),
-            "players": [
-                {"pos": self.maze.pos(cell), "score": score}
-                for cell, score in zip(self.at, self.points, strict=True)
-            ],
+            "owners": [[NOBODY] * layout.cols] * layout.rows,
+            "players": [{"pos": divmod(cell, layout.cols), "score": 0} for cell in layout.players],
             "ghosts": [],
         }
 
-    def scores(self) -> list[int]:
-        return self.points.copy()
-
-    def dump(self) -> Map:
-        return {**self.view(), "idle": self.idle}
-
-    @classmethod
-    def load(cls, options: DuelOptions, rng: Rng, dumped: Map) -> Self:
-        return cls(options, rng, dumped)
-
-    @classmethod
-    def from_view(cls, options: DuelOptions, view: Map, turn: int | None, rng: Rng) -> Self:
-        game = cls(options, rng, view)
-        game.turn = turn
-        return game
+    def view(self) -> Map:
+        return super().view() | {"owners": rows_of(self.owners, self.maze.cols)}
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin.cells, twin.owners, twin.rng = self.cells[:], self.owners[:], self.rng.copy()
-        twin.at, twin.points = self.at.copy(), self.points.copy()
+        twin = super().copy()
+        twin.owners = self.owners[:]
         return twin
 
-    def legal(self) -> list[Any]:
-        return list(self.maze.ways(self.at[self.turn or 0]))
-
     def act(self, seat: int, action: Any, report: Report) -> None:
-        ways = self.maze.ways(self.at[seat])
-        if read_direction(action) not in ways:
-            raise IllegalAction(f"the way {action} is blocked: go {either(ways)}")
-        cell = self.at[seat] = self.at[seat] + ways[action]
-        pos = self.maze.pos(cell)
-        report.set(("players", seat, "pos"), pos)
-        self.idle += 1
-        if self.cells[cell] != VISITED:
-            self.cells[cell], self.owners[cell], self.idle = VISITED, seat, 0
-            self.left -= 1
-            self.points[seat] += 100
-            report.set(("board", *pos), VISITED)
-            report.set(("owners", *pos), seat)
-            report.set(("players", seat, "score"), self.points[seat])
+        found = self._step(seat, action, report)
         self.turn = 1 - seat
-        if not self.left:
-            self.result = Result.on_points("board_covered", "The board is covered.", self.points)
+        if found != VISITED:
+            self.owners[self.at[seat]] = seat
+            if report.heard:
+                report.set(("owners", *self.maze.pos(self.at[seat])), seat)
+            if not self.left:
+                self._end(Result.on_points("board_covered", "The board is covered.", self.points))
         elif self.idle >= self.options.stall_limit:
-            self.result = Result.on_points("stalled", "Nobody found a new cell.", self.points)
-        if self.result:
-            self.turn = None
+            self._end(Result.on_points("stalled", self._stall_text(), self.points))

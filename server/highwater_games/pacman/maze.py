@@ -37,6 +37,15 @@ class Maze:
     def cell(self, pos: Sequence[int]) -> int:
         return pos[0] * self.cols + pos[1]
 
+    def region(self, start: int) -> list[int]:
+        """The cells that can be reached from `start`, in time that depends on them alone."""
+        found, seen = [start], {start}
+        for cell in found:
+            fresh = [near for near in self.neighbours(cell) if near not in seen]
+            seen.update(fresh)
+            found += fresh
+        return found
+
     def distances(self, *starts: int) -> list[int]:
         """The steps to every cell from the nearest of `starts`, by breadth-first search."""
         kinds, offsets = self._kinds, self._offsets

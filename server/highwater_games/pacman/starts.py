@@ -18,23 +18,25 @@ _Start: TypeAlias = tuple[int, list[int]]
 """A cell, and the steps from it to every cell."""
 
 
-def fair_pair(maze: Maze, open_cells: list[int], rng: Rng) -> list[int]:
-    order = open_cells.copy()
+def fair_pair(maze: Maze, free: list[int], open_count: int, rng: Rng) -> list[int]:
+    order = free.copy()
     rng.shuffle(order)
     far = _far_enough(maze, order[0])
-    return _fairest(_pairs(maze, order, far), len(open_cells), far)
+    starts = _fairest(_pairs(maze, order, far), open_count, far)
+    rng.shuffle(starts)  # so that no leaning of the search favours one seat
+    return starts
 
 
-def fair_second(maze: Maze, open_cells: list[int], first: int, rng: Rng) -> int:
+def fair_second(maze: Maze, first: int, free: list[int], open_count: int, rng: Rng) -> int:
     steps, far = maze.distances(first), _far_enough(maze, first)
-    order = [cell for cell in open_cells if cell != first]
+    order = free.copy()
     rng.shuffle(order)
     order.sort(key=lambda cell: -min(steps[cell], far))
-    tries = _EFFORT // len(open_cells)
+    tries = _EFFORT // open_count
     if len(order) > tries:  # against a player in the middle, only the cells beside him are fair
         order = order[: tries // 2] + order[-tries // 2 :]
     pairs = (((first, steps), (cell, maze.distances(cell))) for cell in order)
-    return _fairest(pairs, len(open_cells), far)[1]
+    return _fairest(pairs, open_count, far)[1]
 
 
 def _far_enough(maze: Maze, cell: int) -> int:
@@ -54,8 +56,7 @@ def _pairs(maze: Maze, order: list[int], far: int) -> Iterator[tuple[_Start, _St
             if other[1][cell] < far:
                 near.append((other, start))
             else:
-                # The later of the two tends to lie further out, so neither seat always gets it.
-                yield (other, start) if (cell + other[0] + len(known)) % 2 else (start, other)
+                yield other, start
         known.append(start)
         if len(known) ** 2 > 4 * tries:
             break

@@ -1,0 +1,134 @@
+"""One player against ghosts that take a step after each of his."""
+
+from typing import Any, Literal, Self
+
+import attrs
+
+from highwater_games.game import Traits
+from highwater_games.pacman.cells import POWER_TILE
+from highwater_games.pacman.layout import Layout
+from highwater_games.pacman.options import MAX_POWER_MOVES, MAX_SOLO_GHOSTS, SoloOptions
+from highwater_games.pacman.placing import generate
+from highwater_games.pacman.saves import SavedPlayer
+from highwater_games.pacman.turns import SavedTurns, TurnBased
+from highwater_games.report import Report
+from highwater_games.rng import Rng
+from highwater_protocol.shapes import spec
+from highwater_protocol.values import Map
+
+
+@attrs.frozen(kw_only=True)
+class _SavedPlayer(SavedPlayer):
+    power: int = spec("Immune moves left", between=(0, MAX_POWER_MOVES))
+
+
+@attrs.frozen(kw_only=True)
+class _SavedGhost:
+    mode: Literal["chase", "harmless"]
+    pos: list[int]
+
+
+@attrs.frozen(kw_only=True)
+class _Saved(SavedTurns):
+    players: list[_SavedPlayer] = spec("Pac-Man", length=(1, 1))
+    ghosts: list[_SavedGhost] = spec("In the order of their steps", length=(0, MAX_SOLO_GHOSTS))
+
+
+class Solo(TurnBased[SoloOptions]):
+    name = "pacman-solo"
+    title = "Pac-Man solo"
+    summary = "Cover the board move by move, while ghosts take a step after each of yours."
+    options_type = SoloOptions
+    max_ghosts = MAX_SOLO_GHOSTS
+    saved_shape = _Saved
+
+    def __init__(self, options: SoloOptions, rng: Rng, position: Map) -> None:
+        super().__init__(options, rng, position)
+        self.power: int = position["players"][0]["power"]
+        self.ghosts = [self.maze.cell(ghost["pos"]) for ghost in position["ghosts"]]
+        self.chasing: list[bool] = [ghost["mode"] == "chase" for ghost in position["ghosts"]]
+
+    @classmethod
+    def traits(cls, options: SoloOptions) -> Traits:
+        return Traits(seats=1)
+
+    @classmethod
+    def _usual_layout(cls, options: SoloOptions, rng: Rng) -> Layout:
+        return generate(options, rng, players=1, ghosts=options.ghosts, tiles=options.power_tiles)
+
+    @classmethod
+    def _opening(cls, layout: Layout, options: SoloOptions) -> Map:
+        return {
+            "players": [{"pos": divmod(layout.players[0], layout.cols), "score": 0, "power": 0}],
+            "ghosts": [{"pos": divmod(at, layout.cols), "mode": "chase"} for at in layout.ghosts],
+        }
+
+    def view(self) -> Map:
+        view = super().view()
+        view["players"][0]["power"] = self.power
+        view["ghosts"] = [
+            {"pos": self.maze.pos(cell), "mode": "chase" if chasing else "harmless"}
+            for cell, chasing in zip(self.ghosts, self.chasing, strict=True)
+        ]
+        return view
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.ghosts, twin.chasing = self.ghosts.copy(), self.chasing.copy()
+        return twin
+
+    def chasers(self) -> list[int]:
+        """The cells of the ghosts that are not harmless."""
+        return [cell for cell, chasing in zip(self.ghosts, self.chasing, strict=True) if chasing]
+
+    def act(self, seat: int, action: Any, report: Report) -> None:
+        if self._step(0, action, report) == POWER_TILE:
+            self.power = self.options.power_moves
+        if self.at[0] in self.ghosts:
+            for ghost in range(len(self.ghosts)):
+                self._meet(ghost, report)
+        if not self.left and not self.result:
+            self._win()
+        if not self.result:
+            self._move_ghosts(report)
+        if self.idle >= self.options.stall_limit and not self.result:
+            self._lose("stalled", self._stall_text())
+        if self.power:
+            self.power -= 1
+            report.set(("players", 0, "power"), self.power)
+
+    def _move_ghosts(self, report: Report) -> None:
+        blocked = self.chasers()
+        for ghost, here in enumerate(self.ghosts):
+            free = [cell for cell in self.maze.neighbours(here) if cell not in blocked]
+            if not free:
+                continue
+            chasing = self.chasing[ghost]
+            options = (chasing and self._nearer(free, here)) or free
+            cell = self.ghosts[ghost] = self.rng.choice(options)
+            if report.heard:
+                report.set(("ghosts", ghost, "pos"), self.maze.pos(cell))
+            if chasing:
+                if cell == self.at[0]:
+                    self._meet(ghost, report)
+                    if self.result:
+                        return
+                blocked = self.chasers()
+
+    def _nearer(self, cells: list[int], than: int) -> list[int]:
+        """Those that are nearer to Pac-Man by rows plus columns, whatever stands between."""
+        cols = self.maze.cols
+        row, col = divmod(self.at[0], cols)
+        now = abs(than // cols - row) + abs(than % cols - col)
+        return [cell for cell in cells if abs(cell // cols - row) + abs(cell % cols - col) < now]
+
+    def _meet(self, ghost: int, report: Report) -> None:
+        if not self.chasing[ghost] or self.ghosts[ghost] != self.at[0]:
+            return
+        if self.power:
+            self.chasing[ghost] = False
+            report.set(("ghosts", ghost, "mode"), "harmless")
+            self._score_ghost("Pac-Man makes a ghost harmless", report)
+        else:
+            self._report_caught("A ghost", report)
+            self._lose("caught", "A ghost caught Pac-Man.")
