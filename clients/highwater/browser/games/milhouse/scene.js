@@ -1,0 +1,145 @@
+// The town in motion. Steps are played one after another, so a flight can outlast its step.
+
+import { colour, disc, reducedMotion, sharpCanvas } from "../../kit/canvas.js";
+import { FIXED, GRAVE, HOUSES, PHANTOM, POW, paint, paintTailor, TRADED, TUFT } from "./sprites.js";
+
+/**
+ * How the town looks when a movement ends, and what is said then.
+ * @typedef {object} Beat
+ * @property {string[][]} town
+ * @property {{pos: Pos, has_pants: boolean}[]} houses
+ * @property {(Pos | null)[]} phantoms
+ * @property {Pos} at
+ * @property {boolean} alive
+ * @property {GameEvent[]} events
+ * @property {number} ms how long getting there takes
+ * @property {boolean} [flies]
+ */
+
+const DRIVEN_STEP_MS = 130;
+const SLOWEST_STEP_MS = 500;
+const QUICKEST_STEP_MS = 30;
+const STEPS_IN_A_FLIGHT = 3.5;
+const MOST_WAITING = 12;
+
+/** @param {Pos} from @param {Pos} to @param {number} part @returns {[x: number, y: number]} */
+const between = (from, to, part) => [from[1] + (to[1] - from[1]) * part, from[0] + (to[0] - from[0]) * part];
+
+/** @param {Table} table @param {GameEvent[]} events @returns {Beat} */
+function beatOf({ state: { game, pace }, speed }, events) {
+	return {
+		town: game.town.map((/** @type {string[]} */ row) => [...row]),
+		houses: game.houses.map((/** @type {Wire} */ house) => ({ ...house })),
+		phantoms: game.phantoms.map((/** @type {Wire} */ { pos }) => pos),
+		at: game.tailor.pos,
+		alive: game.tailor.alive,
+		events,
+		ms: Math.min((pace ? 1000 / pace.steps_per_s : DRIVEN_STEP_MS) / speed, SLOWEST_STEP_MS),
+	};
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Beat} beat */
+function drawTown(pen, { town, houses }) {
+	const lawns = [colour("milhouse-lawn"), colour("milhouse-mown")];
+	town.forEach((row, y) => {
+		row.forEach((letter, x) => {
+			pen.fillStyle = lawns[(x + y) % 2];
+			pen.fillRect(x, y, 1, 1);
+			if ((x * x * 3 + y * y * 5 + x * y) % 11 === 4) paint(pen, TUFT, x, y);
+			if (FIXED[letter]) paint(pen, FIXED[letter], x, y);
+		});
+	});
+	houses.forEach(({ pos: [y, x], has_pants }, n) => {
+		paint(pen, has_pants ? HOUSES[(n >> 1) % HOUSES.length] : TRADED, x, y);
+	});
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Beat} from @param {Beat} to @param {number} part */
+function drawPhantoms(pen, from, to, part) {
+	from.phantoms.forEach((pos, n) => {
+		if (!pos) return;
+		const [x, y] = between(pos, to.phantoms[n] ?? pos, part);
+		const sway = Math.sin(part * 2 * Math.PI) * 0.12;
+		paint(pen, PHANTOM, x, y - Math.abs(sway), to.phantoms[n] ? 1.1 : 1.1 - part, sway);
+	});
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {Beat} from @param {Beat} to @param {number} part
+ * @param {number} facing
+ */
+function drawTailor(pen, from, to, part, facing) {
+	const [x, y] = between(from.at, to.at, to.flies ? 1 - (1 - part) ** 1.5 : part);
+	disc(pen, colour("milhouse-glow"), x + 0.5, y + 0.5, 0.72);
+	if (!from.alive) paint(pen, GRAVE, x, y, 1.15);
+	else if (to.flies) {
+		const height = Math.sin(part * Math.PI);
+		if (part < 0.5) paint(pen, POW, from.at[1], from.at[0], Math.sin(part * 2 * Math.PI) * 1.4);
+		const lift = height * Math.min(2.5, y - 0.5);
+		paintTailor(pen, x, y - lift, 1.2 + height, part * 4 * Math.PI * facing, facing, height * 0.4);
+	} else {
+		const stride = `${from.at}` === `${to.at}` ? 0 : Math.sin(part * 2 * Math.PI);
+		paintTailor(pen, x, y - 0.08 - Math.abs(stride) * 0.06, 1.2, 0, facing, stride * 0.45);
+	}
+}
+
+/**
+ * @param {Table} table
+ * @param {(events: GameEvent[], at: Pos, settled: boolean) => void} arrived is told, once a frame, what has
+ * just come to pass, where the tailor is, and whether the picture has caught up with the room
+ */
+export function scene(table, arrived) {
+	const size = table.state.game.town.length;
+	let shown = beatOf(table, []);
+	/** @type {Beat[]} */
+	let waiting = [];
+	/** @type {GameEvent[]} */
+	let passed = [];
+	let [part, clock, facing] = [0, 0, 1];
+
+	/** @param {number} count */
+	function finish(count) {
+		for (const beat of waiting.splice(0, count)) {
+			shown = beat;
+			passed = [...passed.slice(-4), ...beat.events];
+		}
+		part = 0;
+	}
+
+	const { canvas, redraw } = sharpCanvas(table, size, size, (pen, now) => {
+		// The further behind the picture is, the quicker it plays.
+		if (waiting[0])
+			part += ((now - clock) / waiting[0].ms) * (waiting[0].flies ? 1 : 0.7 + waiting.length * 0.3);
+		clock = now;
+		if (part >= 1) finish(1);
+		const next = waiting[0] ?? shown;
+		facing = Math.sign(next.at[1] - shown.at[1]) || facing;
+		drawTown(pen, shown);
+		drawPhantoms(pen, shown, next, part);
+		drawTailor(pen, shown, next, part, facing);
+		arrived(passed.splice(0), shown.at, !waiting.length);
+		return waiting.length > 0;
+	});
+
+	/** @param {Change} change */
+	function update({ events, jump }) {
+		const beat = beatOf(table, jump ? [] : events);
+		const last = waiting.at(-1) ?? shown;
+		const punch = events.findIndex(({ kind }) => kind === "punch");
+		if (!waiting.length) clock = performance.now();
+		if (jump) [shown, waiting, passed, part] = [beat, [], [], 0];
+		else if (punch < 0) waiting.push(beat);
+		else {
+			const { houses, ms } = beat;
+			waiting.push(
+				{ ...last, houses, ms, flies: false, at: events[punch].stood, events: events.slice(0, punch + 1) },
+				{ ...beat, ms: ms * STEPS_IN_A_FLIGHT, flies: true, events: events.slice(punch + 1) },
+			);
+		}
+		if (reducedMotion() || beat.ms < QUICKEST_STEP_MS || waiting.length > MOST_WAITING)
+			finish(waiting.length);
+		redraw();
+	}
+
+	return { canvas, update };
+}
