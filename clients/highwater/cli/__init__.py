@@ -13,6 +13,10 @@ from highwater_protocol.values import printable
 # Each command's module and summary. A module is imported only when its command runs, which keeps
 # `--help` quick and keeps the server and the terminal client out of each other's processes.
 _COMMANDS = {
+    "play": ("play", "Start a game, or pick one from the Pac-Man menu."),
+    "join": ("join", "Take a seat in a room, or go back to yours."),
+    "watch": ("watch", "Watch a room."),
+    "replay": ("replay", "Play a replay file."),
     "serve": ("serve", "Host rooms for browsers, terminals and bots."),
     "board": ("board", "Check a Pac-Man board file and show it."),
     "simulate": ("simulate", "Print a day of Milhouse, or statistics over many."),
@@ -49,7 +53,22 @@ class _Commands(click.Group):
             ctx.exit(0)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option("--server", metavar="URL", help="The server's address, as for the commands.")
+@click.option("--plain", is_flag=True, help="Print line by line, for screen readers.")
 @click.version_option(package_name="highwater", message="highwater %(version)s")
-def main() -> None:
-    """Host, play, watch and script games."""
+@click.pass_context
+def main(ctx: click.Context, /, **given: object) -> None:
+    """Host, play, watch and script games. With no command, open the home screen."""
+    given = {name: value for name, value in given.items() if value}
+    if ctx.invoked_subcommand is not None:
+        ctx.default_map = {ctx.invoked_subcommand: given}
+        return
+    from highwater.cli.home import home
+
+    with home.make_context("highwater", [], default_map=given) as inner:
+        home.invoke(inner)

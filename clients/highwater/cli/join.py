@@ -1,0 +1,75 @@
+"""`highwater join`."""
+
+import asyncio
+import functools
+import re
+from pathlib import Path
+
+import click
+
+from highwater.cli import showing
+from highwater.cli.servers import open_room, server_option
+from highwater.terminal import visits
+from highwater.terminal.visits import Keepsakes, Visit
+
+_TRANSFER = re.compile(r"(?:(?P<link>.+)#move=)?(?P<code>(?P<room>[A-Za-z0-9]+)-[\w-]+)")
+
+
+@click.command()
+@click.argument("room")
+@showing.name_option
+@showing.password_option
+@showing.save_option
+@showing.log_option
+@server_option
+@showing.plain_option
+def join(
+    room: str,
+    name: str | None,
+    password: str | None,
+    save: Path | None,
+    log: Path | None,
+    server: str | None,
+    plain: bool,
+) -> None:
+    """Take a seat in ROOM, go back to the one you have there, or watch if it is full.
+
+    ROOM is an invite link, a room's code, or the code or link that moves a seat from another
+    device.
+    """
+    asyncio.run(_join(room, server, name, password, Keepsakes(save, log), plain))
+
+
+async def _join(
+    room: str,
+    named: str | None,
+    name: str | None,
+    password: str | None,
+    keepsakes: Keepsakes,
+    plain: bool,
+) -> None:
+    transfer = _TRANSFER.fullmatch(room.strip())
+    if transfer:
+        room = transfer["link"] or transfer["room"]
+    async with open_room(room, named) as (server, room_id):
+        about = await server.client.room(room_id)
+        visit: Visit | None
+        if transfer:
+            visit = Visit(room_id, (await server.claim(transfer["code"]),))
+        else:
+            visit = await visits.come_back(server, room_id, name)
+        if visit is None and not visits.has_free_seat(about.state):
+            notice = "There is no free seat, so you are watching."
+            visit = visits.watching(server, room_id, notice)
+        if visit is None and (plain or password or (name and not about.locked)):
+            visit = await visits.sit_down(
+                server, room_id, name or visits.usual_name(server), password
+            )
+        if visit is not None:
+            await showing.show_room(server, visit, plain, keepsakes)
+        else:
+            from highwater.terminal import app, journeys
+
+            await app.run_journey(
+                functools.partial(journeys.ask_to_sit, server, about, name, keepsakes)
+            )

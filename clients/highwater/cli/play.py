@@ -1,0 +1,73 @@
+"""`highwater play`."""
+
+import asyncio
+import functools
+from pathlib import Path
+
+import click
+
+from highwater.cli import showing
+from highwater.cli.arguments import EXISTING_FILE, read_text_file, seed_option, set_option
+from highwater.cli.servers import open_server, server_option
+from highwater.terminal.plans import Plan
+from highwater.terminal.visits import Keepsakes
+from highwater_protocol.values import Map
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--board", type=EXISTING_FILE, help="A board or a save to start from.")
+@showing.save_option
+@showing.log_option
+@seed_option
+@set_option
+@click.option("--bot", metavar="NAME", help="Play against one of the server's bots.")
+@click.option("--one-keyboard", is_flag=True, help="Two players here, on WASD and the arrows.")
+@showing.name_option
+@showing.password_option
+@server_option
+@showing.plain_option
+def play(
+    game: str | None,
+    board: Path | None,
+    save: Path | None,
+    log: Path | None,
+    seed: int | str | None,
+    options: Map,
+    bot: str | None,
+    one_keyboard: bool,
+    name: str | None,
+    password: str | None,
+    server: str | None,
+    plain: bool,
+) -> None:
+    """Start GAME, such as duel, solo, arcade or milhouse. Without one, show the Pac-Man menu.
+
+    No server needs to be running. A duel waits for a second player to follow its link, unless
+    you give --bot or --one-keyboard.
+    """
+    if bot and one_keyboard:
+        raise click.UsageError("give --bot or --one-keyboard, not both")
+    if save and log and save.resolve() == log.resolve():
+        raise click.UsageError("--save and --log must name different files")
+    if board is not None:
+        options["board"] = read_text_file(board)
+    fields = {"options": options, "seed": seed, "password": password}
+    plan = Plan(game, name, fields, bot, one_keyboard, Keepsakes(save, log))
+    asyncio.run(_play(server, plan, plain))
+
+
+async def _play(named: str | None, plan: Plan, plain: bool) -> None:
+    async with open_server(named) as server:
+        if plan.game is not None:
+            visit = await plan.begin(server, plan.game)
+            await showing.show_room(server, visit, plain, plan.keepsakes)
+        elif plain:
+            from highwater.terminal.plain import journeys as lines
+            from highwater.terminal.plain.console import Console
+
+            await lines.menu(Console(), server, plan)
+        else:
+            from highwater.terminal import app, journeys
+
+            await app.run_journey(functools.partial(journeys.menu, server, plan))

@@ -1,0 +1,39 @@
+"""`highwater replay`."""
+
+import asyncio
+import functools
+from pathlib import Path
+
+import click
+
+from highwater.cli.arguments import EXISTING_FILE
+from highwater.cli.showing import plain_option
+from highwater_protocol.errors import Refusal
+from highwater_protocol.replay import MAX_BYTES, Replay, read_replay
+
+
+@click.command()
+@click.argument("file", type=EXISTING_FILE)
+@plain_option
+def replay(file: Path, plain: bool) -> None:
+    """Play the replay in FILE, with pause, speed, stepping both ways and a scrubber."""
+    recorded = _read(file)
+    if plain:
+        from highwater.terminal.plain import journeys as lines
+        from highwater.terminal.plain.console import Console
+
+        lines.replay(Console(), recorded)
+    else:
+        from highwater.terminal import app, journeys
+
+        asyncio.run(app.run_journey(functools.partial(journeys.replay, recorded)))
+
+
+def _read(path: Path) -> Replay:
+    try:
+        with path.open("rb") as file:
+            return read_replay(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise click.ClickException(f"cannot read {path}: {error.strerror}") from None
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{path}: {refusal.message}") from None

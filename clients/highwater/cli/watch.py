@@ -1,0 +1,26 @@
+"""`highwater watch`."""
+
+import asyncio
+from pathlib import Path
+
+import click
+
+from highwater.cli import showing
+from highwater.cli.servers import open_room, server_option
+from highwater.terminal.visits import Keepsakes, watching
+
+
+@click.command()
+@click.argument("room")
+@showing.log_option
+@server_option
+@showing.plain_option
+def watch(room: str, log: Path | None, server: str | None, plain: bool) -> None:
+    """Watch ROOM, which is an invite link or a room's code."""
+    asyncio.run(_watch(room, server, Keepsakes(log=log), plain))
+
+
+async def _watch(room: str, named: str | None, keepsakes: Keepsakes, plain: bool) -> None:
+    async with open_room(room, named) as (server, room_id):
+        await server.client.room(room_id)  # a missing room is reported before the screen is taken
+        await showing.show_room(server, watching(server, room_id), plain, keepsakes)

@@ -1,0 +1,67 @@
+"""A server together with what this user holds on it."""
+
+from typing import Any
+
+import attrs
+
+from highwater.client import Client
+from highwater.keyring import Keyring, Ticket
+
+LOCAL = "local"
+"""The key of the server inside the process, whose address differs from run to run."""
+
+
+@attrs.frozen
+class Server:
+    """`key` is what its tickets are filed under: its address, or `LOCAL`."""
+
+    client: Client
+    key: str
+    keyring: Keyring = attrs.Factory(Keyring)
+
+    @property
+    def is_local(self) -> bool:
+        return self.key == LOCAL
+
+    def tickets(
+        self, *, room: str | None = None, game: str | None = None, holder: str = ""
+    ) -> list[Ticket]:
+        """The most recently used first."""
+        return self.keyring.tickets(self.key, room=room, game=game, holder=holder)
+
+    async def create(self, game: str, **fields: Any) -> tuple[Ticket, list[str]]:
+        """Make a room, as `Client.create_room` does, and keep its tokens. Also gives warnings."""
+        made = await self.client.create_room(game, **fields)
+        ticket = Ticket(self.key, made.id, game, made.seat, made.token, made.host_token)
+        self.keyring.keep(ticket)
+        return ticket, made.warnings
+
+    async def join(
+        self,
+        room: str,
+        name: str,
+        *,
+        holder: str = "",
+        password: str | None = None,
+        bot: bool = False,
+    ) -> Ticket:
+        """Take a seat and keep its token."""
+        view = await self.client.room(room)
+        taken = await self.client.join(room, name, password=password, bot=bot)
+        ticket = Ticket(self.key, view.id, view.game, taken.seat, taken.token, holder=holder)
+        for hosting in self.tickets(room=view.id, holder=holder):
+            if hosting.token is None:
+                ticket = attrs.evolve(ticket, host_token=hosting.host_token)
+                self.keyring.keep(ticket)
+                self.keyring.forget(hosting)
+                return ticket
+        self.keyring.keep(ticket)
+        return ticket
+
+    async def claim(self, code: str) -> Ticket:
+        """Take over a seat with a transfer code, and keep its token."""
+        view = await self.client.room(code.partition("-")[0])
+        taken = await self.client.claim(code)
+        ticket = Ticket(self.key, view.id, view.game, taken.seat, taken.token)
+        self.keyring.keep(ticket)
+        return ticket

@@ -1,0 +1,1 @@
+"""The terminal client. It draws what a server says, and holds no rules."""

@@ -1,0 +1,97 @@
+"""The Textual app. It runs one journey, such as the home screen or a visit, and then exits."""
+
+import asyncio
+import contextlib
+import dataclasses
+import os
+import signal
+from collections.abc import Awaitable, Callable
+from typing import ClassVar, TypeAlias
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.theme import BUILTIN_THEMES
+
+from highwater.known_server import Server
+from highwater.terminal.online_room import open_visit
+from highwater.terminal.screens.room import Problem, RoomScreen
+from highwater.terminal.theme import THEME
+from highwater.terminal.visits import Keepsakes, Visit, find_game
+from highwater_protocol.errors import Code, Refusal
+
+Journey: TypeAlias = Callable[["HighwaterApp"], Awaitable[object]]
+
+
+class HighwaterApp(App[None]):
+    """`problems` holds what the user must still be told once the screen is gone."""
+
+    TITLE = "Highwater"
+    CSS_PATH = "style.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", show=False, tooltip="Quit", priority=True)
+    ]
+
+    def __init__(self, journey: Journey) -> None:
+        # Left alone, Textual answers NO_COLOR with greys instead of the terminal's own colours.
+        colourless = bool(os.environ.get("NO_COLOR"))
+        if not colourless:
+            os.environ.pop("NO_COLOR", None)  # set but empty means unset
+        super().__init__(ansi_color=colourless)
+        self.problems: list[str] = []
+        self._journey = journey
+        ansi = dataclasses.replace(BUILTIN_THEMES["ansi-dark"], name=THEME.name)
+        self.register_theme(ansi if colourless else THEME)
+        self.theme = THEME.name
+
+    def on_mount(self) -> None:
+        self.run_worker(self._travel())
+
+    async def _travel(self) -> None:
+        try:
+            await self._journey(self)
+        except Refusal as refusal:
+            self.problems.append(refusal.message)
+        self.exit()
+
+    async def visit(
+        self, server: Server, visit: Visit | None, keepsakes: Keepsakes | None = None
+    ) -> None:
+        """Show a room, and those that follow it, until the user leaves. Call it in a worker."""
+        backdrop: Screen[None] = Screen()  # or the screen below would flash between two rooms
+        await self.push_screen(backdrop)
+        try:
+            while visit is not None:
+                about = await server.client.room(visit.room)
+                game = await find_game(server, about.game)
+                async with open_visit(server, visit) as room:
+                    screen = RoomScreen(room, game, about.url, keepsakes or Keepsakes())
+                    visit = await self.push_screen_wait(screen)
+        finally:
+            if self.is_running and self.screen_stack[-1:] == [backdrop]:
+                self.pop_screen()
+
+    def on_problem(self, problem: Problem) -> None:
+        self.problems.append(problem.text)
+        self.notify(problem.text, severity="error", markup=False)
+
+    async def action_quit(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, RoomScreen):
+                self.problems += await screen.say_goodbye()
+        self.exit()
+
+
+async def run_journey(journey: Journey) -> None:
+    """Take over the terminal until the journey ends. Raises `Refusal` for what went wrong."""
+    app = HighwaterApp(journey)
+    for name in ("SIGTERM", "SIGHUP"):  # a closed window is a way of quitting too
+        with contextlib.suppress(AttributeError, NotImplementedError):
+            loop = asyncio.get_running_loop()
+            loop.add_signal_handler(getattr(signal, name), app.call_later, app.action_quit)
+    await app.run_async()
+    if app.problems:
+        raise Refusal(Code.UNAVAILABLE, " ".join(dict.fromkeys(app.problems)))
+    if app.return_code:
+        raise SystemExit(app.return_code)

@@ -1,0 +1,1 @@
+"""The three Pac-Man games, which share one board."""

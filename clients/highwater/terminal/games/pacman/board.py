@@ -1,0 +1,70 @@
+"""The widget that shows a board: whole if it can, and otherwise the part that matters."""
+
+from textual.geometry import Region, clamp
+from textual.strip import Strip
+from textual.widget import Widget
+
+from highwater.terminal.games.pacman.scales import best_scale
+from highwater.terminal.games.pacman.tiles import Tiles
+
+
+class Board(Widget):
+    DEFAULT_CSS = "Board { width: 1fr; height: 1fr; }"
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.window = Region()
+        """The cells on show: `x` counts columns and `y` rows."""
+        self._tiles: Tiles = []
+        self._follow: list[int] | None = None
+        self._lines: list[Strip] = []
+
+    def draw(self, tiles: Tiles, follow: list[int] | None) -> None:
+        """Show tiles. A board too large for the window scrolls to keep `follow` in sight."""
+        self._tiles, self._follow = tiles, follow
+        self._redraw()
+
+    def pan(self, rows: int, cols: int) -> None:
+        self._follow = None
+        self.window = self.window.translate((cols, rows))
+        self._redraw()
+
+    def on_resize(self) -> None:
+        self._redraw()
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines[y] if y < len(self._lines) else Strip([])
+        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+    def _redraw(self) -> None:
+        before, self._lines = self._lines, self._drawn() if self._tiles and self.size else []
+        if len(before) != len(self._lines):
+            self.refresh()
+        for y, (old, new) in enumerate(zip(before, self._lines, strict=False)):
+            if old != new:  # a move changes a line or two, which matters over a slow link
+                self.refresh(Region(0, y, self.size.width, 1))
+
+    def _drawn(self) -> list[Strip]:
+        width, height = self.size
+        rows, cols = len(self._tiles), len(self._tiles[0])
+        scale = best_scale(rows, cols, width, height, colour=not self.app.no_color)
+        fit_rows, fit_cols = scale.cells_in(width, height)
+        row, col = self._follow or (None, None)
+        top, shown_rows = _span(self.window.y, fit_rows, rows, row)
+        left, shown_cols = _span(self.window.x, fit_cols, cols, col)
+        self.window = Region(left, top, shown_cols, shown_rows)
+        shown = [line[left : left + shown_cols] for line in self._tiles[top : top + shown_rows]]
+        used_width, used_height = scale.size_of(shown_rows, shown_cols)
+        margin = Strip.blank((width - used_width) // 2, self.rich_style)
+        above = [Strip([])] * ((height - used_height) // 2)
+        return above + [margin + line for line in scale.draw(shown)]
+
+
+def _span(start: int, fits: int, total: int, follow: int | None) -> tuple[int, int]:
+    """Along one axis, the first cell to show and how many. It moves only when it must."""
+    count = min(fits, total)
+    if follow is not None:
+        margin = count // 3
+        start = clamp(start, follow + margin - count + 1, follow - margin)
+    return clamp(start, 0, total - count), count

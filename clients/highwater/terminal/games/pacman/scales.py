@@ -1,0 +1,138 @@
+"""Drawing tiles as terminal lines, at the largest scale that fits."""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from highwater.terminal.games.pacman.sprites import SIDES, sprite
+from highwater.terminal.games.pacman.tiles import FLOOR, Tile, Tiles, is_timid
+
+_Char: TypeAlias = tuple[str, str | None, str | None]
+"""Text, its colour and its background."""
+
+_BLANK = Tile("floor", " ", FLOOR, FLOOR)
+_UNVISITED_FLOOR = "#5b6178"
+_MOUTHS = {"right": " <", "left": "> ", "up": "\\/", "down": "/\\"}
+_MARKS = {"dot": "· ", "power": "● ", "target": "><"}
+
+
+class Scale(NamedTuple):
+    """A cell takes `width` columns and `height` lines."""
+
+    width: int
+    height: float
+    draw: Callable[[Tiles], list[Strip]]
+
+    def size_of(self, rows: int, cols: int) -> tuple[int, int]:
+        return cols * self.width, math.ceil(rows * self.height)
+
+    def cells_in(self, width: int, height: int) -> tuple[int, int]:
+        return int(height / self.height), width // self.width
+
+
+def best_scale(rows: int, cols: int, width: int, height: int, *, colour: bool) -> Scale:
+    """The largest scale that shows the whole board, or else one to scroll at."""
+    scales = _COLOUR_SCALES if colour else _MONO_SCALES
+    for scale in scales:
+        fit_rows, fit_cols = scale.cells_in(width, height)
+        if rows <= fit_rows and cols <= fit_cols:
+            return scale
+    return _GLYPHS if colour else _MONO_GLYPHS
+
+
+def _sprites(side: int, tiles: Tiles) -> list[Strip]:
+    pixels = []
+    for row in tiles:
+        pictures = [sprite(tile, side) for tile in row]
+        pixels += [[pixel for picture in pictures for pixel in picture[y]] for y in range(side)]
+    return _half_blocks(pixels)
+
+
+def _swatches(width: int, tiles: Tiles) -> list[Strip]:
+    return _half_blocks([[_swatch(tile) for tile in row for _ in range(width)] for row in tiles])
+
+
+def _swatch(tile: Tile) -> str:
+    return _UNVISITED_FLOOR if tile.kind == "dot" else tile.colour
+
+
+def _half_blocks(pixels: list[list[str]]) -> list[Strip]:
+    lines = []
+    for upper, lower in itertools.zip_longest(pixels[::2], pixels[1::2], fillvalue=()):
+        pairs = itertools.zip_longest(upper, lower)
+        lines.append(_strip((" " if top == under else "▀", top, under) for top, under in pairs))
+    return lines
+
+
+def _glyphs(tiles: Tiles) -> list[Strip]:
+    return [_strip(map(_glyph, row)) for row in tiles]
+
+
+def _glyph(tile: Tile) -> _Char:
+    if tile.kind == "pacman":
+        return _MOUTHS[tile.facing] if tile.open_mouth else "  ", FLOOR, tile.colour
+    if tile.kind == "ghost":
+        return "~~" if is_timid(tile) else "••", FLOOR, tile.colour
+    return _MARKS.get(tile.kind, "  "), tile.colour, tile.floor
+
+
+def _mono_glyphs(tiles: Tiles) -> list[Strip]:
+    return [_strip((_mono_glyph(tile), None, None) for tile in row) for row in tiles]
+
+
+def _mono_glyph(tile: Tile) -> str:
+    if tile.kind in ("pacman", "ghost"):
+        return f"{_mono_letter(tile)} "
+    return "██" if tile.kind == "wall" else _MARKS.get(tile.kind, "  ")
+
+
+def _mono_letter(tile: Tile) -> str:
+    return "Y" if is_timid(tile) else tile.letter.upper()
+
+
+def _braille(tiles: Tiles) -> list[Strip]:
+    """Two rows a line, without colour. A capital is in the upper row, a small letter below."""
+    lines = []
+    for upper, lower in itertools.zip_longest(tiles[::2], tiles[1::2], fillvalue=()):
+        pairs = itertools.zip_longest(upper, lower, fillvalue=_BLANK)
+        lines.append(_strip((_braille_pair(top, under), None, None) for top, under in pairs))
+    return lines
+
+
+@functools.lru_cache(maxsize=512)
+def _braille_pair(top: Tile, under: Tile) -> str:
+    walls = (0x1B if top.kind == "wall" else 0) | (0xE4 if under.kind == "wall" else 0)
+    dots = (0x01 if top.kind == "dot" else 0) | (0x04 if under.kind == "dot" else 0)
+    letters = "".join(
+        case(_mono_letter(tile))
+        for tile, case in ((top, str.upper), (under, str.lower))
+        if tile.kind not in ("wall", "floor", "dot")
+    )
+    left, right = (chr(0x2800 + bits) if bits else " " for bits in (walls, walls | dots))
+    return (letters + right)[:2] if letters else left + right
+
+
+def _strip(chars: Iterable[_Char]) -> Strip:
+    runs = itertools.groupby(chars, key=lambda char: char[1:])
+    return Strip([Segment("".join(char[0] for char in run), _style(*key)) for key, run in runs])
+
+
+@functools.lru_cache(maxsize=1024)
+def _style(colour: str | None, background: str | None) -> Style:
+    return Style(color=colour, bgcolor=background)
+
+
+_GLYPHS = Scale(2, 1, _glyphs)
+_MONO_GLYPHS = Scale(2, 1, _mono_glyphs)
+_MONO_SCALES: Sequence[Scale] = (_MONO_GLYPHS, Scale(2, 0.5, _braille))
+_COLOUR_SCALES: Sequence[Scale] = (
+    *(Scale(side, side / 2, functools.partial(_sprites, side)) for side in SIDES),
+    _GLYPHS,
+    *(Scale(width, 0.5, functools.partial(_swatches, width)) for width in (2, 1)),
+)

@@ -1,0 +1,118 @@
+"""Pac-Man on screen."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from highwater.terminal.games.pacman.board import Board
+from highwater.terminal.games.pacman.facts import facts_of, score_of
+from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of
+from highwater.terminal.games.view import GameView
+from highwater.terminal.keys import ARROWS, HJKL, WASD, steering_bindings
+from highwater.terminal.room import Room
+from highwater_protocol.values import Map
+
+_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_FACINGS = {step: direction for direction, step in _STEPS.items()}
+_ARROW_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_PAN_CELLS = 4
+
+
+class PacmanView(GameView):
+    HELP = (
+        "Steer with the arrows, WASD or hjkl. Two at one keyboard take WASD and the arrows. "
+        "Each new cell scores. A key pressed in the other player's turn is your next move.\n\n"
+        "Ghosts catch you, unless a power tile has made you immune or frightened them.\n\n"
+        "In a small window each cell is a block of colour: grey is still to visit, blue is wall "
+        "and white is a power tile. A taller window shows dots and faces. Without colour, P and Q "
+        "are the players, G is a ghost and Y one that cannot hurt; where a line holds two rows, a "
+        "small letter is in the lower one. Spectators scroll a large board with the same keys."
+    )
+    HAS_BOARD_FILES = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *steering_bindings("steer_first", WASD),
+        *steering_bindings("steer_last", ARROWS),
+        *steering_bindings("steer_either", HJKL),
+        Binding("g", "toggle_targets", "Targets", tooltip="Show where each ghost is heading"),
+    ]
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self.board = Board()
+        self._positions: dict[int, tuple[int, int]] = {}
+        self._facings: dict[int, str] = {}
+        self._targets = False
+        self._panned = False
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+
+    def show(self, events: Sequence[Map]) -> None:
+        game = self.room.state["game"]
+        for seat, player in enumerate(game["players"]):
+            row, col = player["pos"]
+            old_row, old_col = self._positions.get(seat, (row, col))
+            if facing := _FACINGS.get((row - old_row, col - old_col)):
+                self._facings[seat] = facing
+            self._positions[seat] = row, col
+        seat = self._seat_in_focus()
+        follow = None if self._panned else game["players"][seat]["pos"]
+        self.board.draw(tiles_of(game, self._facings, seat, self._targets), follow)
+
+    def status(self) -> str | None:
+        state = self.room.state
+        if state["game"].get("waiting") and not state.get("paused"):
+            return "Ready! Press a direction" if self.room.seats else "Ready"
+        return None
+
+    def seat_note(self, seat: int) -> str:
+        notes = [score_of(self.room.state["game"], seat)]
+        if self.app.no_color:
+            notes.insert(0, PLAYER_LETTERS[seat : seat + 1])
+        if len(self.room.seats) > 1:
+            notes.append("WASD" if seat == self.room.seat else "arrows")
+        if queued := self.room.queued(seat):
+            notes.append(f"next {_ARROW_SIGNS[queued]}")
+        return "  ".join(notes)
+
+    def facts(self) -> list[str]:
+        game, window = self.room.state["game"], self.board.window
+        facts = facts_of(game)
+        rows, cols = len(game["board"]), len(game["board"][0])
+        if window and (window.height, window.width) != (rows, cols):
+            facts.append(f"Rows {window.y + 1}-{window.bottom} of {rows}")
+            facts.append(f"Columns {window.x + 1}-{window.right} of {cols}")
+        return facts
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "toggle_targets":
+            return self.room.timing == "real-time"
+        # In a replay the arrows move through time.
+        return action != "steer_last" or self.room.server is not None
+
+    def action_steer_first(self, direction: str) -> None:
+        self._steer(direction, self.room.seat)
+
+    def action_steer_last(self, direction: str) -> None:
+        self._steer(direction, next(reversed(self.room.seats), None))
+
+    def action_steer_either(self, direction: str) -> None:
+        self._steer(direction, self._seat_in_focus() if self.room.seats else None)
+
+    def action_toggle_targets(self) -> None:
+        self._targets = not self._targets
+        self.show(())
+
+    def _steer(self, direction: str, seat: int | None) -> None:
+        if seat is not None and self.room.state["status"] != "finished":
+            self.room.steer(direction, seat)
+        else:
+            self._panned = True
+            self.board.pan(*(_PAN_CELLS * step for step in _STEPS[direction]))
+        self.post_message(self.Changed())
+
+    def _seat_in_focus(self) -> int:
+        turn = self.room.state.get("turn")
+        return int(turn) if turn is not None and turn in self.room.seats else self.room.seat or 0

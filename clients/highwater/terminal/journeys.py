@@ -1,0 +1,59 @@
+"""What each command shows, from its first screen to its last."""
+
+import functools
+
+import attrs
+
+from highwater.known_server import Server
+from highwater.terminal.app import HighwaterApp
+from highwater.terminal.plans import Plan
+from highwater.terminal.replay_room import ReplayRoom
+from highwater.terminal.screens.dialogs import Choice
+from highwater.terminal.screens.home import HomeScreen
+from highwater.terminal.screens.menu import MenuScreen
+from highwater.terminal.screens.replay import ReplayScreen
+from highwater.terminal.screens.room_dialogs import seat_dialog
+from highwater.terminal.visits import Keepsakes, find_game
+from highwater.terminal.wording import sentence
+from highwater_protocol.errors import Refusal
+from highwater_protocol.replay import Replay
+from highwater_protocol.rest import RoomView
+
+
+async def home(server: Server, app: HighwaterApp) -> None:
+    games = await server.client.games()
+    await app.push_screen_wait(HomeScreen(server, games, functools.partial(app.visit, server)))
+
+
+async def ask_to_sit(
+    server: Server, about: RoomView, name: str | None, keepsakes: Keepsakes, app: HighwaterApp
+) -> None:
+    await app.visit(server, await app.push_screen_wait(seat_dialog(server, about, name)), keepsakes)
+
+
+async def menu(server: Server, plan: Plan, app: HighwaterApp) -> None:
+    problem = ""
+    while game := await app.push_screen_wait(MenuScreen(problem)):
+        problem = ""
+        try:
+            if chosen := await _with_opponent(server, plan, game, app):
+                await app.visit(server, await chosen.begin(server, game), plan.keepsakes)
+        except Refusal as refusal:
+            problem = sentence(refusal)
+
+
+async def _with_opponent(server: Server, plan: Plan, game: str, app: HighwaterApp) -> Plan | None:
+    info = await find_game(server, game)
+    if info.seats < 2 or plan.bot or plan.one_keyboard:
+        return plan
+    choices = {
+        "At this keyboard: WASD and arrows": attrs.evolve(plan, one_keyboard=True),
+        "By link": plan,
+        **{f"Against the {bot} bot": attrs.evolve(plan, bot=bot) for bot in info.house_bots},
+    }
+    picked = await app.push_screen_wait(Choice("Two players", list(choices)))
+    return None if picked is None else list(choices.values())[picked]
+
+
+async def replay(recorded: Replay, app: HighwaterApp) -> None:
+    await app.push_screen_wait(ReplayScreen(ReplayRoom(recorded)))

@@ -1,0 +1,63 @@
+"""What the home screen lists: the user's own rooms, and everyone else's."""
+
+import asyncio
+
+import attrs
+
+from highwater.keyring import Ticket
+from highwater.known_server import Server
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.values import Map, printable
+
+_OWN_ROOMS = 20
+
+
+@attrs.frozen
+class Entry:
+    room: str
+    game: str
+    players: str
+    note: str
+    can_join: bool = False
+
+
+async def own_rooms(server: Server) -> list[Entry]:
+    """Those still going come first. The tickets of rooms that are gone are thrown away."""
+    latest = {ticket.room: ticket for ticket in reversed(server.tickets())}
+    tickets = sorted(latest.values(), key=lambda ticket: -ticket.kept_at)
+    # However many games came after it, a pet must stay in sight.
+    lasting = {game.name for game in await server.client.games() if game.timing == "lasting"}
+    tickets.sort(key=lambda ticket: ticket.game not in lasting)
+    found = await asyncio.gather(*(_own_entry(server, each) for each in tickets[:_OWN_ROOMS]))
+    return sorted(filter(None, found), key=lambda entry: entry.note == "finished")
+
+
+async def _own_entry(server: Server, ticket: Ticket) -> Entry | None:
+    try:
+        room = await server.client.room(ticket.room)
+    except Refusal as refusal:
+        if refusal.code != Code.NO_SUCH_ROOM:
+            raise
+        # Another data folder may be served at this address today, and a pet is irreplaceable.
+        if server.is_local:
+            server.keyring.forget(ticket)
+        return None
+    is_my_turn = ticket.seat is not None and room.state["turn"] == ticket.seat
+    note = "your turn" if is_my_turn else room.state["status"]
+    return Entry(room.id, room.game, _players(room.state["seats"]), note)
+
+
+async def open_rooms(server: Server) -> list[Entry]:
+    """Rooms that wait for a player, then those to watch."""
+    entries = []
+    for status in ("waiting", "playing"):
+        for room in (await server.client.rooms(status=status)).rooms:
+            is_open = room.status == "waiting"
+            note = ("join, locked" if room.locked else "join") if is_open else "watch"
+            players = "channel" if room.channel else _players(room.seats)
+            entries.append(Entry(room.id, room.game, players, note, is_open))
+    return entries
+
+
+def _players(seats: list[Map | None]) -> str:
+    return printable(", ".join(seat["name"] for seat in seats if seat))

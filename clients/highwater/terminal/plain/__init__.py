@@ -1,0 +1,1 @@
+"""Plain mode: one line after another, for pipes and screen readers."""

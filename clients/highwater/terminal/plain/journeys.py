@@ -1,0 +1,50 @@
+"""What each command prints in plain mode."""
+
+import attrs
+
+from highwater.known_server import Server
+from highwater.terminal import lobby
+from highwater.terminal.menu import ENTRIES, game_chosen
+from highwater.terminal.plain.console import Console
+from highwater.terminal.plain.narrator import Narrator
+from highwater.terminal.plain.session import follow
+from highwater.terminal.plans import Plan
+from highwater.terminal.replay_room import ReplayRoom
+from highwater_protocol.errors import Refusal
+from highwater_protocol.replay import Replay
+
+
+async def home(console: Console, server: Server) -> None:
+    console.say("Games (highwater play GAME):")
+    console.say_all(f"  {game.name}: {game.summary}" for game in await server.client.games())
+    lists = {"Your rooms": lobby.own_rooms, "Lobby": lobby.open_rooms}
+    for heading, fetch in lists.items():
+        entries = await fetch(server)
+        console.say(f"{heading} (highwater join ROOM, or watch ROOM):")
+        console.say_all(f"  {e.room} {e.game}, {e.note}: {e.players}" for e in entries)
+        if not entries:
+            console.say("  none")
+
+
+async def menu(console: Console, server: Server, plan: Plan) -> None:
+    plan = attrs.evolve(plan, one_keyboard=plan.bot is None)
+    while True:
+        console.say_all(f"{number}. {entry}" for number, entry in enumerate(ENTRIES, start=1))
+        typed = await console.ask()
+        try:
+            game = None if typed is None else game_chosen(typed)
+        except Refusal as refusal:
+            console.say(refusal.message)
+            continue
+        if game is None:
+            return
+        await follow(console, server, await plan.begin(server, game), plan.keepsakes)
+
+
+def replay(console: Console, recorded: Replay) -> None:
+    room = ReplayRoom(recorded)
+    narrator = Narrator(room)
+    room.listen(lambda update: console.say_all(narrator.lines_for(update)))
+    console.say_all(narrator.opening())
+    while not room.at_end:
+        room.step()

@@ -1,0 +1,142 @@
+"""One live room, line by line."""
+
+import asyncio
+from collections.abc import Awaitable
+
+from highwater.known_server import Server
+from highwater.live_room import Update
+from highwater.terminal.disk import typed_path, write_text
+from highwater.terminal.online_room import OnlineRoom, Record, open_visit
+from highwater.terminal.plain.console import Console
+from highwater.terminal.plain.narrator import Narrator
+from highwater.terminal.visits import Keepsakes, Visit
+from highwater.terminal.wording import reach_of
+from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.values import Map, quoted
+
+_RECORDS: dict[str, Record] = {"save": "board", "start": "start", "log": "log", "replay": "replay"}
+_COMMANDS = (
+    "/show  /say TEXT  /resign  /quit",
+    "/save FILE  /start FILE (the starting board)  /log FILE  /replay FILE",
+    "/pause  /resume  /step  /speed STEPS_A_SECOND",
+)
+
+
+async def follow(
+    console: Console, server: Server, visit: Visit | None, keepsakes: Keepsakes | None = None
+) -> None:
+    """Play or watch a room until it ends or the user leaves, and any run that repeats it."""
+    while visit is not None:
+        url = (await server.client.room(visit.room)).url
+        async with open_visit(server, visit) as room:
+            console.say_all(f"Warning: {warning}" for warning in visit.warnings)
+            console.say(f"{room.game}, room {room.id}")
+            if room.state["status"] == "waiting":
+                console.say_all(filter(None, [f"Invite: {url}", reach_of(url)]))
+            visit = await _Session(console, room).run(keepsakes or Keepsakes())
+
+
+class _Session:
+    def __init__(self, console: Console, room: OnlineRoom) -> None:
+        self._console, self._room = console, room
+        self._narrator = Narrator(room)
+        self._output_failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._has_quit = False
+
+    async def run(self, keepsakes: Keepsakes) -> Visit | None:
+        room = self._room
+        if room.seats:
+            self._console.say(self._narrator.view.HELP, "/help lists the other commands.")
+        self._console.say_all(self._narrator.opening())
+        room.listen(self._tell)
+        try:
+            await _first_of(self._obey(), room.live.wait_for(_is_over), self._output_failure)
+        finally:
+            if room.live.connected:
+                await self._narrator.view.before_leaving()
+                await room.write(keepsakes)
+        return None if self._has_quit or room.seats else room.next_visit()
+
+    def _tell(self, update: Update) -> None:
+        if not self._output_failure.done():
+            try:
+                self._console.say_all(self._narrator.lines_for(update))
+            except OSError as error:  # such as a closed pipe, which must end the command
+                self._output_failure.set_exception(error)
+
+    async def _obey(self) -> None:
+        room = self._room
+        while not self._has_quit:
+            # A script's next line may be meant for the menu, so take none until it can be used.
+            if room.seats and not self._console.is_typed:
+                await room.live.wait_for(self._may_act)
+            line = await self._console.ask()
+            if line is None and room.seats:
+                return
+            if line is None or room.state["status"] == "finished":
+                await asyncio.Event().wait()  # nothing more to obey, but there may be more to see
+            elif line:
+                await self._try(line)
+
+    async def _try(self, line: str) -> None:
+        try:
+            if line.startswith("/"):
+                await self._command(*line[1:].partition(" ")[::2])
+            elif not self._room.seats:
+                self._console.say("You are watching. /help lists the commands.")
+            elif not self._may_act(self._room.state):
+                self._console.say("It is not your turn.")
+            else:
+                self._has_quit = not await self._narrator.view.command(line)
+        except Refusal as refusal:
+            self._console.say(refusal.message)
+
+    def _may_act(self, state: Map) -> bool:
+        return state["status"] == "playing" and state["turn"] in (None, *self._room.seats)
+
+    async def _command(self, name: str, rest: str) -> None:
+        room = self._room
+        match name:
+            case "help":
+                self._console.say(self._narrator.view.HELP, *_COMMANDS)
+            case "show":
+                self._console.say_all(self._narrator.opening())
+            case "quit":
+                self._has_quit = True
+            case "say":
+                await room.live.say(rest)
+            case "resign":
+                await room.resign()
+                await room.live.wait_for(lambda state: state["status"] != "playing")
+            case "pause" | "resume" | "step":
+                await room.control(name)
+            case "speed":
+                await room.control("speed", _number(rest))
+            case _ if name in _RECORDS and rest:
+                write_text(typed_path(rest), await room.record(_RECORDS[name]))
+                self._console.say(f"Saved {rest}")
+            case _:
+                self._console.say(f"{quoted('/' + name)} is not one of these:", *_COMMANDS)
+
+
+def _is_over(state: Map) -> bool:
+    repeats = (state.get("pace") or {}).get("repeat")
+    return state["status"] == "finished" and bool(state["next"] or not repeats)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise bad_request(f"the speed must be a number, not {quoted(text)}") from None
+
+
+async def _first_of(*rivals: Awaitable[object]) -> None:
+    tasks = [asyncio.ensure_future(rival) for rival in rivals]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    for task in done:
+        task.result()

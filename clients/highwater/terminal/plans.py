@@ -1,0 +1,26 @@
+"""What the command line asked for, whether it is then shown on screen or line by line."""
+
+import attrs
+
+from highwater.known_server import Server
+from highwater.terminal.visits import Keepsakes, Recipe, Visit, begin, find_game, usual_name
+from highwater_protocol.values import Map
+
+
+@attrs.frozen
+class Plan:
+    """`highwater play`. With no `game`, the menu asks. `fields` are as in `Recipe`."""
+
+    game: str | None = None
+    name: str | None = None
+    fields: Map = attrs.Factory(dict)
+    bot: str | None = None
+    one_keyboard: bool = False
+    keepsakes: Keepsakes = attrs.Factory(Keepsakes)
+
+    async def begin(self, server: Server, game: str) -> Visit:
+        info = await find_game(server, game)
+        # The menu's choice of opponent does not apply to its single-player game.
+        company = (self.bot, self.one_keyboard) if self.game or info.seats > 1 else ()
+        recipe = Recipe(info, self.name or usual_name(server), self.fields, *company)
+        return await begin(server, recipe)

@@ -1,0 +1,58 @@
+"""A replay, seen as a room whose time can be moved."""
+
+from highwater.terminal.room import Room
+from highwater_protocol import messages as wire
+from highwater_protocol.replay import Replay
+from highwater_protocol.rest import ClockReading
+from highwater_protocol.values import Map
+
+_SHORTEST_GAP_S, _LONGEST_GAP_S = 0.08, 1.0
+
+
+class ReplayRoom(Room):
+    """`position` counts the diffs applied so far, up to `length`."""
+
+    def __init__(self, replay: Replay) -> None:
+        super().__init__()
+        header = replay.header
+        self.id, self.game = header.room, header.game
+        self.options, self.timing = header.options, header.timing
+        self.position, self.length = 0, len(replay.steps)
+        self._replay = replay
+        self._state = replay.state_at(0)
+
+    @property
+    def state(self) -> Map:
+        return self._state
+
+    @property
+    def clock(self) -> ClockReading | None:
+        replay = self._replay
+        return replay.steps[self.position - 1].clock if self.position else replay.header.clock
+
+    @property
+    def at_end(self) -> bool:
+        return self.position == self.length
+
+    def gap_s(self) -> float:
+        """The wait before the next step: as recorded, but never a blur and never a bore."""
+        steps = self._replay.steps
+        gap_ms = steps[self.position].at_ms - (self.position and steps[self.position - 1].at_ms)
+        shortest = 0.001 if self.timing == "real-time" else _SHORTEST_GAP_S
+        return min(max(gap_ms / 1000, shortest), _LONGEST_GAP_S)
+
+    def step(self) -> None:
+        step = self._replay.steps[self.position]
+        step.apply(self._state)
+        self.position += 1
+        self._tell(wire.Diff(self._replay.header.seq + self.position, [], events=step.events))
+
+    def seek(self, position: int) -> None:
+        self.position = min(max(position, 0), self.length)
+        self._state = self._replay.state_at(self.position)
+        seq = self._replay.header.seq + self.position
+        self._tell(wire.Snapshot(self.id, self.game, seq, None, None, self._state))
+
+    def events_so_far(self, limit: int) -> list[Map]:
+        recent = self._replay.steps[max(self.position - limit, 0) : self.position]
+        return [event for step in recent for event in step.events][-limit:]

@@ -1,0 +1,74 @@
+"""A room as a game's view sees it, the same whether it is live or replayed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from highwater.known_server import Server
+from highwater.live_room import Update
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.rest import ClockReading, Timing
+from highwater_protocol.values import Map, printable
+
+
+class Room(ABC):
+    """`state` is always the latest, and is changed in place. A replay is a spectator's room."""
+
+    id: str
+    game: str
+    options: Map
+    timing: Timing
+
+    server: Server | None = None
+    """Has the `client` and the `keyring`. None in a replay."""
+
+    token: str | None = None
+    host_token: str | None = None
+
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[Update], object]] = []
+
+    @property
+    @abstractmethod
+    def state(self) -> Map: ...
+
+    @property
+    @abstractmethod
+    def clock(self) -> ClockReading | None: ...
+
+    @property
+    def seats(self) -> list[int]:
+        """The seats played from this keyboard: none, one, or two that share it."""
+        return []
+
+    @property
+    def seat(self) -> int | None:
+        return next(iter(self.seats), None)
+
+    def name_of(self, seat: int) -> str:
+        seats = self.state["seats"]
+        taken = seats[seat] if 0 <= seat < len(seats) else None
+        return printable(taken["name"]) if taken else f"Seat {seat + 1}"
+
+    def is_away(self, seat: int) -> bool:
+        return False
+
+    async def act(self, action: Any, seat: int | None = None) -> None:
+        """Send an action, and return once `state` shows it. Raises `Refusal` if it is refused."""
+        raise Refusal(Code.SPECTATOR, "You are watching, so you cannot act.")
+
+    def steer(self, direction: str, seat: int | None = None) -> None:
+        """For a key that may be held down: queues one move, drops illegal ones, never raises."""
+        return
+
+    def queued(self, seat: int) -> str | None:
+        """The direction that `steer` holds for this seat's next turn."""
+        return None
+
+    def listen(self, listener: Callable[[Update], object]) -> None:
+        """Call `listener` just after each update is applied. A `Snapshot` means a jump."""
+        self._listeners.append(listener)
+
+    def _tell(self, update: Update) -> None:
+        for listener in self._listeners:
+            listener(update)

@@ -1,0 +1,202 @@
+"""The home screen: every game, the user's own rooms, and the lobby."""
+
+from collections.abc import Awaitable, Callable
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.events import Resize
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from highwater.client import split_invite
+from highwater.known_server import Server
+from highwater.terminal import lobby
+from highwater.terminal.games.view import attempt
+from highwater.terminal.screens.dialogs import Choice, FormDialog, Menu, text_field
+from highwater.terminal.screens.help import HelpDialog
+from highwater.terminal.screens.room_dialogs import arrive, setup_dialog
+from highwater.terminal.visits import Visit, come_back, watching
+from highwater.terminal.widgets.form import Form
+from highwater.terminal.widgets.title_bar import Line, TitleBar
+from highwater.terminal.wording import sentence
+from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.rest import GameInfo
+from highwater_protocol.values import Map, printable
+
+_REFRESH_S = 3
+_WIDTH_FOR_COLUMNS = 70
+_HELP = (
+    "Pick a game to make a room, or pick a room to join or watch it. Move with the arrows, WASD "
+    "or hjkl. Your seats are remembered, so you can leave a room and come back to it.\n\n"
+    "To play with other machines, run `highwater serve --lan` and start this client again, or "
+    "name a server with --server."
+)
+
+
+class Rooms(Menu):
+    """A list of rooms that keeps its highlight while they come and go."""
+
+    def __init__(self, title: str, when_empty: str, name: str) -> None:
+        super().__init__(id=name)
+        self.border_title = title
+        self.entries: list[lobby.Entry] | None = None
+        self._when_empty = when_empty
+
+    @property
+    def chosen(self) -> lobby.Entry | None:
+        return self.entries[self.highlighted or 0] if self.entries else None
+
+    def show(self, entries: list[lobby.Entry], titles: dict[str, str]) -> None:
+        if entries == self.entries:
+            return
+        room = self.chosen.room if self.chosen else None
+        self.entries = entries
+        rows = [Option(_row(entry, titles.get(entry.game, entry.game))) for entry in entries]
+        self.set_options(rows or [Option(self._when_empty, disabled=True)])
+        if entries:
+            self.highlighted = next((n for n, e in enumerate(entries) if e.room == room), 0)
+
+
+def _row(entry: lobby.Entry, title: str) -> Table:
+    row = Table.grid(expand=True, padding=(0, 1))
+    row.add_column(no_wrap=True, width=14)
+    row.add_column(no_wrap=True, ratio=1, overflow="ellipsis")
+    row.add_column(no_wrap=True, justify="right")
+    calls = entry.can_join or entry.note == "your turn"
+    note = Text(printable(entry.note), "bold" if calls else "dim")
+    row.add_row(Text(printable(title)), Text(entry.players or entry.room), note)
+    return row
+
+
+class HomeScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Open", priority=True),
+        Binding("right,l,d", "app.focus_next", "Next list"),
+        Binding("left,h,a", "app.focus_previous", show=False),
+        Binding("c", "code", "Join by code"),
+        Binding("v", "watch", "Watch", tooltip="Watch the highlighted room"),
+        Binding("question_mark,f1", "help", "Help"),
+        Binding("q", "dismiss", "Quit"),
+    ]
+
+    def __init__(
+        self, server: Server, games: list[GameInfo], enter: Callable[[Visit], Awaitable[None]]
+    ) -> None:
+        super().__init__()
+        self._server, self._games, self._enter = server, games, enter
+        self._game_list = Menu(*map(_game_option, games), id="games")
+        self._game_list.border_title = "Play"
+        self.own = Rooms("Your rooms", "None yet. Pick a game.", "own")
+        self.lobby = Rooms("Lobby", "Nobody else is playing.", "lobby")
+        self.trouble = Line(id="trouble")
+        self._is_loading = self._is_away = False
+
+    def compose(self) -> ComposeResult:
+        where = "this machine only" if self._server.is_local else self._server.client.server
+        yield TitleBar("", where)
+        with Horizontal(id="lists"):
+            yield self._game_list
+            with Vertical():
+                yield self.own
+                yield self.lobby
+        yield self.trouble
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.set_interval(_REFRESH_S, self.reload)
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def on_resize(self, event: Resize) -> None:
+        self.set_class(event.size.width < _WIDTH_FOR_COLUMNS, "-narrow")
+
+    def reload(self) -> None:
+        if self.is_active and not self._is_loading:
+            self._is_loading = True
+            self.run_worker(self._load())
+
+    async def _load(self) -> None:
+        trouble = ""
+        try:
+            own, others = await lobby.own_rooms(self._server), await lobby.open_rooms(self._server)
+            titles = {game.name: game.title for game in self._games}
+            mine = {entry.room for entry in own}
+            self.own.show(own, titles)
+            self.lobby.show([entry for entry in others if entry.room not in mine], titles)
+        except Refusal as refusal:
+            trouble = sentence(refusal)
+        self.trouble.say(trouble, layout=True)
+        self.trouble.display = bool(trouble)
+        self._is_loading = False
+
+    def action_choose(self) -> None:
+        if isinstance(self.focused, OptionList):
+            self.focused.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if not isinstance(event.option_list, Rooms):
+            self._go(lambda: self._set_up(self._games[event.option_index]))
+        elif entry := event.option_list.chosen:
+            self._go(lambda: arrive(self.app, self._server, entry.room))
+
+    def action_watch(self) -> None:
+        async def watch(room: str) -> Visit:
+            return watching(self._server, room)
+
+        rooms = self.focused if isinstance(self.focused, Rooms) else self.lobby
+        if entry := rooms.chosen:
+            self._go(lambda: watch(entry.room))
+
+    def action_code(self) -> None:
+        self._go(self._ask_for_code)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpDialog(_HELP, self.active_bindings))
+
+    async def _set_up(self, game: GameInfo) -> Visit | None:
+        kept = [entry for entry in self.own.entries or () if entry.game == game.name]
+        if game.timing == "lasting" and kept:
+            picked = await self.app.push_screen_wait(
+                Choice(game.title, ["Go back to yours", "Start another"])
+            )
+            if picked != 1:
+                return None if picked is None else await come_back(self._server, kept[0].room)
+        return await self.app.push_screen_wait(setup_dialog(self._server, game))
+
+    async def _ask_for_code(self) -> Visit | None:
+        async def find(values: Map) -> str:
+            linked, room = split_invite(values.get("room", ""))
+            try:
+                return (await self._server.client.room(room)).id
+            except Refusal:
+                if linked in (None, self._server.client.server):
+                    raise
+                advice = f"That room is on another server. Run: highwater join {values['room']}"
+                raise bad_request(advice) from None
+
+        form = Form({"properties": {"room": text_field("Code or link")}})
+        room = await self.app.push_screen_wait(FormDialog("Join a room", "Find", [form], find))
+        return None if room is None else await arrive(self.app, self._server, room)
+
+    def _go(self, prepare: Callable[[], Awaitable[Visit | None]]) -> None:
+        async def go() -> None:
+            try:
+                if visit := await prepare():
+                    await self._enter(visit)
+            finally:
+                self._is_away = False
+
+        if not self._is_away:
+            self._is_away = True
+            attempt(self, go())
+
+
+def _game_option(game: GameInfo) -> Option:
+    title, summary = printable(game.title), printable(game.summary)
+    return Option(Text.assemble((title, "bold"), "\n", (summary, "dim")))

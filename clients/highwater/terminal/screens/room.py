@@ -1,0 +1,294 @@
+"""A live room: the game, and everything a player, a host or a spectator can do around it."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.widgets import Input
+
+from highwater.live_room import Connection, Update
+from highwater.terminal.games.view import attempt
+from highwater.terminal.online_room import OnlineRoom, Record
+from highwater.terminal.screens.dialogs import Choice
+from highwater.terminal.screens.game import GameScreen
+from highwater.terminal.screens.invite import InviteDialog
+from highwater.terminal.screens.room_dialogs import save_dialog, seat_dialog
+from highwater.terminal.visits import Keepsakes, Visit, has_free_seat
+from highwater.terminal.wording import reach_of, sentence
+from highwater_protocol import messages as wire
+from highwater_protocol.errors import Refusal
+from highwater_protocol.rest import GameInfo
+from highwater_protocol.values import Map, printable
+
+_SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1000)
+_MAX_CHAT_LENGTH = 500
+_GOODBYE_S = 5
+_RECORDS: dict[Record, str] = {
+    "board": "The position, to continue later",
+    "start": "The starting board",
+    "log": "The log",
+    "replay": "The replay",
+}
+
+
+class RoomScreen(GameScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "sit", "Take a seat"),
+        Binding("enter", "done", "Done", tooltip="Leave a finished game"),
+        Binding("2", "share", "Two here", tooltip="Seat a second player at this keyboard"),
+        Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
+        Binding("e", "same_seed", "Same seed", tooltip="Start a new room with the same seed"),
+        Binding("space,p", "pause", "Pause", tooltip="Pause or resume"),
+        Binding("full_stop", "step", "Step", tooltip="Take one step"),
+        Binding("plus,equals_sign", "speed(1)", "Faster"),
+        Binding("minus", "speed(-1)", "Slower"),
+        Binding("b", "bot", "Bot", tooltip="Give the empty seat to a bot"),
+        Binding("i", "invite", "Invite", tooltip="Show the link and the code"),
+        Binding("t", "chat", "Chat"),
+        Binding("v", "save", "Save", tooltip="Save the board, the log or the replay"),
+        Binding("x", "resign", "Resign"),
+    ]
+
+    room: OnlineRoom
+
+    def __init__(self, room: OnlineRoom, game: GameInfo, url: str, keepsakes: Keepsakes) -> None:
+        super().__init__(room, game.title)
+        self._game, self._url, self._keepsakes = game, url, keepsakes
+        self._chat = Input(
+            placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
+        )
+        self._offered: frozenset[str] = frozenset()
+        self._is_leaving = False
+        self._chat_shown: list[Map] = []
+
+    def compose_controls(self) -> ComposeResult:
+        yield self._chat
+
+    def on_mount(self) -> None:
+        for warning in self.room.visit.warnings:
+            self.notify(printable(warning), severity="warning", markup=False, timeout=8)
+        if self.room.state["status"] == "waiting":
+            self.feed.note(reach_of(self._url))
+        self._catch_up_on_chat()
+
+    def on_screen_resume(self) -> None:
+        self.call_later(self._follow_next)
+
+    def updated(self, update: Update) -> None:
+        match update:
+            case wire.Chat():
+                self._catch_up_on_chat()
+                if not self.query_one("#panel").display and update.seat not in self.room.seats:
+                    self.notify(printable(f"{update.name}: {update.text}"), markup=False)
+            case wire.Snapshot():
+                self._catch_up_on_chat()
+            case wire.Error():
+                self.notify(sentence(update.refusal()), severity="error", markup=False)
+            case wire.Diff() if any(event["kind"] == "end" for event in update.events or ()):
+                attempt(self, self.room.write(self._keepsakes))
+            case Connection(failure=Refusal() as failure):
+                self.feed.note(sentence(failure))
+
+    def draw(self, events: list[Map]) -> None:
+        super().draw(events)
+        if (offered := self._possible_actions()) != self._offered:
+            self._offered = offered
+            self.refresh_bindings()
+        self._follow_next()
+
+    def describe(self) -> None:
+        super().describe()
+        live = self.room.live
+        notes = [f"{live.watchers} watching"] if live.watchers else []
+        if pace := live.state.get("pace"):
+            notes.insert(0, f"{pace['steps_per_s']:g} steps/s")
+        link = "● online" if live.connected else "○ closed" if live.failure else "○ reconnecting"
+        self.title_bar.corner.say("  ".join([*notes, link]), layout=True)
+        self.set_class(not live.connected, "-offline")
+
+    def status_text(self) -> str:
+        live, state = self.room.live, self.room.state
+        if live.failure is not None:
+            return sentence(live.failure)
+        if not live.connected:
+            return "The connection is lost. Reconnecting…"
+        if state["status"] == "waiting":
+            return f"Waiting for a player: {self._url}"
+        asked = [seat for seat, has_asked in enumerate(state.get("rematch") or ()) if has_asked]
+        if asked and self.room.seat in asked:
+            return "You have asked for a rematch"
+        if asked:
+            return f"{self.room.name_of(asked[0])} wants a rematch"
+        return super().status_text()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        conditions = self._conditions()
+        return action not in conditions or action in self._possible_actions()
+
+    def _possible_actions(self) -> frozenset[str]:
+        if self.room.live.failure is not None:
+            return frozenset()
+        return frozenset(action for action, holds in self._conditions().items() if holds)
+
+    def _conditions(self) -> dict[str, object]:
+        room, status = self.room, self.room.state["status"]
+        is_finished = status == "finished"
+        can_pause = status == "playing" and room.control_token
+        return {
+            "sit": has_free_seat(room.state) and not room.seats,
+            "rematch": is_finished and room.seats,
+            "done": is_finished,
+            "share": status == "waiting" and len(room.seats) == 1,
+            "same_seed": is_finished,
+            "pause": can_pause,
+            "step": can_pause and room.timing == "simulation",
+            "speed": can_pause and room.timing == "simulation",
+            "bot": status == "waiting" and room.host_token and self._game.house_bots,
+            "invite": True,
+            "chat": room.seats,
+            "save": True,
+            "resign": status == "playing" and room.seats and room.timing != "lasting",
+        }
+
+    def action_leave(self) -> None:
+        if self._chat.has_focus:
+            self._stop_chatting()
+        else:
+            self._go(None)
+
+    async def say_goodbye(self) -> list[str]:
+        """Do what must be done before the room is closed, and return what went wrong."""
+        problems = []
+        for duty in (self.view.before_leaving(), self.room.write(self._keepsakes)):
+            try:
+                await asyncio.wait_for(duty, _GOODBYE_S)
+            except Refusal as refusal:
+                problems.append(sentence(refusal))
+            except TimeoutError:
+                problems.append("The server did not answer while the room was being left.")
+        return problems
+
+    def action_done(self) -> None:
+        self._go(None)
+
+    def action_share(self) -> None:
+        self._go_when_ready(self.room.share_keyboard())
+
+    def action_rematch(self) -> None:
+        attempt(self, self.room.rematch())
+
+    def action_same_seed(self) -> None:
+        self._go_when_ready(self.room.same_seed_again())
+
+    def action_sit(self) -> None:
+        async def ask() -> Visit | None:
+            server = self.room.server
+            dialog = seat_dialog(server, await server.client.room(self.room.id))
+            return await self.app.push_screen_wait(dialog)
+
+        self._go_when_ready(ask())
+
+    def action_pause(self) -> None:
+        attempt(self, self.room.control("resume" if self.room.state["paused"] else "pause"))
+
+    def action_step(self) -> None:
+        attempt(self, self.room.control("step"))
+
+    def action_speed(self, way: int) -> None:
+        now = self.room.state["pace"]["steps_per_s"]
+        further = [speed for speed in _SPEEDS[::way] if (speed - now) * way > 0]
+        if further:
+            attempt(self, self.room.control("speed", further[0]))
+
+    def action_invite(self) -> None:
+        self.app.push_screen(InviteDialog(self.room.id, self._url))
+
+    def action_bot(self) -> None:
+        async def seat() -> None:
+            room, bots = self.room, self._game.house_bots
+            picked = await self.app.push_screen_wait(Choice("Play a bot", bots))
+            if picked is not None and room.host_token:
+                await room.server.client.seat_house_bot(room.id, room.host_token, bots[picked])
+
+        attempt(self, seat())
+
+    def action_resign(self) -> None:
+        async def resign() -> None:
+            question = Choice("Resign", ["Play on", "Resign"], "Give up this game?")
+            if await self.app.push_screen_wait(question) == 1:
+                await self.room.resign()
+
+        attempt(self, resign())
+
+    def action_save(self) -> None:
+        async def save() -> None:
+            kinds = list(_RECORDS)[0 if self.view.HAS_BOARD_FILES else 2 :]
+            picked = await self.app.push_screen_wait(Choice("Save", [_RECORDS[k] for k in kinds]))
+            if picked is not None:
+                kind = kinds[picked]
+                named = {"board": self._keepsakes.board, "log": self._keepsakes.log}.get(kind)
+                dialog = save_dialog(self.room, kind, _RECORDS[kind], named)
+                if path := await self.app.push_screen_wait(dialog):
+                    self.notify(printable(f"Saved {path}"), markup=False)
+
+        attempt(self, save())
+
+    def action_chat(self) -> None:
+        self.add_class("-chatting")
+        self._chat.focus()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.input is self._chat:
+            if event.value.strip():
+                attempt(self, self.room.live.say(event.value))
+            self._chat.clear()
+            self._stop_chatting()
+
+    def _stop_chatting(self) -> None:
+        self.view.focus()
+        self.remove_class("-chatting")
+        self.view.show(())
+
+    def _catch_up_on_chat(self) -> None:
+        lines, shown = self.room.live.chat, self._chat_shown
+        keys = [(line["seat"], line["name"], line["text"]) for line in lines]
+        seen = [(line["seat"], line["name"], line["text"]) for line in shown]
+        # The longest end of what was shown that begins the room's recent lines.
+        overlap = next(n for n in range(len(seen), -1, -1) if seen[len(seen) - n :] == keys[:n])
+        for key in keys[overlap:]:
+            self.feed.said(*key)
+        self._chat_shown = lines
+
+    def _follow_next(self) -> None:
+        if self.is_active and (visit := self.room.next_visit()):
+            self._go(visit)
+
+    def _go_when_ready(self, coming: Awaitable[Visit | None]) -> None:
+        async def go() -> None:
+            if visit := await coming:
+                self._go(visit)
+
+        attempt(self, go())
+
+    def _go(self, visit: Visit | None) -> None:
+        async def go() -> None:
+            for problem in await self.say_goodbye():
+                self.app.post_message(Problem(problem))
+            while self.app.screen is not self:
+                await self.app.pop_screen()
+            self.dismiss(visit)
+
+        if not self._is_leaving:
+            self._is_leaving = True
+            self.run_worker(go())
+
+
+class Problem(Message):
+    """Something went wrong that the user must hear of, even if the client is about to exit."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.text = text

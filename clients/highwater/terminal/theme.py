@@ -1,0 +1,25 @@
+"""The client's colours."""
+
+from textual.theme import Theme
+
+THEME = Theme(
+    name="highwater",
+    primary="#4fb3e8",
+    secondary="#3457d5",
+    accent="#ffd23f",
+    foreground="#e3e9f3",
+    background="#0b1020",
+    surface="#131a30",
+    panel="#1d2745",
+    success="#5fd68b",
+    warning="#ffb347",
+    error="#ff6b6b",
+    dark=True,
+    variables={"footer-key-foreground": "#ffd23f", "block-cursor-foreground": "#0b1020"},
+)
+
+_SEAT_COLOURS = ("#ffd23f", "#4de1c1", "#ff8fd0", "#b39dff")
+
+
+def seat_colour(seat: int) -> str:
+    return _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]

@@ -1,0 +1,148 @@
+"""Getting into a room: making one, sitting down, or coming back to a seat."""
+
+import contextlib
+import getpass
+from pathlib import Path
+
+import attrs
+
+from highwater.keyring import Ticket
+from highwater.known_server import Server
+from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.rest import GameInfo
+from highwater_protocol.values import Map, printable, quoted
+
+MAX_NAME_LENGTH = 32
+SECOND_NAME = "Player 2"
+SECOND_PLAYER = "second player"
+"""The holder of the other seat, when two share a keyboard."""
+
+
+@attrs.frozen
+class Recipe:
+    """How to make a room. `fields` are those of `Client.create_room`, apart from the name."""
+
+    game: GameInfo
+    name: str
+    fields: Map = attrs.Factory(dict)
+    bot: str | None = None
+    one_keyboard: bool = False
+
+
+@attrs.frozen
+class Keepsakes:
+    """Files to write when a game ends or is left."""
+
+    board: Path | None = None
+    log: Path | None = None
+
+
+@attrs.frozen
+class Visit:
+    """A room to open, and what to open it with. No ticket means watching."""
+
+    room: str
+    tickets: tuple[Ticket, ...] = ()
+    recipe: Recipe | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def usual_name(server: Server) -> str:
+    """The name used last time, or else the login name."""
+    login = ""
+    with contextlib.suppress(OSError, KeyError, ImportError):
+        login = printable(getpass.getuser())[:MAX_NAME_LENGTH]
+    name: str = server.keyring.setting("name", login or "Player")
+    return name
+
+
+async def find_game(server: Server, name: str) -> GameInfo:
+    """`duel` is enough for `pacman-duel`."""
+    games = await server.client.games()
+    wanted = name.lower()
+    found = [game for game in games if game.name == wanted] or [
+        game for game in games if game.name.endswith(f"-{wanted}")
+    ]
+    if len(found) != 1:
+        names = ", ".join(game.name for game in games)
+        raise bad_request(f"the game must be one of {names}, not {quoted(name)}")
+    return found[0]
+
+
+async def begin(server: Server, recipe: Recipe) -> Visit:
+    """Make a room, and seat everyone that the recipe names."""
+    game, password = recipe.game, recipe.fields.get("password")
+    _check_company(recipe)
+    # Whether a simulation has a seat depends on its options, which only the server understands.
+    name = None if game.timing == "simulation" else recipe.name
+    fields = {"clock": None, **recipe.fields} if recipe.one_keyboard else recipe.fields
+    ticket, warnings = await server.create(game.name, name=name, **fields)
+    if name is None and None in (await server.client.room(ticket.room)).state["seats"]:
+        ticket = await server.join(ticket.room, recipe.name, password=password)
+    tickets = [ticket]
+    if recipe.bot and ticket.host_token:
+        await server.client.seat_house_bot(ticket.room, ticket.host_token, recipe.bot)
+    if recipe.one_keyboard:
+        tickets.append(
+            await server.join(ticket.room, SECOND_NAME, password=password, holder=SECOND_PLAYER)
+        )
+    return Visit(ticket.room, tuple(tickets), recipe, tuple(warnings))
+
+
+def _check_company(recipe: Recipe) -> None:
+    game = recipe.game
+    if (recipe.bot or recipe.one_keyboard) and game.seats < 2:
+        raise bad_request(f"{game.name} has no seat for an opponent")
+    if recipe.bot and recipe.bot not in game.house_bots:
+        known = ", ".join(game.house_bots) or "none"
+        raise bad_request(f"there is no bot {quoted(recipe.bot)}; this server has {known}")
+
+
+def has_free_seat(state: Map) -> bool:
+    return state["status"] != "finished" and None in state["seats"]
+
+
+async def sit_down(server: Server, room: str, name: str, password: str | None) -> Visit:
+    return Visit(room, (await server.join(room, name, password=password),))
+
+
+def watching(server: Server, room: str, *warnings: str) -> Visit:
+    """A spectator's visit, with the host's controls if the room is the user's own."""
+    hosted = [ticket for ticket in server.tickets(room=room) if ticket.host_token]
+    tickets = tuple(attrs.evolve(each, seat=None, token=None) for each in hosted[:1])
+    return Visit(room, tickets, warnings=warnings)
+
+
+async def come_back(server: Server, room: str, name: str | None = None) -> Visit | None:
+    """The visit that resumes the user's seat, or None if they should take a new one.
+
+    A seat that is in use, or that has another name, is left alone while the room waits for a
+    player: that is somebody at a second terminal of the same machine.
+    """
+    tickets = [ticket for ticket in server.tickets(room=room) if await _is_good(server, ticket)]
+    if not tickets:
+        return None
+    async with server.client.connect(room) as live:
+        seats, online, waiting = live.state["seats"], live.online, live.state["status"] == "waiting"
+
+    def is_someone_else(ticket: Ticket) -> bool:
+        seat = ticket.seat or 0
+        return any(online[seat : seat + 1]) or name not in (None, (seats[seat] or {}).get("name"))
+
+    best = min(tickets, key=is_someone_else)
+    if waiting and is_someone_else(best):
+        return None
+    return Visit(room, (best, *server.tickets(room=room, holder=SECOND_PLAYER)))
+
+
+async def _is_good(server: Server, ticket: Ticket) -> bool:
+    if ticket.token is None:
+        return False
+    try:
+        await server.client.me(ticket.room, ticket.token)
+    except Refusal as refusal:
+        if refusal.code != Code.BAD_TOKEN:
+            raise
+        server.keyring.forget(ticket)
+        return False
+    return True

@@ -1,0 +1,113 @@
+"""The panel beside a game: who plays, their clocks, and what has been said and done."""
+
+from collections import deque
+
+from rich.table import Table
+from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Static
+
+from highwater.terminal.games.view import GameView
+from highwater.terminal.room import Room
+from highwater.terminal.theme import seat_colour
+from highwater_protocol.rest import ClockReading
+from highwater_protocol.values import printable
+
+FEED_LINES = 100
+_LOW_BANK_MS = 20_000
+
+
+class Seats(Static):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: list[tuple[Text, Text]] = []
+
+    def show(self, room: Room, view: GameView) -> None:
+        rows = [row for seat in range(len(room.state["seats"])) for row in _rows(room, view, seat)]
+        rows += [(Text(fact, "dim"), Text()) for fact in view.facts()]
+        if rows == self._shown:
+            return
+        is_resized, self._shown = len(rows) != len(self._shown), rows
+        lines = Table.grid(expand=True)
+        for left, right in rows:
+            line = Table.grid(expand=True, padding=(0, 1))
+            line.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
+            line.add_column(justify="right", no_wrap=True)
+            line.add_row(left, right)
+            lines.add_row(line if right else left)
+        self.update(lines, layout=is_resized)
+
+
+def _rows(room: Room, view: GameView, seat: int) -> list[tuple[Text, Text]]:
+    state = room.state
+    taken = state["seats"][seat]
+    if taken is None:
+        return [(Text("  empty seat", "dim italic"), Text())]
+    has_turn = state.get("turn") == seat
+    name = Text.assemble("▶ " if has_turn else "  ", room.name_of(seat))
+    name.stylize(f"bold {seat_colour(seat)}")
+    tags = {
+        "you": room.seats == [seat],
+        "bot": taken.get("bot"),
+        "away": room.is_away(seat) and not taken.get("bot"),
+    }
+    return [
+        (name, Text(" ".join(tag for tag, applies in tags.items() if applies), "dim")),
+        (Text(f"  {view.seat_note(seat)}"), _clock_face(room.clock, seat, has_turn)),
+    ]
+
+
+def _clock_face(clock: ClockReading | None, seat: int, has_turn: bool) -> Text:
+    if clock is None or seat >= len(clock.bank_ms):
+        return Text()
+    is_ticking = has_turn and clock.running
+    overrun_ms = max(clock.elapsed_ms - clock.move_ms, 0) if is_ticking else 0
+    left_ms = max(clock.bank_ms[seat] - overrun_ms, 0)
+    minutes, seconds = divmod(-(-left_ms // 1000), 60)
+    style = "reverse" if is_ticking else "dim"
+    return Text(f" {minutes}:{seconds:02} ", f"{style} red" if left_ms < _LOW_BANK_MS else style)
+
+
+class Feed(Widget):
+    """The latest events and chat lines, newest at the bottom."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: deque[Text] = deque(maxlen=FEED_LINES)
+        self._wrapped: list[Strip] | None = None
+
+    def note(self, text: str) -> None:
+        self._add(Text.assemble((printable(text), "dim")))
+
+    def said(self, seat: int, name: str, text: str) -> None:
+        speaker = f"{printable(name)}: ", f"bold {seat_colour(seat)}"
+        self._add(Text.assemble(speaker, printable(text)))
+
+    def clear(self) -> None:
+        self.entries.clear()
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self._wrapped = None
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        if self._wrapped is None:
+            self._wrapped = self._wrap()
+        line = self._wrapped[y] if y < len(self._wrapped) else Strip([])
+        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+    def _add(self, entry: Text) -> None:
+        self.entries.append(entry)
+        self.on_resize()
+
+    def _wrap(self) -> list[Strip]:
+        (width, height), console = self.size, self.app.console
+        lines: list[Text] = []
+        for entry in reversed(self.entries):
+            if len(lines) >= height:
+                break
+            lines[:0] = entry.wrap(console, max(width, 1))
+        rendered = (line.render(console) for line in lines[-height:])
+        return [Strip(segments) for segments in rendered]

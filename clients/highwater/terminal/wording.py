@@ -1,0 +1,54 @@
+"""How a room's state is put into words, on screen and in plain mode alike."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from highwater.terminal.room import Room
+from highwater_protocol.errors import Refusal
+from highwater_protocol.values import printable
+
+
+def status_of(room: Room) -> str:
+    state = room.state
+    if state["status"] == "waiting":
+        return "Waiting for another player"
+    if state["status"] == "finished":
+        return ending_of(room)
+    if state.get("paused"):
+        return "Paused"
+    if (turn := state.get("turn")) is None:
+        return ""
+    return "Your turn" if room.seats == [turn] else f"{room.name_of(turn)} to move"
+
+
+def ending_of(room: Room) -> str:
+    result = room.state.get("result") or {}
+    outcomes = result.get("outcomes", [])
+    verdict = ""
+    if len(room.seats) == 1 and room.seats[0] < len(outcomes):
+        yours = {"win": "You win!", "loss": "You lose.", "draw": "A draw."}
+        verdict = yours.get(outcomes[room.seats[0]], "")
+    elif result.get("winner") is not None:
+        verdict = f"{room.name_of(result['winner'])} wins!"
+    elif "draw" in outcomes:
+        verdict = "A draw."
+    return f"{verdict} {printable(room.state.get('ending') or result.get('reason', ''))}".strip()
+
+
+def reach_of(url: str) -> str:
+    """What to know about an invite link that other machines cannot open, or nothing."""
+    host = urlsplit(url).hostname or ""
+    try:
+        is_loopback = ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        is_loopback = host == "localhost"
+    if not is_loopback:
+        return ""
+    return (
+        "This link works on this machine only. For other machines, run "
+        "`highwater serve --lan` in another terminal, then start the game again."
+    )
+
+
+def sentence(refusal: Refusal) -> str:
+    return printable(refusal.message)
