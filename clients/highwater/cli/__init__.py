@@ -16,6 +16,7 @@ _COMMANDS = {
     "play": ("play", "Start a game, or pick one from the Pac-Man menu."),
     "join": ("join", "Take a seat in a room, or go back to yours."),
     "watch": ("watch", "Watch a room."),
+    "pet": ("pet", "Go back to your pets, or adopt one."),
     "replay": ("replay", "Play a replay file."),
     "serve": ("serve", "Host rooms for browsers, terminals and bots."),
     "board": ("board", "Check a Pac-Man board file and show it."),

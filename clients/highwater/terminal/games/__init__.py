@@ -6,9 +6,11 @@ from highwater.terminal.games.view import GameView, PlainView
 
 # Each game's GameView and PlainView, inside this package. They are imported when first needed.
 _VIEWS = {
+    "milhouse": ("milhouse.view:MilhouseView", "milhouse.plain:PlainMilhouse"),
     "pacman-duel": ("pacman.view:PacmanView", "pacman.plain:PlainPacman"),
     "pacman-solo": ("pacman.view:PacmanView", "pacman.plain:PlainPacman"),
     "pacman-arcade": ("pacman.view:PacmanView", "pacman.plain:PlainPacman"),
+    "pet": ("pet.view:PetView", "pet.plain:PlainPet"),
 }
 _GENERIC = ("generic:GenericView", "generic:PlainGeneric")
 

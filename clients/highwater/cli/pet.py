@@ -1,0 +1,105 @@
+"""`highwater pet`."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import click
+
+from highwater.cli import showing
+from highwater.cli.arguments import set_option
+from highwater.cli.join import join
+from highwater.cli.servers import open_server, server_option
+from highwater.keyring import Keyring
+from highwater.known_server import Server
+from highwater.terminal.app import HighwaterApp, run_journey
+from highwater.terminal.games.pet.dialogs import AdoptionDialog
+from highwater.terminal.games.pet.finding import GAME, KeptPet, pets_on, servers_with_pets
+from highwater.terminal.plans import Plan
+from highwater.terminal.screens.dialogs import Choice
+from highwater.terminal.visits import find_game
+from highwater_protocol.errors import Refusal
+from highwater_protocol.values import Map, printable
+
+
+@click.command()
+@click.argument("room", required=False)
+@click.option("--new", is_flag=True, help="Adopt another pet.")
+@set_option
+@showing.name_option
+@showing.password_option
+@server_option
+@showing.plain_option
+@click.pass_context
+def pet(
+    ctx: click.Context,
+    /,
+    room: str | None,
+    new: bool,
+    options: Map,
+    name: str | None,
+    password: str | None,
+    server: str | None,
+    plain: bool,
+) -> None:
+    """Go back to your pets, or adopt your first.
+
+    ROOM is the code or link that moves a pet here from another device, an invitation to be a
+    carer, or the room of one of your pets. --set adopts a pet with the options name, species,
+    speed and carers.
+    """
+    if room and (new or options):
+        raise click.UsageError("ROOM is a pet that exists, so it takes neither --new nor --set")
+    if room:
+        ctx.invoke(join, room=room, name=name, password=password, server=server, plain=plain)
+    else:
+        plan = Plan(GAME, name, {"options": options, "password": password})
+        asyncio.run(_come_back_or_adopt(server, plan, new or bool(options), plain))
+
+
+async def _come_back_or_adopt(named: str | None, plan: Plan, new: bool, plain: bool) -> None:
+    async with AsyncExitStack() as servers:
+        pets = [] if new else await _find_pets(named, servers)
+        if len(pets) > 1 and not plain:
+            await run_journey(lambda app: _choose(pets, app))
+        elif pets:
+            for other in pets[1:]:
+                how = f"highwater pet {other.ticket.room} --server {other.server.key}"
+                click.echo(printable(f"Also yours: {other.feeling} Open it with: {how}"))
+            await showing.show_room(pets[0].server, pets[0].visit, plain)
+    if not pets:
+        async with open_server(named) as server:
+            if plain or plan.fields["options"]:
+                await showing.show_room(server, await plan.begin(server, GAME), plain)
+            else:
+                await run_journey(lambda app: _adopt(server, plan, app))
+
+
+async def _adopt(server: Server, plan: Plan, app: HighwaterApp) -> None:
+    dialog = AdoptionDialog(server, await find_game(server, GAME), plan)
+    await app.visit(server, await app.push_screen_wait(dialog))
+
+
+async def _find_pets(named: str | None, servers: AsyncExitStack) -> list[KeptPet]:
+    """The one seen last comes first. A server that is down must not look like having no pet."""
+    pets, failures = [], []
+    for key in [named] if named else servers_with_pets(Keyring()):
+        try:
+            pets += await pets_on(await servers.enter_async_context(open_server(key)))
+        except Refusal as refusal:
+            failures.append(refusal)
+    if failures and not pets:
+        advice = "" if named else " Your pet lives there. To adopt another, add --new."
+        raise Refusal(failures[0].code, f"{failures[0].message.rstrip('.')}.{advice}")
+    for failure in failures:
+        click.echo(printable(f"Some of your pets are out of reach: {failure.message}"), err=True)
+    return sorted(pets, key=lambda kept: -kept.ticket.kept_at)
+
+
+async def _choose(pets: list[KeptPet], app: HighwaterApp) -> None:
+    while pets:
+        picked = await app.push_screen_wait(Choice("Your pets", [str(kept) for kept in pets]))
+        if picked is None:
+            return
+        await app.visit(pets[picked].server, pets[picked].visit)
+        servers = {kept.server.key: kept.server for kept in pets}.values()
+        pets = [kept for server in servers for kept in await pets_on(server)]

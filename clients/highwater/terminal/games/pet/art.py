@@ -1,0 +1,125 @@
+"""Pets as pixel pictures: a shared body, a species' ears and tail, and a mood's face."""
+
+import functools
+import itertools
+from typing import NamedTuple
+
+WIDTH, HEIGHT = 32, 24
+_MIDDLE = WIDTH // 2
+_HORIZON = 19
+
+
+class Part(NamedTuple):
+    """Rows of pixels, split by spaces. With no `left`, it is the left half of a mirrored pair."""
+
+    top: int
+    rows: str
+    left: int | None = None
+
+
+_BODY = Part(17, "fffff fffbbb ffbbbb ffbbbb dddfbbb ddd....")
+_HEAD = Part(7, "ffffff ffffffff " + "fffffffff " * 6 + "ffffffff ffffff")
+_CHEEKS = Part(13, "pp......")
+
+# Each species' markings, and the two positions of its tail.
+_SPECIES = {
+    "cat": (
+        [
+            Part(3, "f....... ff...... fpf..... fppf.... ffff.d.d d.d"),
+            Part(12, "ww........ . ww........"),
+        ],
+        (Part(16, "...dd ...ff ...ff ..ff fff", 22), Part(17, ".....dd ....ff ..fff fff", 22)),
+    ),
+    "dog": (
+        [Part(7, "ddd...... dddd....... " + "ddd........ " * 4 + "d.........")],
+        (Part(17, "..dd .dd. ddd. dd..", 22), Part(19, "..ddd dddd.", 22)),
+    ),
+    "rabbit": (
+        [Part(1, "ff... fppf.. fppf.. fppf.. fppf.. fpf..")],
+        (Part(19, ".ww www .ww", 22), Part(18, ".ww www .ww", 22)),
+    ),
+    "dragon": (
+        [
+            Part(4, "w...... ww....d ww...dd"),
+            Part(15, "d............ ddd.......... ddddd........ dddddd...... d.d.d......."),
+        ],
+        (Part(20, ".....dd fffffd.", 22), Part(21, "fffffd. .....dd", 22)),
+    ),
+}  # fmt: skip
+
+_OPEN, _SHUT = Part(10, "kw... kk... kk..."), Part(11, "k..k.. kk...")
+_HEAVY = Part(11, "kkkk.. kk...")
+_SMILE, _SMALL, _WIDE = Part(13, "k.k mm m"), Part(14, "m"), Part(13, "m mm m")
+_GHOST = [Part(10, "k.k... k.... k.k..."), Part(15, "kk"), Part(0, "yyy y... yyy")]
+_HEART, _BOWL = "rr.rr rrrrr .rrr. ..r..", ".y.y.. rrrrrr .rrrr."
+_DROP, _ZED = ".a. aaa aaa", "wwww ..w. .w.. wwww"
+
+# Each mood's two faces, and the sign that floats beside it.
+_MOODS = {
+    "happy": ([_OPEN, _SMILE], [_SHUT, _SMILE], _HEART),
+    "hungry": ([_OPEN, _WIDE, Part(15, "a a", 17)], [_OPEN, _SMALL], _BOWL),
+    "drowsy": ([_HEAVY, _SMALL], [_SHUT, _WIDE], _ZED),
+    "asleep": ([_SHUT, _SMALL], [_SHUT, Part(14, "m m")], _ZED),
+    "sick": ([_HEAVY, Part(14, "kk k..")], [_SHUT, Part(14, "kk k..")], _DROP),
+    "dead": (_GHOST, _GHOST, ""),
+}
+
+_COLOURS = {
+    "b": "#fff3df", "p": "#ff9db0", "k": "#2a1f28", "w": "#ffffff",
+    "m": "#b5485d", "r": "#f2596b", "y": "#ffd95e", "a": "#7cc8f5",
+}  # fmt: skip
+_COATS = {
+    "cat": ("#ffb45e", "#d97c26"),
+    "dog": ("#e8c79a", "#9a6238"),
+    "rabbit": ("#e6dcf2", "#c4b5d9"),
+    "dragon": ("#6fd6c0", "#a585f0"),
+    "sick": ("#c3d49a", "#8fa565"),
+    "dead": ("#cfd5dc", "#98a2ad"),
+}
+_SCENERY = {
+    "asleep": ("#161c45", "#1f403e"),
+    "dead": ("#3d4652", "#4a574f"),
+    "alarm": ("#8c1420", "#4d0b12"),
+}
+_DAY = ("#24506e", "#2f6b47")
+_DARK = {_COLOURS["k"], _COLOURS["m"], *_DAY, *itertools.chain(*_SCENERY.values())}
+_FRAMES = 8
+
+
+def coat(species: str) -> str:
+    return _COATS.get(species, _COATS["cat"])[0]
+
+
+def is_light(colour: str) -> bool:
+    """For terminals without colour: fur is light, and features and scenery are dark."""
+    return colour not in _DARK
+
+
+def picture(species: str, mood: str, frame: int, *, alarm: bool = False) -> list[list[str]]:
+    """Rows of colours. A species or mood from a later release is drawn as the usual one."""
+    species, mood = species if species in _SPECIES else "cat", mood if mood in _MOODS else "happy"
+    return _picture(species, mood, frame % _FRAMES, alarm)
+
+
+@functools.lru_cache(maxsize=64)
+def _picture(species: str, mood: str, frame: int, alarm: bool) -> list[list[str]]:
+    (markings, tails), (face, passing_face, sign) = _SPECIES[species], _MOODS[mood]
+    fur, dark = _COATS.get(mood, _COATS[species])
+    colours = {**_COLOURS, "f": fur, "d": dark}
+    sky, ground = _SCENERY.get("alarm" if alarm else mood, _DAY)
+    rows = [[sky if row < _HORIZON else ground] * WIDTH for row in range(HEIGHT)]
+    breath = frame // 2 % 2
+    nod = 1 + breath if mood == "asleep" else breath if mood != "dead" else 0
+    head = [_HEAD, _CHEEKS, *markings, *(passing_face if frame == _FRAMES - 1 else face)]
+    parts = [
+        tails[frame % 2 if mood == "happy" else 0],
+        _BODY,
+        *(part._replace(top=part.top + nod) for part in head),
+        Part(2 - breath, sign, WIDTH - 7),
+    ]
+    for top, pixels, left in parts:
+        for row, line in enumerate(pixels.split(), top):
+            start = _MIDDLE - len(line) if left is None else left
+            for col, pixel in enumerate(line + line[::-1] if left is None else line, start):
+                rows[row][col] = colours.get(pixel, rows[row][col])
+    return rows

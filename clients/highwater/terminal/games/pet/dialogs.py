@@ -1,0 +1,103 @@
+"""Adopting a pet, reading its diary, and moving it to another device."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalScroll
+from textual.widgets import Select, Static
+
+from highwater.known_server import Server
+from highwater.terminal.games.pet import drawing, wording
+from highwater.terminal.games.pet.keeping import moving_instructions
+from highwater.terminal.plans import Plan
+from highwater.terminal.screens.dialogs import Dialog, FormDialog, text_field
+from highwater.terminal.visits import Recipe, Visit, begin, usual_name
+from highwater.terminal.widgets.form import Form
+from highwater.terminal.wording import reach_of
+from highwater_protocol.rest import GameInfo, Transfer
+from highwater_protocol.values import Map, printable
+
+_QUIET_ZONE = 2
+
+
+class AdoptionDialog(FormDialog[Visit]):
+    DEFAULT_CSS = """
+    AdoptionDialog #dialog { padding: 0 2 !important; }
+    AdoptionDialog #portrait { height: 12; text-align: center; }
+    """
+
+    def __init__(self, server: Server, game: GameInfo, plan: Plan) -> None:
+        async def submit(chosen: Map, fields: Map) -> Visit:
+            recipe = Recipe(game, plan.name or usual_name(server), {"options": chosen, **fields})
+            return await begin(server, recipe)
+
+        secret = text_field("Password", "What carers need to join", writeOnly=True)
+        forms = [
+            Form(game.options),
+            Form({"properties": {"password": secret}}, plan.fields),
+        ]
+        super().__init__("Adopt a pet", "Adopt", forms, submit)
+        self._portrait = Static(id="portrait")
+
+    def compose_body(self) -> ComposeResult:
+        yield self._portrait
+        yield from super().compose_body()
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        pet = {"species": event.value, "mood": "happy", "fetch": None, "sleep": None}
+        self._portrait.update(drawing.scene(pet, 0, colour=not self.app.no_color))
+
+
+class DiaryDialog(Dialog[None]):
+    HINT = "↑↓ scroll · esc close"
+
+    def __init__(self, pet: Map) -> None:
+        super().__init__(f"The diary of {pet['name']}, by age")
+        self._entries = wording.diary_lines(pet["diary"])
+
+    def compose_body(self) -> ComposeResult:
+        yield VerticalScroll(Static(drawing.lines(reversed(self._entries))))
+
+
+class MovingDialog(Dialog[None]):
+    DEFAULT_CSS = """
+    MovingDialog #dialog { width: 80 !important; padding: 0 1 !important; }
+    MovingDialog #qr { width: auto; margin-right: 2; }
+    MovingDialog #how { width: 1fr; }
+    """
+    HINT = "c copy the link · esc close"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy", "Copy")]
+
+    def __init__(self, moving: Transfer) -> None:
+        super().__init__("Move to another device")
+        self._moving = moving
+
+    def compose_body(self) -> ComposeResult:
+        moving = self._moving
+        steps = [*moving_instructions(moving), "In a terminal: highwater pet LINK"]
+        if reach_of(moving.url):
+            steps.append("This link works on this machine only, unless the server has --lan.")
+        how = Text("\n\n".join(map(printable, steps)))
+        how.highlight_words([moving.code], "bold #ffd23f")
+        with HorizontalGroup():
+            yield Static(_qr_code(moving.qr), id="qr")
+            yield Static(how, id="how")
+        yield Static(drawing.lines([moving.url], "bold"))
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._moving.url)
+        self.notify("Link copied, if your terminal allows it.")
+
+
+def _qr_code(rows: list[str]) -> Text:
+    """The light modules are the ink, so that it also scans on a dark terminal without colour."""
+    margin = ["0" * len(rows)] * _QUIET_ZONE
+    framed = [row.center(len(rows) + 2 * _QUIET_ZONE, "0") for row in (*margin, *rows, *margin)]
+    framed.append("1" * len(framed))
+    drawn = [
+        "".join("█▄▀ "[int(top) + 2 * int(under)] for top, under in zip(*pair, strict=True))
+        for pair in zip(framed[::2], framed[1::2], strict=False)
+    ]
+    return Text.assemble(("\n".join(drawn), "#ffffff on #000000"))

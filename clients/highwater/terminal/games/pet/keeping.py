@@ -1,0 +1,66 @@
+"""Who holds a pet: its tokens, its carers and its other devices."""
+
+import attrs
+
+from highwater.keyring import Ticket
+from highwater.known_server import Server
+from highwater.terminal.room import Room
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.rest import Transfer
+
+
+async def wake_before_leaving(room: Room) -> None:
+    if room.seat is None or not room.state["game"]["sleep"]:
+        return
+    try:
+        await room.act({"do": "wake"})
+    except Refusal as refusal:
+        # A carer was quicker, or the pet is in other hands by now.
+        if refusal.code not in (Code.ILLEGAL_ACTION, Code.BAD_TOKEN, Code.REPLACED):
+            raise
+
+
+async def transfer(room: Room) -> Transfer:
+    server, token = _held(room)
+    return await server.client.transfer(room.id, token)
+
+
+def moving_instructions(moving: Transfer) -> list[str]:
+    return [
+        f"Scan or open the link on the other device. Or enter this code there: {moving.code}",
+        f"It works once, within {round(moving.expires_in_s / 60)} minutes. "
+        "This device can then only visit.",
+    ]
+
+
+async def replace_token(room: Room) -> Ticket:
+    server, token = _held(room)
+    old = Ticket(server.key, room.id, room.game, room.seat, token, room.host_token)
+    server.keyring.keep(old)  # a folder that cannot be written must fail before the token is void
+    taken = await server.client.replace_token(room.id, token)
+    new = attrs.evolve(old, token=taken.token)
+    server.keyring.keep(new)
+    return new
+
+
+def removable_carers(room: Room) -> list[int]:
+    """The owner may evict anyone, and a carer may only give up their own seat."""
+    taken = [seat for seat, holder in enumerate(room.state["seats"]) if seat and holder]
+    return [seat for seat in taken if room.seat in (0, seat)]
+
+
+async def evict(room: Room, seat: int) -> None:
+    server, token = _held(room)
+    await server.client.leave(room.id, seat, token)
+
+
+def invitation(room: Room) -> str:
+    if None in room.state["seats"]:
+        return "With the invite link and the room's password, a friend can join as a carer."
+    return "There is no free seat for a carer. Those are set when a pet is adopted."
+
+
+def _held(room: Room) -> tuple[Server, str]:
+    if room.server is None or room.token is None:
+        raise Refusal(Code.SPECTATOR, "You are visiting, so this pet is not yours to keep.")
+    return room.server, room.token

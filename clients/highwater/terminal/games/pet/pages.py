@@ -1,0 +1,182 @@
+"""The menu and the pages under it, for the screen and for plain mode alike.
+
+The server says what is allowed and why not. This only remembers which page is open.
+"""
+
+from collections.abc import Callable, Sequence
+
+import attrs
+
+from highwater.terminal.room import Room
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.values import Map
+
+_ASKS_FIRST = ("buy", "sleep", "about")
+_GAMES = {"fetched": "fetch", "guessed": "guessing"}
+
+
+@attrs.frozen
+class Choice:
+    """Picking it sends `action`, if there is one, and then opens the page `opens`."""
+
+    label: str
+    action: Map | None = None
+    opens: str | None = None
+    note: str = ""
+    refusal: str | None = None
+
+
+@attrs.frozen
+class Page:
+    name: str
+    heading: str = ""
+    text: Sequence[str] = ()
+    choices: Sequence[Choice] = ()
+
+    @property
+    def is_top(self) -> bool:
+        """Whether a key that is not on the menu leaves the pet."""
+        return self.name in ("main", "asleep", "dead")
+
+
+_BACK = Choice("Go back", opens="main")
+
+
+class Pages:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._open = "main"
+        self._outcome = self._last_game = ""
+        self._creators: list[str] = []
+
+    @property
+    def pet(self) -> Map:
+        pet: Map = self._room.state["game"]
+        return pet
+
+    def hear(self, events: Sequence[Map]) -> None:
+        """Take in what has just happened."""
+        if self._room.seat is None:
+            return
+        for event in events:
+            if event["kind"] in _GAMES:
+                self._open, self._last_game = "played", _GAMES[event["kind"]]
+                self._outcome = event["text"]
+        if self.pet["activity"] != "awake":
+            self._open = "main"
+
+    def current(self) -> Page:
+        activity = self.pet["activity"]
+        builders: dict[str, Callable[[], Page]] = {
+            "buy": self._foods,
+            "fed": self._fed,
+            "sleep": self._bedtime,
+            "about": self._about,
+            "played": self._played,
+            "asleep": self._asleep,
+            "dead": self._dead,
+            "confirming": self._confirming,
+            "fetch": self._fetch,
+            "guessing": self._guessing,
+        }
+        if self._room.seat is None:
+            return self._about() if self._open == "about" else self._visiting()
+        return builders.get(self._open if activity == "awake" else activity, self._main)()
+
+    async def choose(self, choice: Choice) -> None:
+        if choice.refusal:
+            raise Refusal(Code.ILLEGAL_ACTION, choice.refusal)
+        if choice.action:
+            await self._room.act(choice.action)
+        if choice.opens == "fed":
+            self._outcome = self.pet["diary"][-1]["text"]
+        if choice.opens == "about" and self._room.server:
+            self._creators = (await self._room.server.client.info()).creators
+        self._open = choice.opens or self._open
+
+    async def back_out(self) -> None:
+        is_busy = self.current().name in ("confirming", "fetch", "guessing")
+        await self.choose(Choice("Stop", {"do": "stop"}) if is_busy else _BACK)
+
+    def _entry(self, do: str) -> Map:
+        entries: list[Map] = self.pet["menu"]
+        return next(entry for entry in entries if entry["do"] == do)
+
+    def _choice(self, do: str) -> Choice:
+        entry = self._entry(do)
+        is_barred = entry["owner_only"] and self._room.seat
+        refusal = "only the owner may do that" if is_barred else entry["refusal"]
+        if do in _ASKS_FIRST:
+            return Choice(entry["label"], opens=do, refusal=refusal)
+        return Choice(entry["label"], {"do": do}, refusal=refusal)
+
+    def _main(self) -> Page:
+        return Page("main", choices=[self._choice(entry["do"]) for entry in self.pet["menu"]])
+
+    def _visiting(self) -> Page:
+        if self.pet["fetch"] or self.pet["guess"]:
+            playing = self._fetch() if self.pet["fetch"] else self._guessing()
+            return Page("visiting", playing.heading, playing.text[:-1])
+        text = ["Only its owner and carers can look after this pet."]
+        choices = [self._choice("about")] if self._room.server else []
+        return Page("visiting", "You are visiting", text, choices)
+
+    def _foods(self) -> Page:
+        foods = [
+            Choice(
+                f"{food['name']:<14}{food['price'] or 'free':>4}",
+                {"do": "buy", "food": number},
+                "fed",
+                food["gives"],
+                food["lock"],
+            )
+            for number, food in enumerate(self.pet["foods"], 1)
+        ]
+        return Page("buy", "Buy food", choices=[*foods, _BACK])
+
+    def _fed(self) -> Page:
+        again = Choice("Cancel", opens="buy", note="the food menu again")
+        return Page("fed", self._outcome, (), [again, attrs.evolve(_BACK, note="the main menu")])
+
+    def _bedtime(self) -> Page:
+        text = [self._entry("sleep")["help"], "Quitting wakes it first."]
+        choices = [Choice("Go to sleep", {"do": "sleep"}, "main"), _BACK]
+        return Page("sleep", "Before it lies down", text, choices)
+
+    def _asleep(self) -> Page:
+        return Page("asleep", choices=[Choice("Wake up", {"do": "wake"}), self._choice("destruct")])
+
+    def _dead(self) -> Page:
+        again = attrs.evolve(self._choice("destruct"), note="start again with a new pet")
+        return Page("dead", self.pet["feeling"], choices=[again])
+
+    def _confirming(self) -> Page:
+        choices = [
+            Choice("No, keep it", {"do": "stop"}),
+            Choice("Yes, self-destruct", {"do": "confirm"}),
+        ]
+        heading = f"Self-destruct {self.pet['name']}?"
+        return Page("confirming", heading, [self._entry("destruct")["help"]], choices)
+
+    def _fetch(self) -> Page:
+        fetch = self.pet["fetch"]
+        heading = f"Fetch: {fetch['points']} points, moves left: {fetch['moves_left']}"
+        stop = Choice("Stop playing", {"do": "stop"})
+        return Page("fetch", heading, ["Steer to the treats."], [stop])
+
+    def _guessing(self) -> Page:
+        guess = self.pet["guess"]
+        heading = f"From {guess['low']} to {guess['high']}, tries left: {guess['tries_left']}"
+        hints = [f"{guess['tried'][-1]}? Go {guess['hint']}!"] if guess["hint"] else []
+        return Page("guessing", heading, [*hints, "Type a number, then Enter."])
+
+    def _played(self) -> Page:
+        again = attrs.evolve(self._choice(self._last_game), label="Play again")
+        return Page("played", self._outcome, choices=[_BACK, again])
+
+    def _about(self) -> Page:
+        text = [
+            entry["help"] if entry["do"] == "about" else f"{entry['label']}: {entry['help']}"
+            for entry in self.pet["menu"]
+        ]
+        return Page("about", "About", [*text, f"Creators: {', '.join(self._creators)}"], [_BACK])

@@ -1,0 +1,127 @@
+"""A pet as lines of text."""
+
+from collections.abc import Sequence
+
+from highwater.terminal.games.pet import finding, keeping, wording
+from highwater.terminal.games.pet.pages import Pages
+from highwater.terminal.games.view import PlainView, typed_action
+from highwater.terminal.keys import STEERING
+from highwater.terminal.plain.console import Console
+from highwater.terminal.room import Room
+from highwater_protocol.errors import bad_request
+from highwater_protocol.values import Map
+
+_ALARM_EVERY_S = 10
+
+
+class PlainPet(PlainView):
+    HELP = (
+        "Type a number from the menu, or: back, diary, move (to another device), carers, "
+        "evict SEAT, token (replaces yours). On the main menu anything else leaves."
+    )
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self._pages = Pages(room)
+        self._is_obeying = False
+        self._page_told = ""
+        self._alarm_told: int | None = None
+        finding.note_server(room)
+
+    def opening(self) -> list[str]:
+        pet = self._pages.pet
+        news = wording.news(pet, self.room.seat)
+        return [
+            f"{pet['name']}, a {pet['stage']} {pet['species']}, {wording.age(pet['age_h'])} old.",
+            *(["While you were away:", *news] if news else []),
+            *self._page(),
+            *self._alarm(),
+        ]
+
+    def changed(self, events: Sequence[Map]) -> list[str]:
+        self._pages.hear(events)
+        page = self._pages.current()
+        is_news = not self._is_obeying and (page.name != self._page_told or self.room.seat is None)
+        told = [event["text"] for event in events]
+        if self._is_obeying and page.name in ("buy", "played"):
+            told = []  # the next page has it as its heading
+        return [*told, *(self._page() if is_news and events else []), *self._alarm()]
+
+    async def command(self, line: str) -> bool:
+        self._is_obeying = True
+        try:
+            said = await self._obey(line.strip().lower())
+        finally:
+            self._is_obeying = False
+        if said is not None:
+            Console().say_all(said or self._page())
+        return said is not None and line.strip().lower() != "token"
+
+    async def before_leaving(self) -> None:
+        self._is_obeying = True
+        await keeping.wake_before_leaving(self.room)
+
+    async def _obey(self, typed: str) -> list[str] | None:
+        """What to say instead of the page that follows, or None to leave."""
+        page = self._pages.current()
+        choices = {str(number): choice for number, choice in enumerate(page.choices, 1)}
+        if typed in choices:
+            await self._pages.choose(choices[typed])
+        elif typed in ("back", "stop"):
+            await self._pages.back_out()
+        elif page.name == "fetch" and typed in STEERING:
+            await self.room.act({"do": "step", "to": STEERING[typed]})
+        elif page.name == "guessing" and typed.isdecimal():
+            await self.room.act({"do": "guess", "number": typed_action(typed.lstrip("0") or "0")})
+        elif said := await self._keep(*typed.partition(" ")[::2]):
+            return said
+        elif page.is_top:
+            return None
+        else:
+            what = {"fetch": "up, down, left or right", "guessing": "your guess"}
+            raise bad_request(f"Type {what.get(page.name, 'a number from the list')}, or back.")
+        return []
+
+    async def _keep(self, word: str, rest: str) -> list[str]:
+        room = self.room
+        carers = {str(seat): room.name_of(seat) for seat in keeping.removable_carers(room)}
+        match word:
+            case "diary":
+                return wording.diary_lines(self._pages.pet["diary"])
+            case "move":
+                moving = await keeping.transfer(room)
+                return [moving.url, *keeping.moving_instructions(moving)]
+            case "token":
+                await keeping.wake_before_leaving(room)
+                await keeping.replace_token(room)
+                return ["Your token is replaced. Run `highwater pet` to go on."]
+            case "evict" if rest in carers:
+                await keeping.evict(room, int(rest))
+                return [f"{carers[rest]} is no longer a carer."]
+            case "carers" | "evict":
+                link = [(await room.server.client.room(room.id)).url] if room.server else []
+                listed = [f"Seat {seat}: {name}" for seat, name in carers.items()]
+                return [*listed, keeping.invitation(room), *link]
+        return []
+
+    def _page(self) -> list[str]:
+        pet, page = self._pages.pet, self._pages.current()
+        self._page_told = page.name
+        told = [page.heading, *page.text]
+        if page.is_top or page.name in ("visiting", "buy"):
+            figures = ", ".join(f"{name} {pet[name]}" for name in (*wording.METERS, "cash"))
+            told = [f"{pet['feeling']} {figures.capitalize()}.", *told[page.name == "dead" :]]
+        if fetch := pet["fetch"]:
+            (row, col), yard = fetch["pos"], list(fetch["yard"])
+            yard[row] = f"{yard[row][:col]}@{yard[row][col + 1 :]}"
+            told += [*yard, f"@ is {pet['name']}, * a treat and # a bush."]
+        for number, choice in enumerate(page.choices, 1):
+            aside = choice.refusal or choice.note
+            told.append(f"{number}. {choice.label}{aside and f' ({aside})'}")
+        return [line for line in told if line]
+
+    def _alarm(self) -> list[str]:
+        pet, before = self._pages.pet, self._alarm_told
+        alarm = wording.alarm(pet)
+        self._alarm_told = (pet["sleep"]["left_s"] - 1) // _ALARM_EVERY_S if alarm else None
+        return [alarm] if alarm and self._alarm_told != before else []

@@ -1,0 +1,251 @@
+"""A pet on screen."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical, VerticalScroll
+from textual.events import Key
+from textual.widgets import Static
+
+from highwater.terminal.games.pet import drawing, finding, keeping, wording
+from highwater.terminal.games.pet.dialogs import DiaryDialog, MovingDialog
+from highwater.terminal.games.pet.pages import Page, Pages
+from highwater.terminal.games.view import GameView
+from highwater.terminal.keys import STEERING
+from highwater.terminal.room import Room
+from highwater.terminal.screens.dialogs import Choice
+from highwater.terminal.visits import Visit
+from highwater.terminal.widgets.title_bar import Line
+from highwater_protocol.errors import Refusal
+from highwater_protocol.values import Map, printable
+
+_FRAME_S = 0.45
+_BELL_EVERY_S = 5
+_MAX_DIGITS = 3
+_CURSOR_KEYS = {"up": -1, "left": -1, "down": 1, "right": 1}
+_SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;{}\a", "\x1b[23;0t"
+
+
+class PetView(GameView):
+    HELP = (
+        "Choose with a number, or with the arrows and Enter. Escape goes back, and on the main "
+        "menu any other key leaves. About explains how to care for a pet."
+    )
+    WHOLE_BODY = True
+    DEFAULT_CSS = """
+    PetView { padding: 0 1; }
+    PetView #alarm { display: none; text-align: center; text-style: bold reverse; color: $error; }
+    PetView.-alarm #alarm { display: block; }
+    PetView #home { height: 12; max-width: 110; }
+    PetView.-reading #home { display: none; }
+    PetView #scene { width: 34; }
+    PetView #meters { height: 6; text-wrap: nowrap; text-overflow: ellipsis; }
+    PetView #news-heading { color: $accent; text-style: bold; }
+    PetView #page { height: 1fr; padding-top: 1; }
+    PetView #notice { color: $warning; text-wrap: nowrap; text-overflow: ellipsis; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "diary", "Diary", tooltip="Read the whole diary"),
+        Binding("m", "move", "Move", tooltip="Move your seat to another device"),
+        Binding("c", "carers", "Carers", tooltip="Invite or evict carers"),
+        Binding("n", "new_token", "New token", tooltip="Replace a token that may have leaked"),
+    ]
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self.pages = Pages(room)
+        self._keys: asyncio.Queue[str] = asyncio.Queue()
+        self._key_in_hand: str | None = None
+        self._page_name = self._typed = self._title = ""
+        self._cursor = self._frame = 0
+        self._has_news = True
+        self._rang_at: int | None = None
+        self._scene, self._meters = Static(id="scene"), Static(id="meters")
+        self._news, self._menu = Static(id="news"), Static(id="menu")
+        self._alarm, self._notice = Line(id="alarm"), Line(id="notice")
+        self._news_heading = Line(id="news-heading")
+
+    def compose(self) -> ComposeResult:
+        yield self._alarm
+        with HorizontalGroup(id="home"):
+            yield self._scene
+            yield Vertical(self._meters, self._news_heading, self._news)
+        yield VerticalScroll(self._menu, id="page", can_focus=False)
+        yield self._notice
+
+    def on_mount(self) -> None:
+        finding.note_server(self.room)
+        self._write_to_terminal(_SAVE_TITLE)
+        self.run_worker(self._obey_keys())
+        if self.app.animation_level != "none":
+            self.set_interval(_FRAME_S, self._animate_pet)
+
+    def on_unmount(self) -> None:
+        self._write_to_terminal(_SET_TITLE.format("") + _RESTORE_TITLE)
+
+    def on_resize(self) -> None:
+        self.show(())
+
+    def show(self, events: Sequence[Map]) -> None:
+        self.pages.hear(events)
+        pet, page = self.pages.pet, self._page()
+        self.set_class(page.name == "about", "-reading")
+        self._draw_scene()
+        self._meters.update(drawing.meters(pet))
+        self._menu.update(drawing.menu(page, self._cursor, self._typed))
+        self._draw_news(pet)
+        self._sound_alarm(pet)
+
+    def status(self) -> str:
+        pet = self.pages.pet
+        countdown = f" Wake it within {wording.time_left(pet['sleep'])}." if pet["sleep"] else ""
+        return f"{pet['feeling']}{countdown}"
+
+    def seat_note(self, seat: int) -> str:
+        return "carer" if seat else "owner"
+
+    async def before_leaving(self) -> None:
+        await keeping.wake_before_leaving(self.room)
+
+    def _page(self) -> Page:
+        page = self.pages.current()
+        if page.name != self._page_name:
+            self._page_name, self._cursor, self._typed = page.name, 0, ""
+        return page
+
+    def _animate_pet(self) -> None:
+        self._frame += 1
+        self._draw_scene()
+
+    def _draw_scene(self) -> None:
+        scene = drawing.scene(self.pages.pet, self._frame, colour=not self.app.no_color)
+        self._scene.update(scene, layout=False)
+
+    def _draw_news(self, pet: Map) -> None:
+        # It is news only on coming back, and acting shows that it has been read.
+        news = wording.news(pet, self.room.seat) if self._has_news else []
+        self._has_news = bool(news)
+        self._news_heading.say("While you were away" if news else "Diary")
+        text = drawing.lines(news or wording.diary_lines(pet["diary"]), "" if news else "dim")
+        width, height = self._meters.size.width or 1, 5
+        entries = [line.wrap(self.app.console, width) for line in text.split()]
+        while len(entries) > 1 and sum(map(len, entries)) > height:
+            del entries[0]
+        self._news.update(Text("\n").join(row for entry in entries for row in entry))
+
+    def _sound_alarm(self, pet: Map) -> None:
+        alarm = wording.alarm(pet)
+        self.set_class(bool(alarm), "-alarm")
+        self._alarm.say(f"!!! {alarm} !!!", layout=True)
+        beat = pet["sleep"]["left_s"] // _BELL_EVERY_S if alarm else None
+        if beat not in (None, self._rang_at):
+            self.app.bell()
+            if not self.screen.is_active or not self.has_focus:
+                self.notify(printable(alarm), severity="error", markup=False)
+        self._rang_at = beat
+        if (title := printable(alarm or f"{pet['name']} is {pet['mood']}")) != self._title:
+            self._title = title
+            self._write_to_terminal(_SET_TITLE.format(title))
+
+    def _write_to_terminal(self, codes: str) -> None:
+        # Textual has no call for a window's title, and only its driver may write between frames.
+        if self.app._driver is not None:
+            self.app._driver.write(codes)
+
+    # Keys are obeyed in order, each once the last has been answered, so that typing ahead
+    # picks from the page that the user expects and never from the one before.
+
+    def on_key(self, event: Key) -> None:
+        if self.room.server is None:
+            return  # a replay's keys are its own
+        page, key = self._page(), event.key
+        goes_back = key == "escape" and not page.is_top and page.name != "visiting"
+        takes_enter = key == "enter" and page.name != "visiting"
+        if key in self.screen.active_bindings and not goes_back and not takes_enter:
+            return
+        event.stop()
+        is_step = page.name == "fetch" and key.lower() in STEERING
+        if not is_step or (self._keys.empty() and key != self._key_in_hand):
+            self._keys.put_nowait(key)  # but a held key must leave no steps behind
+
+    async def _obey_keys(self) -> None:
+        while True:
+            self._key_in_hand = await self._keys.get()
+            self._notice.say("")
+            try:
+                await self._obey(self._key_in_hand, self._page())
+            except Refusal as refusal:
+                self._notice.say(refusal.message[:1].upper() + refusal.message[1:])
+            self._key_in_hand = None
+            self.show(())
+
+    async def _obey(self, key: str, page: Page) -> None:
+        numbers = [str(number) for number in range(1, len(page.choices) + 1)]
+        if key == "escape":
+            await self.pages.back_out()
+        elif page.name == "guessing":
+            await self._type_guess(key)
+        elif page.name == "fetch" and key.lower() in STEERING:
+            await self.room.act({"do": "step", "to": STEERING[key.lower()]})
+        elif page.name == "about" and key in _CURSOR_KEYS:
+            self.query_one("#page").scroll_relative(y=_CURSOR_KEYS[key], animate=False)
+        elif page.choices and key in _CURSOR_KEYS:
+            self._cursor = (self._cursor + _CURSOR_KEYS[key]) % len(page.choices)
+        elif page.choices and key in (*numbers, "enter"):
+            self._cursor = self._cursor if key == "enter" else int(key) - 1
+            await self.pages.choose(page.choices[self._cursor])
+        elif page.is_top:
+            self.leave()
+
+    async def _type_guess(self, key: str) -> None:
+        if key == "enter" and self._typed:
+            number, self._typed = int(self._typed), ""
+            await self.room.act({"do": "guess", "number": number})
+        elif key == "backspace":
+            self._typed = self._typed[:-1]
+        elif key.isdecimal():
+            self._typed = (self._typed + key)[:_MAX_DIGITS]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("move", "carers", "new_token") or self.room.seat is not None
+
+    def action_diary(self) -> None:
+        self.app.push_screen(DiaryDialog(self.pages.pet))
+
+    def action_move(self) -> None:
+        async def move() -> None:
+            await self.app.push_screen(MovingDialog(await keeping.transfer(self.room)))
+
+        self.attempt(move())
+
+    def action_carers(self) -> None:
+        async def manage() -> None:
+            room, seats = self.room, keeping.removable_carers(self.room)
+            labels = [
+                "Stop being a carer" if room.seat else f"Evict {room.name_of(s)}" for s in seats
+            ]
+            question = Choice("Carers", ["Show the invite link", *labels], keeping.invitation(room))
+            picked = await self.app.push_screen_wait(question)
+            if picked == 0:
+                await self.screen.run_action("invite")
+            elif picked:
+                await keeping.evict(room, seats[picked - 1])
+                if room.seat:
+                    self.leave()
+
+        self.attempt(manage())
+
+    def action_new_token(self) -> None:
+        async def replace() -> None:
+            why = "Anyone who has the old token loses this seat. You keep it."
+            question = Choice("Replace your token?", ["Keep it", "Replace it"], why)
+            if await self.app.push_screen_wait(question) == 1:
+                ticket = await keeping.replace_token(self.room)
+                self.app.notify("Your token is replaced.")
+                self.screen.dismiss(Visit(self.room.id, (ticket,)))
+
+        self.attempt(replace())
