@@ -6,7 +6,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.events import Resize
 from textual.screen import Screen
 from textual.widgets import Footer
 
@@ -25,12 +24,12 @@ from highwater_protocol.values import Map
 _FRAME_S = 1 / 30
 _CLOCK_S = 0.25
 _EVENTS_A_FRAME = 500
-_WIDTH_FOR_PANEL = 56
 
 
 class GameScreen(Screen[Visit | None]):
     """Closes with the room to go to next, if there is one."""
 
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (56, "-normal"), (120, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "GameView"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "help", "Help"),
@@ -67,9 +66,6 @@ class GameScreen(Screen[Visit | None]):
         self.room.listen(self._updated)
         self.set_interval(_CLOCK_S, self.describe)
         self._redraw_soon()
-
-    def on_resize(self, event: Resize) -> None:
-        self.set_class(event.size.width < _WIDTH_FOR_PANEL, "-narrow")
 
     def on_game_view_changed(self) -> None:
         self.describe()

@@ -8,7 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.events import Resize
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
@@ -29,7 +28,6 @@ from highwater_protocol.rest import GameInfo
 from highwater_protocol.values import Map, printable
 
 _REFRESH_S = 3
-_WIDTH_FOR_COLUMNS = 70
 _HELP = (
     "Pick a game to make a room, or pick a room to join or watch it. Move with the arrows, WASD "
     "or hjkl. Your seats are remembered, so you can leave a room and come back to it.\n\n"
@@ -74,6 +72,7 @@ def _row(entry: lobby.Entry, title: str) -> Table:
 
 
 class HomeScreen(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-normal")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", priority=True),
         Binding("right,l,d", "app.focus_next", "Next list"),
@@ -112,9 +111,6 @@ class HomeScreen(Screen[None]):
 
     def on_screen_resume(self) -> None:
         self.reload()
-
-    def on_resize(self, event: Resize) -> None:
-        self.set_class(event.size.width < _WIDTH_FOR_COLUMNS, "-narrow")
 
     def reload(self) -> None:
         if self.is_active and not self._is_loading:

@@ -25,7 +25,9 @@ class Seats(Static):
 
     def show(self, room: Room, view: GameView) -> None:
         rows = [row for seat in range(len(room.state["seats"])) for row in _rows(room, view, seat)]
-        rows += [(Text(fact, "dim"), Text()) for fact in view.facts()]
+        if rows and view.facts():
+            rows.append((Text(), Text()))
+        rows += [(Text(printable(fact)), Text()) for fact in view.facts()]
         if rows == self._shown:
             return
         is_resized, self._shown = len(rows) != len(self._shown), rows

@@ -1,11 +1,15 @@
 """The widget that shows a board: whole if it can, and otherwise the part that matters."""
 
+from rich.segment import Segment
+from rich.style import Style
 from textual.geometry import Region, clamp
 from textual.strip import Strip
 from textual.widget import Widget
 
 from highwater.terminal.games.pacman.scales import best_scale
 from highwater.terminal.games.pacman.tiles import Tiles
+
+_FRAME = Style(color="#2c3a66")
 
 
 class Board(Widget):
@@ -55,10 +59,20 @@ class Board(Widget):
         left, shown_cols = _span(self.window.x, fit_cols, cols, col)
         self.window = Region(left, top, shown_cols, shown_rows)
         shown = [line[left : left + shown_cols] for line in self._tiles[top : top + shown_rows]]
-        used_width, used_height = scale.size_of(shown_rows, shown_cols)
-        margin = Strip.blank((width - used_width) // 2, self.rich_style)
-        above = [Strip([])] * ((height - used_height) // 2)
-        return above + [margin + line for line in scale.draw(shown)]
+        lines = scale.draw(shown)
+        if not lines:
+            return []
+        if len(lines) + 2 <= height and lines[0].cell_length + 2 <= width:
+            lines = _framed(lines)
+        margin = Strip.blank((width - lines[0].cell_length) // 2, self.rich_style)
+        return [Strip([])] * ((height - len(lines)) // 2) + [margin + line for line in lines]
+
+
+def _framed(lines: list[Strip]) -> list[Strip]:
+    """A board may have no wall around it, and its edge must still show."""
+    rule, side = "─" * lines[0].cell_length, Strip([Segment("│", _FRAME)])
+    top, bottom = (Strip([Segment(edge, _FRAME)]) for edge in (f"╭{rule}╮", f"╰{rule}╯"))
+    return [top, *(side + line + side for line in lines), bottom]
 
 
 def _span(start: int, fits: int, total: int, follow: int | None) -> tuple[int, int]:

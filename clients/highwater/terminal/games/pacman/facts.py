@@ -14,4 +14,6 @@ def facts_of(game: Map) -> list[str]:
         facts.append(f"Lives: {game['lives']}")
     if power := game["players"][0].get("power"):
         facts.append(f"Immune moves left: {power}")
+    if game.get("stall_in") is not None:
+        facts.append(f"Stalls in {game['stall_in']} moves")
     return facts

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -17,7 +16,7 @@ _Char: TypeAlias = tuple[str, str | None, str | None]
 """Text, its colour and its background."""
 
 _BLANK = Tile("floor", " ", FLOOR, FLOOR)
-_UNVISITED_FLOOR = "#5b6178"
+_UNVISITED = ("#3b3741", "#4a4550")  # chequered, so that cells can be counted
 _MOUTHS = {"right": " <", "left": "> ", "up": "\\/", "down": "/\\"}
 _MARKS = {"dot": "· ", "power": "● ", "target": "><"}
 
@@ -28,9 +27,6 @@ class Scale(NamedTuple):
     width: int
     height: float
     draw: Callable[[Tiles], list[Strip]]
-
-    def size_of(self, rows: int, cols: int) -> tuple[int, int]:
-        return cols * self.width, math.ceil(rows * self.height)
 
     def cells_in(self, width: int, height: int) -> tuple[int, int]:
         return int(height / self.height), width // self.width
@@ -55,11 +51,15 @@ def _sprites(side: int, tiles: Tiles) -> list[Strip]:
 
 
 def _swatches(width: int, tiles: Tiles) -> list[Strip]:
-    return _half_blocks([[_swatch(tile) for tile in row for _ in range(width)] for row in tiles])
+    pixels = [
+        [_swatch(tile, row + col) for col, tile in enumerate(line) for _ in range(width)]
+        for row, line in enumerate(tiles)
+    ]
+    return _half_blocks(pixels)
 
 
-def _swatch(tile: Tile) -> str:
-    return _UNVISITED_FLOOR if tile.kind == "dot" else tile.colour
+def _swatch(tile: Tile, diagonal: int) -> str:
+    return _UNVISITED[diagonal % 2] if tile.kind == "dot" else tile.colour
 
 
 def _half_blocks(pixels: list[list[str]]) -> list[Strip]:

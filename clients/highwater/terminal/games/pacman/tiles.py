@@ -21,8 +21,8 @@ class Tile(NamedTuple):
 Tiles: TypeAlias = list[list[Tile]]
 
 FLOOR = "#05070f"
-_WALL = "#2743b8"
-_TRAILS = ("#4a3c0c", "#0d453d")
+_WALL = "#2f55e0"
+_TRAILS = ("#6b560e", "#0f5e52")
 _GHOSTS = {"blinky": "#ff4d4d", "pinky": "#ff9ee0", "inky": "#4dd9ff", "clyde": "#ff9f40"}
 _FRIGHTENED, _BLINKING, _HARMLESS, _IMMUNE = "#8f7bff", "#ffffff", "#7c8499", "#7dff8a"
 
@@ -51,7 +51,7 @@ def tiles_of(game: Map, facings: dict[int, str], on_top: int = 0, targets: bool 
     for seat, player in sorted(enumerate(game["players"]), key=lambda pair: pair[0] == on_top):
         colour = _IMMUNE if player.get("power") else seat_colour(seat)
         facing = player.get("dir") or facings.get(seat, "right")
-        chomp = "tick" not in game or sum(player["pos"]) % 2 == 0 or bool(game.get("waiting"))
+        chomp = game.get("tick", 0) % 3 != 2 or bool(game.get("waiting"))
         _put(tiles, player["pos"], Tile("pacman", PLAYER_LETTERS[seat], colour, "", facing, chomp))
     for index, ghost in sorted(ghosts, key=lambda pair: pair[1]["mode"] != "harmless"):
         row_at, col_at = ghost["pos"]
