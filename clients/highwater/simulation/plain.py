@@ -4,8 +4,6 @@ from rich.cells import set_cell_size
 
 from highwater_protocol.values import Map
 
-LEGEND = "W wall, H house, B bully, P phantom pants, T tree, V villain"
-
 
 def town_lines(view: Map) -> list[str]:
     """Two columns a cell, which looks square and has room for a wide symbol."""

@@ -1,0 +1,1 @@
+"""Milhouse in the terminal."""
