@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.servers import LocalServer, ManualClock
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,16 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def server(tmp_path):
+    """A server whose time stands still until `await server.advance(ms)`."""
+    async with LocalServer(tmp_path / "data", ManualClock()) as running:
+        yield running
+
+
+@pytest.fixture
+async def live_server(tmp_path):
+    async with LocalServer(tmp_path / "data") as running:
+        yield running

@@ -89,6 +89,8 @@ class LiveRoom:
         """The clock now, counted on a monotonic timer and so not on this machine's date."""
         if self._clock is None or not self._clock.running:
             return self._clock
+        if self.state["status"] != "playing":
+            return attrs.evolve(self._clock, elapsed_ms=0, running=False)
         elapsed_ms = int((time.monotonic() - self._turn_began) * 1000)
         return attrs.evolve(self._clock, elapsed_ms=elapsed_ms)
 

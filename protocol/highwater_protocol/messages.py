@@ -65,7 +65,7 @@ class Diff:
     ops: list[Any]
     by: list[int | None] | None = when_set("The seat and id of the action that caused it")
     events: list[Map] | None = when_set("Each has `kind` and `text`, and may have more")
-    clock: ClockReading | None = when_set("When a bank changed, or the clock started or stopped")
+    clock: ClockReading | None = when_set("When a bank changed or the clock started")
 
 
 @attrs.frozen

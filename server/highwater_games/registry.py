@@ -9,6 +9,9 @@ from highwater_protocol.values import quoted
 
 ENTRY_POINT_GROUP = "highwater.games"
 
+CHANNEL_GAME = "milhouse"
+"""The simulation that a server shows in its lobby."""
+
 _BUILT_IN = {
     "pacman-duel": "highwater_games.pacman.duel:Duel",
     "pacman-solo": "highwater_games.pacman.solo:Solo",

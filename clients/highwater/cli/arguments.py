@@ -21,7 +21,7 @@ def _read_seed(_: click.Context, __: click.Parameter, text: str | None) -> int |
     return text
 
 
-def _read_settings(_: click.Context, __: click.Parameter, settings: Iterable[str]) -> Map:
+def read_assignments(_: click.Context, __: click.Parameter, settings: Iterable[str]) -> Map:
     options: Map = {}
     for setting in settings:
         name, equals, text = setting.partition("=")
@@ -41,7 +41,7 @@ set_option = click.option(
     "--set",
     "options",
     multiple=True,
-    callback=_read_settings,
+    callback=read_assignments,
     metavar="OPTION=VALUE",
     help="Set one of the game's options. VALUE is JSON, or else plain text.",
 )

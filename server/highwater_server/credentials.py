@@ -1,0 +1,52 @@
+"""Room ids, tokens, transfer codes and passwords. Secrets are stored only as hashes."""
+
+import hashlib
+import hmac
+import secrets
+from typing import Literal
+
+# Without 0/O and 1/I/L, which look alike, and without vowels, which could spell something.
+_ALPHABET = "23456789BCDFGHJKMNPQRSTVWXZ"
+_ROOM_ID_LENGTH = 6
+_TRANSFER_SECRET_LENGTH = 8
+
+
+def new_room_id() -> str:
+    return _readable(_ROOM_ID_LENGTH)
+
+
+def is_room_id(text: str) -> bool:
+    return len(text) == _ROOM_ID_LENGTH and all(letter in _ALPHABET for letter in text)
+
+
+def new_transfer_code(room_id: str) -> str:
+    return f"{room_id}-{_readable(_TRANSFER_SECRET_LENGTH)}"
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def new_token(kind: Literal["seat", "host"]) -> str:
+    return f"hw_{kind}_{secrets.token_urlsafe(24)}"
+
+
+def digest(secret: str) -> str:
+    """A fast hash, which is enough for a secret that we chose at random."""
+    return hashlib.blake2b(secret.encode(errors="replace"), digest_size=20).hexdigest()
+
+
+def hash_password(password: str, salt: bytes | None = None) -> str:
+    """Slow on purpose: call it off the event loop."""
+    salt = salt or secrets.token_bytes(16)
+    key = hashlib.scrypt(password.encode(), salt=salt, n=2**13, r=8, p=1, dklen=32)
+    return f"scrypt${salt.hex()}${key.hex()}"
+
+
+def password_matches(password: str, stored: str) -> bool:
+    salt = bytes.fromhex(stored.split("$")[1])
+    return hmac.compare_digest(hash_password(password, salt), stored)
+
+
+def _readable(length: int) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(length))

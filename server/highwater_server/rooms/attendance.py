@@ -1,0 +1,120 @@
+"""Coming to a room and leaving it: snapshots, presence and chat."""
+
+import contextlib
+
+from highwater_protocol.errors import Close, Code, Refusal
+from highwater_protocol.messages import Chat, Presence, ServerMessage, Snapshot
+from highwater_protocol.shapes import write
+from highwater_server.clock import Clock
+from highwater_server.rooms.audience import Output, Peer
+from highwater_server.rooms.room import Room
+
+_PRESENCE_INTERVAL_MS = 1000
+_RECENT_CHAT_LINES = 20
+
+
+class Attendance:
+    """One peer's stay in one room, in a seat or as a spectator."""
+
+    __slots__ = ("_clock", "_peer", "room", "seat")
+
+    def __init__(self, room: Room, clock: Clock, peer: Peer, seat: int | None) -> None:
+        self.room, self.seat, self._clock, self._peer = room, seat, clock, peer
+
+    def enter(self) -> None:
+        audience = self.room.audience
+        if self.seat is None:
+            audience.spectators.add(self._peer)
+        else:
+            replaced = Refusal(Code.REPLACED, "this seat is now open in another window or program")
+            dismiss_player(self.room, self.seat, Close.REPLACED, replaced)
+            audience.players[self.seat] = self._peer
+            if self.room.table.progress.away:
+                self.room.submit(("away", False))
+        self.send_snapshot()
+        self.room.when_saved(audience.admit, self._peer)
+        self._presence_changed()
+
+    def leave(self) -> None:
+        room = self.room
+        was_playing = self.seat is not None and room.audience.players.get(self.seat) is self._peer
+        room.audience.remove(self._peer)
+        room.used_at = self._clock.now()
+        if room.gone is None:
+            self._presence_changed()
+            if was_playing:
+                with contextlib.suppress(Refusal):
+                    pause_for_absence(room)
+
+    def send_snapshot(self) -> None:
+        room, now = self.room, self._clock.now()
+        room.catch_up(now)
+        table, presence = room.table, _presence(room)
+        self.reply(
+            Snapshot(
+                room=room.id,
+                game=table.setup.game,
+                seq=table.progress.seq,
+                seat=self.seat,
+                last_id=None if self.seat is None else table.seat(self.seat).last_id,
+                state=room.state(),
+                options=table.setup.options,
+                custom=table.setup.custom,
+                clock=table.clock_reading(now),
+                timing=table.setup.timing,
+                online=presence.online,
+                watchers=presence.watchers,
+                chat=room.chat,
+            )
+        )
+
+    def reply(self, message: ServerMessage) -> None:
+        self.room.when_saved(self._peer.send, Output.of(message))
+
+    def say(self, seat: int, text: str) -> None:
+        room = self.room
+        line = Chat(seat, room.table.seat(seat).name, text)
+        room.chat = [*room.chat, write(line)][-_RECENT_CHAT_LINES:]
+        room.when_saved(room.audience.send, Output.of(line))
+
+    def _presence_changed(self) -> None:
+        self.room.reschedule(self._clock.now())
+        if self.room.presence_timer is None:
+            _announce(self.room, self._clock, None)
+
+
+def dismiss_player(room: Room, seat: int, code: Close, reason: Refusal) -> None:
+    """Close a seat's socket. It can act no more from now on, and is told after the commit."""
+    if (peer := room.audience.players.pop(seat, None)) is not None:
+
+        def close(peer: Peer) -> None:
+            room.audience.remove(peer)
+            peer.close(code, reason)
+
+        room.audience.dismissed.add(peer)
+        room.when_saved(close, peer)
+
+
+def pause_for_absence(room: Room) -> None:
+    """A real-time game waits for its player."""
+    table = room.table
+    running = table.progress.status == "playing" and not table.progress.away
+    if table.setup.timing == "real-time" and running:
+        room.submit(("away", True))
+
+
+def _presence(room: Room) -> Presence:
+    online = [
+        seat is not None and (seat.house_bot is not None or number in room.audience.players)
+        for number, seat in enumerate(room.table.progress.seats)
+    ]
+    return Presence(online, len(room.audience.spectators))
+
+
+def _announce(room: Room, clock: Clock, last: Presence | None) -> None:
+    """Tell everyone who is here, then look again in a second for as long as that changes."""
+    room.presence_timer = None
+    if (presence := _presence(room)) != last and room.audience:
+        room.when_saved(room.audience.send, Output.of(presence))
+        again_at = clock.now() + _PRESENCE_INTERVAL_MS
+        room.presence_timer = clock.call_at(again_at, lambda: _announce(room, clock, presence))

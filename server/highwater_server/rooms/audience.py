@@ -1,0 +1,65 @@
+"""Who is connected to a room."""
+
+from typing import Protocol
+
+from highwater_protocol.codec import pack
+from highwater_protocol.errors import Close, Refusal
+from highwater_protocol.messages import ServerMessage, to_wire
+
+
+class Output:
+    """Messages in msgpack that go out together. Peers share the framing work through it."""
+
+    __slots__ = ("binary", "messages", "text")
+
+    def __init__(self, message: bytes) -> None:
+        self.messages = [message]
+        self.binary: bytes | None = None
+        self.text: bytes | None = None
+
+    @classmethod
+    def of(cls, message: ServerMessage) -> "Output":
+        return cls(pack(to_wire(message)))
+
+
+class Peer(Protocol):
+    """Neither method waits, fails, or calls back into the room."""
+
+    def send(self, output: Output) -> None: ...
+
+    def close(self, code: Close, reason: Refusal) -> None: ...
+
+
+class Audience:
+    __slots__ = ("dismissed", "players", "readers", "spectators")
+
+    def __init__(self) -> None:
+        self.players: dict[int, Peer] = {}
+        self.spectators: set[Peer] = set()
+        self.dismissed: set[Peer] = set()
+        """Those who have lost their seat, and will be told once that is stored."""
+        self.readers: dict[Peer, None] = {}
+        """Those whose snapshot has gone out, and who get every diff from then on."""
+
+    def __bool__(self) -> bool:
+        return bool(self.players or self.spectators)
+
+    def admit(self, peer: Peer) -> None:
+        """Start a peer's diffs, unless it has left while its snapshot waited for a commit."""
+        if peer in self.spectators or peer in self.players.values():
+            self.readers[peer] = None
+
+    def remove(self, peer: Peer) -> None:
+        self.readers.pop(peer, None)
+        self.spectators.discard(peer)
+        self.dismissed.discard(peer)
+        self.players = {seat: other for seat, other in self.players.items() if other is not peer}
+
+    def send(self, output: Output) -> None:
+        for peer in self.readers:
+            peer.send(output)
+
+    def close(self, code: Close, reason: Refusal) -> None:
+        for peer in (*self.players.values(), *self.spectators, *self.dismissed):
+            peer.close(code, reason)
+        self.players, self.spectators, self.dismissed, self.readers = {}, set(), set(), {}

@@ -1,0 +1,117 @@
+"""Group commit: changes gather in a batch, and what shows them waits until it is stored."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from highwater_protocol.errors import Code, Refusal
+from highwater_server.clock import Clock
+from highwater_server.store.interface import Changes, Store, StoreError
+
+_log = logging.getLogger(__name__)
+
+
+def unavailable(cause: str = "the server could not save this") -> Refusal:
+    return Refusal(Code.UNAVAILABLE, f"{cause}; try again, with the same id if there is one")
+
+
+class Batch:
+    __slots__ = ("_waiters", "changes", "deliveries", "stored")
+
+    def __init__(self) -> None:
+        self.changes = Changes()
+        self.deliveries: list[tuple[Callable[[Any], None], Any]] = []
+        """Calls to make, in order, once the changes are stored. Dropped if they are not."""
+        self.stored: bool | None = None
+        self._waiters: list[asyncio.Future[None]] = []
+
+    async def wait(self) -> None:
+        if self.stored is None:
+            waiter = asyncio.get_running_loop().create_future()
+            self._waiters.append(waiter)
+            await waiter
+        if not self.stored:
+            raise unavailable()
+
+    def settle(self, *, stored: bool) -> None:
+        for deliver, argument in self.deliveries if stored else ():
+            try:
+                deliver(argument)
+            except Exception:
+                _log.exception("a delivery failed")
+        self.stored = stored
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+        # Each room remembers its last batch, which must not keep the others' data alive.
+        del self.changes, self.deliveries, self._waiters
+
+
+class Journal:
+    def __init__(self, store: Store, clock: Clock, on_loss: Callable[[set[str]], None]) -> None:
+        """`on_loss` gets the rooms whose memory is now ahead of the store, and must drop them."""
+        self.healthy = True
+        self.commits = 0
+        self.entries = 0
+        self._store, self._clock, self._on_loss = store, clock, on_loss
+        self._open: Batch | None = None
+        self._committing: Batch | None = None
+        self._work = asyncio.Event()
+        self._writer = asyncio.create_task(self._write_batches())
+
+    def batch(self) -> Batch:
+        """The batch to add to. All that is added before the next `await` is stored together."""
+        if self._open is None:
+            self._open = Batch()
+            self._work.set()
+        return self._open
+
+    async def drain(self) -> None:
+        """Wait until everything added so far has been stored, or has failed."""
+        if batch := self._open or self._committing:
+            try:
+                await batch.wait()
+            except Refusal:
+                return
+
+    async def close(self) -> None:
+        self.batch()  # even an empty one records the time
+        await self.drain()
+        self._writer.cancel()
+        await asyncio.wait([self._writer])
+
+    async def _write_batches(self) -> None:
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            batch, self._open = self._open, None
+            if batch is None:
+                continue
+            self._committing = batch
+            try:
+                await self._store.commit(batch.changes, self._clock.now())
+            except Exception as error:
+                self._fail(batch, error)
+            else:
+                if not self.healthy:
+                    _log.warning("saving works again")
+                self.healthy = True
+                self.commits += 1
+                self.entries += len(batch.changes.entries)
+                batch.settle(stored=True)
+            self._committing = None
+
+    def _fail(self, failed: Batch, error: Exception) -> None:
+        if self.healthy:
+            _log.error("cannot save: %s", error, exc_info=not isinstance(error, StoreError))
+        self.healthy = False
+        # What gathered meanwhile builds on what was lost.
+        batches = [failed] if self._open is None else [failed, self._open]
+        self._open = None
+        rooms: set[str] = set()
+        for batch in batches:
+            changes = batch.changes
+            rooms.update(changes.records, changes.removed, (entry[0] for entry in changes.entries))
+            batch.settle(stored=False)
+        self._on_loss(rooms)

@@ -1,0 +1,164 @@
+"""A table as the bytes that a store keeps, and back again.
+
+An *origin* holds the setup and the first state. A *snapshot* holds a later state. An *entry* holds
+one input with its time and its diff, so a replay is read back and never recomputed.
+"""
+
+from collections.abc import AsyncIterator
+from typing import Any, NamedTuple, Self
+
+import attrs
+
+from highwater_games import Game, Rng, Traits
+from highwater_games.registry import find_game
+from highwater_games.running import AnyGame, freeze, thaw
+from highwater_protocol.codec import pack, unpack
+from highwater_protocol.messages import Diff, to_wire
+from highwater_protocol.ops import apply_ops, diff
+from highwater_protocol.rest import Listing
+from highwater_protocol.shapes import read, write
+from highwater_protocol.values import Map, check_value
+from highwater_server.rooms.setup import Setup
+from highwater_server.rooms.table import Input, Progress, Table
+from highwater_server.store.interface import Record, Store, StoredRoom
+
+
+class Entry(NamedTuple):
+    at: int
+    change: Input
+    frame: bytes
+
+
+@attrs.frozen
+class Origin:
+    setup: Setup
+    at: int
+    state: Map
+    game: Map
+
+    @classmethod
+    def of(cls, stored: StoredRoom) -> Self:
+        return read(cls, unpack(stored.origin))
+
+    def thaw(self) -> AnyGame:
+        return thaw(find_game(self.setup.game), self.setup.options, self.game)
+
+
+def frame_of(change: Diff) -> bytes:
+    """Raises if the game reported something that some client could not read."""
+    for op in change.ops:
+        if type(op[-1]) is not int:
+            check_value(op[-1])
+    if change.events:
+        check_value(change.events)
+    return pack(to_wire(change))
+
+
+def checked_state(table: Table) -> Map:
+    state = table.state()
+    check_value(state)
+    return state
+
+
+def origin_of(table: Table) -> bytes:
+    at = table.progress.changed_at
+    return pack(write(Origin(table.setup, at, checked_state(table), freeze(table.game))))
+
+
+def record_of(table: Table, wake_at: int | None) -> Record:
+    setup, progress, state = table.setup, table.progress, checked_state(table)
+    snapshot = {
+        "progress": write(progress),
+        "state": state,
+        "scores": table.game.scores(),
+        "game": None if isinstance(table.game, _Picture) else freeze(table.game),
+    }
+    locked = setup.password is not None
+    listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
+    return Record(
+        id=setup.id,
+        seq=progress.seq,
+        snapshot=pack(snapshot),
+        game=setup.game,
+        status=progress.status,
+        listed=setup.listed,
+        channel=setup.channel,
+        listing=pack(write(listing)),
+        wake_at=wake_at,
+    )
+
+
+async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[list[Entry]]:
+    """A room's entries after `seq` number `after`, a run at a time."""
+    while run := await store.entries(room_id, after):
+        yield [Entry(*unpack(entry)) for entry in run]
+        after += len(run)
+
+
+def restore(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> Table:
+    """Play the entries on from the snapshot. Raises unless that gives what was shown."""
+    snapshot = unpack(stored.snapshot)
+    progress = read(Progress, snapshot["progress"])
+    if snapshot["game"] is None:
+        return restore_picture(setup, stored, entries)
+    table = Table(setup, progress, thaw(find_game(setup.game), setup.options, snapshot["game"]))
+    for entry in entries:
+        table.apply(entry.change, entry.at)
+    if diff(_last_shown(snapshot["state"], entries), unpack(pack(table.state()))):
+        raise ValueError("today's rules do not lead to the state that was shown")
+    return table
+
+
+def restore_picture(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> Table:
+    """The table as it was last shown, without running its game's code. It cannot be played on."""
+    snapshot = unpack(stored.snapshot)
+    progress = read(Progress, snapshot["progress"])
+    shown = _last_shown(snapshot["state"], entries)
+    # Anything but play is followed by a snapshot, so the entries moved nothing else but ids.
+    for entry in entries:
+        progress.seq, progress.changed_at = progress.seq + 1, entry.at
+        kind, *details = entry.change
+        if kind == "act" and details[1] is not None and (seat := progress.seats[details[0]]):
+            seat.last_id, seat.last_action, seat.last_seq = details[1], details[2], progress.seq
+    return Table(setup, progress, _Picture(shown, snapshot["scores"]))
+
+
+def _last_shown(state: Map, entries: list[Entry]) -> Map:
+    for entry in entries:
+        apply_ops(state, unpack(entry.frame)["ops"])
+    return state
+
+
+class _Picture(Game[None]):
+    """Stands in for a game that has failed. Its scores are those of the last snapshot."""
+
+    reports_changes = True
+
+    def __init__(self, shown: Map, scores: list[int]) -> None:
+        self._shown, self._scores, self.turn = shown, scores, shown["turn"]
+
+    def view(self) -> Map:
+        view: Map = self._shown["game"]
+        return view
+
+    def legal(self) -> list[Any] | None:
+        legal: list[Any] | None = self._shown["legal"]
+        return legal
+
+    def scores(self) -> list[int]:
+        return self._scores
+
+    @classmethod
+    def traits(cls, options: None) -> Traits:
+        raise TypeError("a picture has no rules")
+
+    @classmethod
+    def start(cls, options: None, rng: Rng) -> Self:
+        raise TypeError("a picture has no rules")
+
+    def dump(self) -> Map:
+        raise TypeError("a picture has no rules")
+
+    @classmethod
+    def load(cls, options: None, rng: Rng, dumped: Map) -> Self:
+        raise TypeError("a picture has no rules")

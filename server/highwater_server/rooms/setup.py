@@ -1,0 +1,87 @@
+"""What is decided when a room is made, and never changes."""
+
+import attrs
+
+from highwater_games import running
+from highwater_games.registry import find_game
+from highwater_games.running import AnyGame
+from highwater_protocol.errors import bad_request
+from highwater_protocol.rest import USUAL_CLOCK, ClockSetting, NewRoom, Pace, Timing
+from highwater_protocol.values import Map
+from highwater_server import credentials
+
+
+@attrs.frozen(kw_only=True)
+class Setup:
+    id: str
+    game: str
+    seed: int | str
+    asked: Map
+    """The creator's options, file text included. A rematch starts from these."""
+    options: Map
+    custom: bool
+    timing: Timing
+    needed_seats: int
+    spare_seats: int
+    clock: ClockSetting | None
+    pace: Pace | None
+    listed: bool
+    channel: bool
+    host: str
+    """The digest of the host's token."""
+    password: str | None
+
+
+def prepare(request: NewRoom, host: str) -> tuple[Setup, AnyGame]:
+    """Check a request and start its game. It can be slow: call it off the event loop."""
+    kind = find_game(request.game)
+    traits = kind.traits(running.read_options(kind, request.options))
+    clock = traits.clock if request.clock is USUAL_CLOCK else request.clock
+    if clock is not None and traits.timing != "turns":
+        raise bad_request(f"clock must be null: this {kind.name} room is not played in turns")
+    if clock is not None and clock.move_s + clock.bank_s < 0.001:
+        raise bad_request("clock leaves no time to move: raise move_s or bank_s, or send null")
+    if request.pace is not None and traits.timing != "simulation":
+        raise bad_request(f"pace is for simulations, and this {kind.name} room is not one")
+    if request.name is not None and not traits.seats:
+        raise bad_request(f"name must be left out: this {kind.name} room has no seats")
+    if traits.spare_seats and request.password is None:
+        raise bad_request("password is required in a room with seats for guests, such as carers")
+    seed = credentials.new_seed() if request.seed is None else request.seed
+    game = running.start(kind, request.options, seed)
+    setup = Setup(
+        id=credentials.new_room_id(),
+        game=request.game,
+        seed=seed,
+        asked=request.options,
+        options=running.shown_options(game),
+        custom=request.seed is not None or running.changes_rules(game, request.options),
+        timing=traits.timing,
+        needed_seats=traits.seats,
+        spare_seats=traits.spare_seats,
+        clock=clock,
+        pace=(request.pace or Pace()) if traits.timing == "simulation" else None,
+        listed=request.listed,
+        channel=False,
+        host=host,
+        password=request.password and credentials.hash_password(request.password),
+    )
+    return setup, game
+
+
+def prepare_sequel(earlier: Setup, steps_per_s: float | None) -> tuple[Setup, AnyGame]:
+    """The same game again under a fresh seed, for the same host."""
+    seed = credentials.new_seed()
+    game = running.start(find_game(earlier.game), earlier.asked, seed)
+    pace = earlier.pace
+    if pace is not None and steps_per_s is not None:
+        pace = attrs.evolve(pace, steps_per_s=steps_per_s, paused=False)
+    setup = attrs.evolve(
+        earlier,
+        id=credentials.new_room_id(),
+        seed=seed,
+        options=running.shown_options(game),
+        custom=running.changes_rules(game, earlier.asked),
+        pace=pace,
+    )
+    return setup, game

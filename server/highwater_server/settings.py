@@ -1,0 +1,62 @@
+"""What a host can set."""
+
+from pathlib import Path
+
+import attrs
+
+from highwater_protocol.shapes import spec
+from highwater_protocol.values import MAX_DEPTH
+
+_KIB = 1024
+_MIB = 1024 * _KIB
+_DAY_S = 86_400
+_COUNT = (1, 10**9)
+_SECONDS = (1, 10**10)
+
+
+@attrs.frozen
+class Limits:
+    """The defaults suit a class of 200 behind one address."""
+
+    message_bytes: int = spec("A client's socket message", default=16 * _KIB, between=(256, _MIB))
+    body_bytes: int = spec("A request's body", default=256 * _KIB, between=(_KIB, 16 * _MIB))
+    nesting: int = spec("Levels of lists and maps", default=MAX_DEPTH, between=(4, 32))
+    name_length: int = spec("Characters in a name", default=32, between=(1, 200))
+    chat_length: int = spec("Characters in a chat line", default=500, between=(1, 4000))
+    unsent_bytes: int = spec("Output waiting for one socket", default=_MIB, between=(_KIB, 2**30))
+    sockets_per_address: int = spec("Sockets and long polls", default=2000, between=_COUNT)
+    rooms_per_minute: int = spec("New rooms from one address", default=600, between=_COUNT)
+    refusals_per_minute: int = spec(
+        "Refused requests from one address, or with one valid token", default=1200, between=_COUNT
+    )
+    rooms_in_memory: int = spec("Rooms in use at once", default=20_000, between=_COUNT)
+    steps_per_s: int = spec(
+        "Steps of all simulations and real-time games together", default=10_000, between=_COUNT
+    )
+    begin_s: int = spec("To begin a game with a clock", default=900, between=_SECONDS)
+    waiting_s: int = spec("Until a waiting room is removed", default=_DAY_S, between=_SECONDS)
+    playing_s: int = spec("Until an idle game is aborted", default=7 * _DAY_S, between=_SECONDS)
+    finished_s: int = spec("A finished room is kept", default=30 * _DAY_S, between=_SECONDS)
+    simulated_s: int = spec("A finished simulation is kept", default=_DAY_S, between=_SECONDS)
+    dormant_s: int = spec("A dead pet is kept", default=90 * _DAY_S, between=_SECONDS)
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    data: Path
+    host: str = "127.0.0.1"
+    port: int = 8717
+    public_url: str | None = None
+    allow_origins: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = ()
+    rate_limits: bool = True
+    limits: Limits = Limits()
+
+    survive_power_loss: bool = False
+    """Wait for the disk at every commit. Without it, commits survive the process, not the OS."""
+
+    channel: bool = True
+    """Offer a repeating simulation in the lobby."""
+
+    creators: tuple[str, ...] = ()
+    browser_files: Path | None = None

@@ -1,0 +1,85 @@
+"""What the server needs from a database. A store does not look inside the bytes it is given."""
+
+from typing import Protocol, TypeAlias
+
+import attrs
+
+from highwater_protocol.rest import LobbyQuery
+
+
+class StoreError(Exception):
+    """The store could not do what was asked. The message is fit to show to the host."""
+
+
+Entry: TypeAlias = tuple[str, int, bytes]
+"""A room's id, the `seq` that a change led to, and the change."""
+
+
+@attrs.frozen
+class Record:
+    """A room as of `seq`. Its later changes are in the entries after that."""
+
+    id: str
+    seq: int
+    snapshot: bytes
+    game: str
+    status: str
+    listed: bool
+    channel: bool
+    listing: bytes
+
+    wake_at: int | None
+    """When the room next needs attention, or None while the server has it in memory. The store
+    makes such rooms due when it is opened, because that server is gone."""
+
+
+@attrs.frozen
+class Receipt:
+    """The reply to a request that carried an `Idempotency-Key`."""
+
+    key: bytes
+    reply: bytes
+    expires_at: int
+
+
+@attrs.define
+class Changes:
+    """What one commit stores, all or nothing."""
+
+    entries: list[Entry] = attrs.Factory(list)
+    origins: dict[str, bytes] = attrs.Factory(dict)
+    records: dict[str, Record] = attrs.Factory(dict)
+    removed: list[str] = attrs.Factory(list)
+    receipts: list[Receipt] = attrs.Factory(list)
+
+
+@attrs.frozen
+class StoredRoom:
+    origin: bytes
+    snapshot: bytes
+    seq: int
+    wake_at: int | None
+
+
+class Store(Protocol):
+    """Every method may raise `StoreError`."""
+
+    opened_at: int
+    """The service time of the last commit before this store was opened."""
+
+    async def commit(self, changes: Changes, now: int) -> None: ...
+
+    async def room(self, room_id: str) -> StoredRoom | None: ...
+
+    async def entries(self, room_id: str, after: int) -> list[bytes]:
+        """Some of the room's entries, from `after` + 1 on, in order. Empty when none are left."""
+
+    async def lobby(self, query: LobbyQuery, before: int | None) -> list[tuple[int, bytes]]:
+        """Listings with their positions, newest first, from just below the position `before`."""
+
+    async def due(self, by: int, limit: int) -> list[str]:
+        """Rooms whose `wake_at` is no later than `by`, the longest overdue first."""
+
+    async def receipt(self, key: bytes) -> bytes | None: ...
+
+    async def close(self) -> None: ...

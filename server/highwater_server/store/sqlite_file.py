@@ -1,0 +1,128 @@
+"""Opening the database file: checks first, then the lock, then migrations."""
+
+import contextlib
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+from highwater_server.store.interface import StoreError
+
+FILE_NAME = "highwater.sqlite3"
+
+_APPLICATION_ID = int.from_bytes(b"HiWa")
+# Reading every page of a larger file would slow the start. There, damage shows when a room is
+# loaded, and that room alone is unavailable.
+_FULLY_CHECKED_BYTES = 32 * 1024 * 1024
+
+MIGRATIONS: Sequence[str] = (
+    """
+    CREATE TABLE service (now INTEGER NOT NULL);
+    INSERT INTO service VALUES (0);
+    CREATE TABLE rooms (
+        position INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        game TEXT NOT NULL,
+        status TEXT NOT NULL,
+        listed INTEGER NOT NULL,
+        channel INTEGER NOT NULL,
+        wake_at INTEGER,
+        listing BLOB NOT NULL,
+        seq INTEGER NOT NULL,
+        snapshot BLOB NOT NULL
+    );
+    CREATE INDEX rooms_due ON rooms (wake_at);
+    CREATE INDEX lobby ON rooms (position) WHERE listed;
+    CREATE INDEX lobby_by_game ON rooms (game) WHERE listed;
+    CREATE INDEX lobby_by_status ON rooms (status) WHERE listed;
+    CREATE INDEX lobby_by_game_and_status ON rooms (game, status) WHERE listed;
+    CREATE INDEX lobby_channels ON rooms (channel) WHERE listed AND channel;
+    CREATE TABLE origins (room TEXT PRIMARY KEY, origin BLOB NOT NULL);
+    CREATE TABLE history (
+        room TEXT NOT NULL,
+        last_seq INTEGER NOT NULL,
+        entries BLOB NOT NULL,
+        PRIMARY KEY (room, last_seq)
+    );
+    CREATE TABLE tail (position INTEGER PRIMARY KEY, now INTEGER NOT NULL, entries BLOB NOT NULL);
+    CREATE TABLE receipts (key BLOB PRIMARY KEY, expires_at INTEGER NOT NULL, reply BLOB NOT NULL);
+    CREATE INDEX receipts_expiring ON receipts (expires_at);
+    """,
+)
+"""Script n takes the schema from version n to n + 1. A released script is never edited."""
+
+
+def open_database(
+    folder: Path, *, survive_power_loss: bool, migrations: Sequence[str] = MIGRATIONS
+) -> sqlite3.Connection:
+    """The one connection to the folder's database, holding its lock until it is closed."""
+    path = folder / FILE_NAME
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.exists() and path.stat().st_size:
+            _inspect(path, len(migrations))
+        with contextlib.ExitStack() as on_failure:
+            db = sqlite3.connect(path, timeout=0, isolation_level=None)
+            on_failure.callback(db.close)
+            # One connection for good: this keeps out a second server, saves the system calls
+            # of locking at each commit, and avoids the corruption that SQLite before 3.51.3
+            # risks when two connections write and checkpoint at once.
+            db.execute("PRAGMA locking_mode = EXCLUSIVE")
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute(f"PRAGMA synchronous = {'FULL' if survive_power_loss else 'NORMAL'}")
+            _migrate(db, migrations)
+            on_failure.pop_all()
+        return db
+    except OSError as error:
+        raise StoreError(f"cannot use the data folder {folder}: {error.strerror}") from None
+    except sqlite3.Error as error:
+        raise explain(path, error) from None
+
+
+def explain(path: Path, error: sqlite3.Error) -> StoreError:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return StoreError(
+            f"another server is using {path.parent}. Stop it, or choose another --data folder."
+        )
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return _damaged(path, str(error))
+    return StoreError(f"cannot use {path}: {error}")
+
+
+def _inspect(path: Path, known_version: int) -> None:
+    """Refuse a file that is not ours to write, without changing a byte of it."""
+    # A writable connection would fold the write-ahead log into the file when it closed.
+    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+    uri = f"{path.resolve().as_uri()}?{mode}"
+    with contextlib.closing(sqlite3.connect(uri, uri=True, timeout=0)) as db:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        (application,) = db.execute("PRAGMA application_id").fetchone()
+        (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
+        if tables and application != _APPLICATION_ID:
+            raise StoreError(f"{path} is not a Highwater database. It has been left as it is.")
+        if version > known_version:
+            raise StoreError(
+                f"{path} was written by a newer Highwater (schema {version}; this one knows "
+                f"{known_version}). It has been left as it is: upgrade Highwater to open it."
+            )
+        if path.stat().st_size <= _FULLY_CHECKED_BYTES:
+            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise _damaged(path, verdict.splitlines()[-1])
+
+
+def _damaged(path: Path, cause: str) -> StoreError:
+    return StoreError(
+        f"{path} is damaged ({cause}). It has been left as it is: "
+        "restore a backup, or choose another --data folder."
+    )
+
+
+def _migrate(db: sqlite3.Connection, migrations: Sequence[str]) -> None:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    # All in one transaction: an upgrade that fails leaves what the old release can still open.
+    scripts = "".join(migrations[version:])
+    if scripts:
+        scripts += f"; PRAGMA user_version = {len(migrations)}"
+        scripts += f"; PRAGMA application_id = {_APPLICATION_ID}"
+    db.executescript(f"BEGIN EXCLUSIVE; {scripts}; COMMIT")

@@ -1,0 +1,66 @@
+"""`Idempotency-Key`: a repeated request gets the first reply, after a restart too.
+
+Replies hold tokens, which are never stored in the clear. So a reply is kept encrypted under a
+secret made from the whole request, and only someone who repeats the request can read it.
+"""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import AsyncIterator
+from hashlib import blake2b, shake_256
+
+from aiohttp import web
+
+from highwater_protocol.codec import pack, unpack
+from highwater_protocol.shapes import write
+from highwater_protocol.values import Map
+from highwater_server.rooms.hub import Hub
+from highwater_server.store.interface import Receipt
+
+_KEPT_MS = 24 * 3_600_000
+_NONCE_BYTES = 16
+
+
+def secret_of(request: web.Request, body: object) -> bytes | None:
+    if not (key := request.headers.get("Idempotency-Key")):
+        return None
+    fields = body and sorted(write(body).items())
+    whole = (key, request.path.upper(), request.headers.get("Authorization"), fields)
+    return blake2b(ascii(whole).encode(), digest_size=32).digest()
+
+
+class Receipts:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._in_progress: dict[bytes, asyncio.Event] = {}
+
+    @contextlib.asynccontextmanager
+    async def earlier_reply(self, secret: bytes) -> AsyncIterator[Map | None]:
+        """The reply that was kept, if any. Repeats wait their turn until the block is left."""
+        while (first := self._in_progress.get(secret)) is not None:
+            await first.wait()
+        done = self._in_progress[secret] = asyncio.Event()
+        try:
+            sealed = await self._hub.store.receipt(_key(secret))
+            nonce, body = (sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]) if sealed else (b"", b"")
+            yield unpack(_mask(secret, nonce, body)) if sealed else None
+        finally:
+            del self._in_progress[secret]
+            done.set()
+
+    def keep(self, secret: bytes, reply: object) -> None:
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        sealed = nonce + _mask(secret, nonce, pack(write(reply)))
+        receipt = Receipt(_key(secret), sealed, self._hub.clock.now() + _KEPT_MS)
+        self._hub.journal.batch().changes.receipts.append(receipt)
+
+
+def _key(secret: bytes) -> bytes:
+    return blake2b(secret, digest_size=20, person=b"receipt").digest()
+
+
+def _mask(secret: bytes, nonce: bytes, data: bytes) -> bytes:
+    """SHAKE-256 as a stream cipher: applying it twice gives the data back."""
+    stream = shake_256(secret + nonce).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))

@@ -1,0 +1,83 @@
+"""The browser client's files."""
+
+import gzip
+import hashlib
+import html
+from pathlib import Path
+
+import attrs
+from aiohttp import web
+
+from highwater_protocol.errors import Code, Refusal
+from highwater_server.web.call import Call
+
+PAGE_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api")
+
+_MEDIA = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+    "connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+@attrs.frozen
+class _File:
+    media: str
+    plain: bytes
+    zipped: bytes
+    tag: str
+
+    @classmethod
+    def of(cls, suffix: str, data: bytes) -> "_File":
+        tag = f'W/"{hashlib.blake2b(data, digest_size=8).hexdigest()}"'
+        return cls(_MEDIA[suffix], data, gzip.compress(data, 6), tag)
+
+
+class Pages:
+    """Serves only what the folder held at the start, so no request names a path on the disk."""
+
+    def __init__(self, folder: Path | None, prefix: str) -> None:
+        self._prefix = prefix
+        paths = [] if folder is None else [p for p in folder.rglob("*") if p.suffix in _MEDIA]
+        self._paths = {path.relative_to(folder or "").as_posix(): path for path in paths}
+        self._files: dict[str, _File] = {}
+
+    async def page(self, call: Call) -> web.Response:
+        # Links in the page are relative to the site's root, wherever a proxy has mounted that.
+        depth = call.request.rel_url.raw_path.count("/") - 1
+        root = f"{self._prefix}/" if self._prefix else "../" * depth or "./"
+        base = f'<base href="{html.escape(root)}">'.encode()
+        page = self._file("index.html").plain.replace(b'<base href="./">', base)
+        return _respond(call.request, _File.of(".html", page))
+
+    async def static(self, call: Call) -> web.Response:
+        return _respond(call.request, self._file(call.request.match_info["name"]))
+
+    def _file(self, name: str) -> _File:
+        if name not in self._files:
+            if name not in self._paths:
+                raise Refusal(Code.NOT_FOUND, "there is no such file")
+            self._files[name] = _File.of(self._paths[name].suffix, self._paths[name].read_bytes())
+        return self._files[name]
+
+
+def _respond(request: web.Request, file: _File) -> web.Response:
+    headers = {
+        "Cache-Control": "no-cache",
+        "Content-Security-Policy": _POLICY,
+        "ETag": file.tag,
+        "Referrer-Policy": "no-referrer",
+        "Vary": "Accept-Encoding",
+    }
+    if request.headers.get("If-None-Match") == file.tag:
+        return web.Response(status=304, headers=headers)
+    headers["Content-Type"] = file.media
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        return web.Response(body=file.zipped, headers=headers | {"Content-Encoding": "gzip"})
+    return web.Response(body=file.plain, headers=headers)

@@ -1,0 +1,79 @@
+"""Rate limits."""
+
+import contextlib
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from highwater_protocol.errors import Code, Refusal
+from highwater_server.clock import Clock
+from highwater_server.settings import Settings
+
+
+class Allowance:
+    """`count` in any `period_ms`, for each key, refilled evenly. A `count` of None is no limit."""
+
+    def __init__(self, clock: Clock, count: int | None, period_ms: int, of_what: str) -> None:
+        self._clock, self._period_ms, self._of_what = clock, period_ms, of_what
+        self._cost_ms = period_ms / count if count else 0.0
+        self._repaid_at: dict[object, float] = {}
+
+    def wait_ms(self, key: object) -> float:
+        """How long until the key may have one more."""
+        owed_ms = self._repaid_at.get(key, 0) - self._clock.now()
+        return max(0, round(owed_ms + self._cost_ms - self._period_ms, 3))
+
+    def check(self, key: object) -> None:
+        if wait_ms := self.wait_ms(key):
+            seconds = math.ceil(wait_ms / 1000)
+            message = f"too many {self._of_what}; try again in {seconds} s"
+            raise Refusal(Code.RATE_LIMITED, message, retry_after=seconds)
+
+    def take(self, key: object) -> None:
+        self.check(key)
+        self.charge(key)
+
+    def charge(self, key: object) -> None:
+        if self._cost_ms:
+            now = self._clock.now()
+            self._repaid_at[key] = max(self._repaid_at.get(key, 0), now) + self._cost_ms
+
+    def forget_repaid(self) -> None:
+        now = self._clock.now()
+        self._repaid_at = {key: at for key, at in self._repaid_at.items() if at > now}
+
+
+class Rates:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        def allowance(count: int, period_s: int, of_what: str) -> Allowance:
+            return Allowance(
+                clock, count if settings.rate_limits else None, period_s * 1000, of_what
+            )
+
+        limits = settings.limits
+        self.new_rooms = allowance(limits.rooms_per_minute, 60, "new rooms from this address")
+        self.refusals = allowance(limits.refusals_per_minute, 60, "refused requests")
+        self.guesses = allowance(60, 60, "wrong passwords or codes for this room")
+        # These two only ever slow a socket down.
+        self.chatter = allowance(20, 4, "chat lines and snapshots")
+        self.unprompted = allowance(1000, 2, "actions in a game without turns")
+        self._most_held = limits.sockets_per_address if settings.rate_limits else math.inf
+        self._held: Counter[str] = Counter()
+
+    @contextlib.contextmanager
+    def holding(self, address: str) -> Iterator[None]:
+        """Count a socket or a long poll against its address, for as long as it lasts."""
+        if self._held[address] >= self._most_held:
+            message = f"this address already has {self._most_held} connections open"
+            raise Refusal(Code.RATE_LIMITED, message, retry_after=5)
+        self._held[address] += 1
+        try:
+            yield
+        finally:
+            self._held[address] -= 1
+            if not self._held[address]:
+                del self._held[address]
+
+    def forget_repaid(self) -> None:
+        for each in (self.new_rooms, self.refusals, self.guesses, self.chatter, self.unprompted):
+            each.forget_repaid()

@@ -1,0 +1,176 @@
+"""Making, finding, reading, controlling and deleting rooms."""
+
+import asyncio
+import io
+import re
+
+import attrs
+import segno
+
+from highwater_games.registry import find_game
+from highwater_protocol import rest
+from highwater_protocol.codec import unpack
+from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.shapes import spec
+from highwater_protocol.values import check_line
+from highwater_server import credentials
+from highwater_server.rooms import history
+from highwater_server.rooms.room import Room
+from highwater_server.rooms.seat import Seat
+from highwater_server.rooms.setup import prepare
+from highwater_server.web.bodies import Download
+from highwater_server.web.call import Call
+from highwater_server.web.routing import Routes
+
+routes = Routes()
+
+_LONG_POLL_MS = 25_000
+
+
+@routes.add("POST", "/v1/rooms", status=201, idempotent=True)
+async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
+    """Make a room"""
+    call.site.rates.new_rooms.check(call.address)
+    host_token, token, seated = credentials.new_token("host"), None, []
+    if body.name is not None:
+        check_line("name", body.name, call.site.settings.limits.name_length)
+        token = credentials.new_token("seat")
+        seated.append(Seat(body.name, body.bot, credentials.digest(token)))
+    setup, game = await asyncio.get_running_loop().run_in_executor(
+        call.site.hub.workshop, prepare, body, credentials.digest(host_token)
+    )
+    call.site.rates.new_rooms.take(call.address)
+    room = await call.site.hub.create(setup, game, seated)
+    url, seat = call.url_of(room.id), 0 if seated else None
+    reply = call.once(rest.CreatedRoom(room.id, url, host_token, list(game.warnings), seat, token))
+    await room.saved()
+    return reply
+
+
+@routes.add("GET", "/v1/rooms")
+async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
+    """List the rooms in the lobby"""
+    if query.game is not None:
+        find_game(query.game)
+    if query.cursor is not None and not re.fullmatch("[0-9]{1,15}", query.cursor):
+        raise bad_request("cursor must be the cursor of the previous page")
+    hub = call.site.hub
+    before = None if query.cursor is None else int(query.cursor)
+    rows = await hub.store.lobby(attrs.evolve(query, limit=query.limit + 1), before)
+    listings = []
+    for _, packed in rows[: query.limit]:
+        listing = unpack(packed)
+        if room := hub.rooms.get(listing["id"]):
+            listing["watchers"] = len(room.audience.spectators)
+        listings.append(rest.Listing(**listing))
+    return rest.Lobby(listings, str(rows[-2][0]) if len(rows) > query.limit else None)
+
+
+@routes.add("GET", "/v1/rooms/{id}")
+async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
+    """Read a room, or wait for it to change"""
+    clock = call.site.hub.clock
+    async with call.room() as room:
+        if query.after is not None and room.table.progress.seq <= query.after:
+            await _wait_for_newer(call, room, query.after)
+            room.catch_up(clock.now())
+        setup, progress = room.table.setup, room.table.progress
+        return rest.RoomView(
+            id=room.id,
+            game=setup.game,
+            seq=progress.seq,
+            state=room.state(),
+            options=setup.options,
+            custom=setup.custom,
+            clock=room.table.clock_reading(clock.now()),
+            timing=setup.timing,
+            url=call.url_of(room.id),
+            locked=setup.password is not None,
+            seed=setup.seed if progress.status == "finished" else None,
+        )
+
+
+async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
+    clock = call.site.hub.clock
+    until = clock.now() + _LONG_POLL_MS
+    with call.site.rates.holding(call.address), room.polling() as changed:
+        while room.table.progress.seq <= after and room.gone is None and clock.now() < until:
+            timer = clock.call_at(until, changed.set)
+            try:
+                await changed.wait()
+            finally:
+                timer.cancel()
+            changed.clear()
+
+
+@routes.add("DELETE", "/v1/rooms/{id}", token="the host's")
+async def delete_room(call: Call) -> None:
+    """Delete a room, with its replay"""
+    async with call.room() as room:
+        call.require_host(room)
+        room.remove()
+
+
+@routes.add(
+    "POST", "/v1/rooms/{id}/control", token="the host's, or the player's in a real-time game"
+)
+async def control_room(call: Call, body: rest.Control) -> rest.Done:
+    """Pause, resume, step or pace a game that runs by itself"""
+    async with call.room() as room:
+        if room.table.setup.timing != "real-time" or call.seat_if_any(room) is None:
+            call.require_host(room)
+        room.submit(("control", body.do, body.value))
+        return rest.Done(room.table.progress.seq)
+
+
+@routes.add("GET", "/v1/rooms/{id}/board", media="text/plain")
+async def get_board(call: Call, query: rest.BoardQuery) -> Download:
+    """Save the position as a board file"""
+    async with call.room() as room:
+        game = room.table.game
+        if query.at == "start":
+            await room.saved()
+            game = (await history.origin_of(call.site.hub.store, room.id)).thaw()
+        if (text := game.save_file()) is None:
+            raise Refusal(Code.NOT_FOUND, f"this {room.table.setup.game} room has no board file")
+        return Download(text.encode(), f"{room.id}-{query.at}.txt")
+
+
+@routes.add("GET", "/v1/rooms/{id}/log", media="text/plain")
+async def get_log(call: Call) -> Download:
+    """Read every move, change of score, event and ending, one a line"""
+    async with call.room() as room:
+        seq = room.table.progress.seq
+    store = call.site.hub.store
+    origin = await history.origin_of(store, room.id)
+    return Download(history.log(store, origin, seq), f"{room.id}.log")
+
+
+@routes.add("GET", "/v1/rooms/{id}/replay", media="application/jsonl")
+async def get_replay(call: Call) -> Download:
+    """Download the replay
+
+    JSON Lines: a header with the first state, then every diff. The header has the seed only
+    once the room is finished.
+    """
+    async with call.room() as room:
+        seq, finished = room.table.progress.seq, room.table.progress.status == "finished"
+    store = call.site.hub.store
+    origin = await history.origin_of(store, room.id)
+    return Download(history.replay(store, origin, seq, finished=finished), f"{room.id}.jsonl")
+
+
+@attrs.frozen
+class _QrQuery:
+    room: str = spec("The room's code", length=(1, 32))
+
+
+@routes.add("GET", "/v1/qr.svg", media="image/svg+xml")
+async def get_invite_code(call: Call, query: _QrQuery) -> Download:
+    """Draw a room's invite link as a QR code"""
+    async with call.site.hub.visit(query.room) as room:
+        url = call.url_of(room.id)
+    picture = io.BytesIO()
+    # A fixed mask: choosing the best of the eight would hold up the loop for milliseconds.
+    segno.make_qr(url, mask=0).save(picture, kind="svg", scale=6, light="#fff", xmldecl=False)
+    return Download(picture.getvalue())

@@ -1,0 +1,120 @@
+"""What the server says about itself."""
+
+import functools
+import importlib.metadata
+import logging
+
+from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from highwater_games.registry import find_game, game_names
+from highwater_protocol import rest
+from highwater_protocol.schema import json_schema
+from highwater_protocol.shapes import write
+from highwater_protocol.values import Map
+from highwater_server.rooms.journal import unavailable
+from highwater_server.web import openapi, room_routes, seat_routes
+from highwater_server.web.bodies import Download
+from highwater_server.web.call import Call, Site
+from highwater_server.web.routing import Route, Routes
+
+_log = logging.getLogger(__name__)
+
+routes = Routes()
+
+
+def all_routes() -> list[Route]:
+    return [*room_routes.routes, *seat_routes.routes, *routes]
+
+
+@functools.cache
+def _version() -> str:
+    return importlib.metadata.version("highwater")
+
+
+@routes.add("GET", "/v1/games")
+async def list_games(call: Call) -> rest.Games:
+    """List the games, with their options"""
+    return rest.Games([info for name in game_names() if (info := describe_game(name))])
+
+
+@functools.cache
+def describe_game(name: str) -> rest.GameInfo | None:
+    """None for a game from another package that cannot be imported."""
+    try:
+        kind = find_game(name)
+        traits, options = kind.traits(kind.options_type()), json_schema(kind.options_type)
+        return rest.GameInfo(name, kind.title, kind.summary, traits.seats, traits.timing, options)
+    except Exception:
+        _log.exception("the game %s cannot be offered", name)
+        return None
+
+
+@routes.add("GET", "/v1/server")
+async def describe_server(call: Call) -> rest.ServerInfo:
+    """Read the server's version, limits and features"""
+    settings = call.site.settings
+    features = {
+        "channel": settings.channel,
+        "rate_limits": settings.rate_limits,
+        "survives_power_loss": settings.survive_power_loss,
+    }
+    return rest.ServerInfo(
+        version=_version(),
+        limits=write(settings.limits),
+        features=[name for name, on in features.items() if on],
+        creators=sorted(settings.creators, key=str.casefold) or ["The Highwater maintainers"],
+    )
+
+
+@routes.add("GET", "/v1/openapi.json")
+async def describe_api(call: Call) -> Map:
+    """Read this document"""
+    return _document(call.site.addresses.prefix)
+
+
+@functools.cache
+def _document(prefix: str) -> Map:
+    return openapi.document(all_routes(), _version(), prefix)
+
+
+@routes.add("GET", "/healthz")
+async def check_health(call: Call) -> Map:
+    """Check that the process answers"""
+    return {"status": "ok"}
+
+
+@routes.add("GET", "/readyz")
+async def check_readiness(call: Call) -> Map:
+    """Check that the server can save moves. 503 if not"""
+    if call.site.hub.closing or not call.site.hub.journal.healthy:
+        raise unavailable("the server cannot save moves just now")
+    return {"status": "ok"}
+
+
+@routes.add("GET", "/metrics", media="text/plain")
+async def read_metrics(call: Call) -> Download:
+    """Read the metrics, in Prometheus's text format"""
+    registry = CollectorRegistry()
+    registry.register(_Figures(call.site))
+    ProcessCollector(registry=registry)
+    return Download(generate_latest(registry))
+
+
+class _Figures(Collector):
+    """Read from plain counters when asked, so that a move pays nothing for being measured."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def collect(self) -> list[Metric]:
+        hub, peers = self._site.hub, self._site.peers
+        return [
+            GaugeMetricFamily("highwater_rooms", "Rooms in memory", len(hub.rooms)),
+            GaugeMetricFamily("highwater_sockets", "Open WebSockets", len(peers.open)),
+            CounterMetricFamily("highwater_diffs", "Diffs stored", hub.journal.entries),
+            CounterMetricFamily("highwater_commits", "Commits to the store", hub.journal.commits),
+            CounterMetricFamily("highwater_slow_sockets", "Closed for not reading", peers.too_slow),
+            CounterMetricFamily("highwater_silent_sockets", "Dropped for silence", peers.silent),
+        ]
