@@ -4,6 +4,8 @@ import { recall, remember } from "./kit/storage.js";
 import { problem } from "./pages/problem.js";
 
 const ROOT = new URL(document.baseURI);
+// The base may be relative, and must not drift when the address changes.
+document.querySelector("base")?.setAttribute("href", ROOT.href);
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @type {AbortController | undefined} */
 let visit;

@@ -43,7 +43,7 @@ function gameCard(info) {
 				]
 			: button(verb, () => startRoom(info), ".primary");
 	return h(
-		"section.card.game",
+		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },
 		h("img", { src: `static/art.svg#${info.name}`, alt: "" }),
 		h("h2", {}, title),

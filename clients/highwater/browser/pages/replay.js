@@ -1,4 +1,4 @@
-import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
+import { attempt, button, field, fill, h, isGameKey } from "../kit/dom.js";
 import { setTitle } from "../kit/router.js";
 import { readText } from "../kit/text-file.js";
 import { gameInfo, request } from "../net/api.js";
@@ -9,7 +9,7 @@ import { Table } from "../room/table.js";
 const FILE_LIMIT = 2 ** 26;
 const SPEEDS = [0.5, 1, 2, 4, 16];
 /** Long thoughts are cut down and bots' bursts are spread out, in ms. */
-const [SHORTEST, LONGEST] = [40, 600];
+const [SHORTEST, LONGEST] = [100, 600];
 
 /** @param {Table} table @param {Recording} recording */
 function controls(table, recording) {
@@ -53,7 +53,8 @@ function controls(table, recording) {
 			goTo(position + 1);
 			run(position + 1 < diffs.length);
 		};
-		timer = setTimeout(next, Math.max(SHORTEST, Math.min(LONGEST, gap)) / table.speed);
+		const shortest = table.timing === "turns" ? SHORTEST : 0;
+		timer = setTimeout(next, Math.max(shortest, Math.min(LONGEST, gap)) / table.speed);
 	}
 
 	/** @param {number} position */
@@ -109,7 +110,6 @@ export async function show(page, signal) {
 		const parts = controls(table, recording);
 		fill(badge, parts.pop());
 		fill(lead, parts);
-		if (recording.cutShort) toast("This replay was cut short. It plays as far as it goes.");
 	}
 
 	const open = attempt(async ({ dataTransfer, target }) => {

@@ -3,7 +3,7 @@ import { LiveRoom } from "../net/live-room.js";
 import { Table } from "../room/table.js";
 
 /**
- * A link to a room that shows it live, for as long as it is on the screen.
+ * A link to a room that shows it live, for as long as it is on or near the screen.
  * @param {string} id @param {string} title @param {AbortSignal} signal
  */
 export function thumbnail(id, title, signal) {
@@ -29,10 +29,13 @@ export function thumbnail(id, title, signal) {
 		});
 	}
 
-	const sight = new IntersectionObserver((changes) => {
-		watching.abort();
-		if (changes.at(-1)?.isIntersecting) watch();
-	});
+	const sight = new IntersectionObserver(
+		(changes) => {
+			watching.abort();
+			if (changes.at(-1)?.isIntersecting) watch();
+		},
+		{ rootMargin: "400px" },
+	);
 	sight.observe(element);
 	signal.addEventListener("abort", () => sight.disconnect());
 	return {

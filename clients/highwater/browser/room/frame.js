@@ -11,7 +11,9 @@ function statusLine({ state, view, seat, hands, mode }) {
 	if (status === "waiting") return "Waiting for a player";
 	if (result) {
 		const winner = seats.length > 1 && result.winner !== null && seats[result.winner]?.name;
-		return winner ? `${winner} wins` : result.outcomes.includes("draw") ? "A draw" : "Finished";
+		if (winner) return `${winner} wins`;
+		const won = seat === null ? "Won" : "You win";
+		return { win: won, loss: "Game over", draw: "A draw" }[`${result.outcomes[0]}`] ?? "Finished";
 	}
 	if (paused) return "Paused";
 	const own = view?.status?.();
@@ -44,6 +46,7 @@ export function frame(page, table, title) {
 		const { seats, turn, result, ending } = table.state;
 		showStatus(statusLine(table), () => statusLine(table));
 		showEnding(ending, () => ending);
+		page.classList.toggle("playing", table.mode === "replay" || table.state.status === "playing");
 		rows.forEach((row, n) => {
 			const { presence, clock } = parts.seats[n];
 			const note = h("span.note", {}, table.view?.seatNote?.(n) ?? result?.scores[n]);
@@ -78,7 +81,7 @@ export function frame(page, table, title) {
 	});
 
 	page.className = "room";
-	const heading = h("div.row.spread", {}, h("h1", {}, title), parts.badge);
+	const heading = h("div.heading", {}, h("h1", {}, title), parts.badge);
 	fill(
 		page,
 		h("section.card.lead", {}, heading, h("ul.seats", {}, rows), status, ending, parts.lead),

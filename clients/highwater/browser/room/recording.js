@@ -6,8 +6,6 @@ const KEYFRAME_EVERY = 200;
 export class Recording {
 	/** How many diffs have been applied. */
 	position = 0;
-	/** The last line was incomplete, as in a download that was interrupted. */
-	cutShort = false;
 	/** @type {Wire[]} */
 	diffs = [];
 	/** @type {RoomState[]} */
@@ -15,7 +13,7 @@ export class Recording {
 
 	/** @param {string} text */
 	constructor(text) {
-		const lines = text.trimEnd().split("\n");
+		const lines = text.split("\n");
 		const first = lines.findIndex((line) => line.trim());
 		const header = parse(lines[first]);
 		if (header?.format !== "highwater-replay") throw new Error("This is not a Highwater replay.");
@@ -34,8 +32,6 @@ export class Recording {
 		for (let n = first + 1; n < lines.length; n++) {
 			const diff = parse(lines[n]);
 			if (!lines[n].trim()) continue;
-			this.cutShort = !diff && n === lines.length - 1;
-			if (this.cutShort) break;
 			try {
 				if (diff.seq !== this.seq + 1) throw new RangeError("out of order");
 				this.seek(this.diffs.push(diff));

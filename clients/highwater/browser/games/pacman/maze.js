@@ -8,16 +8,15 @@ export const [FRESH, WALL, POWER] = [-1, 2, 5];
 /** Gives a painter for the walls, which are drawn once and then copied. @param {number[][]} board */
 export function wallPainter(board) {
 	const layer = new OffscreenCanvas(1, 1);
-	const [outline, solid] = [new Path2D(), new Path2D()];
+	const outline = new Path2D();
 	const wall = (/** @type {number} */ y, /** @type {number} */ x) => board[y]?.[x] === WALL;
 	board.forEach((row, y) => {
 		for (let x = 0; x < row.length; x++) {
 			if (!wall(y, x)) continue;
-			// Lines from centre to centre, stroked thickly, join the cells into rounded reefs.
-			outline.moveTo(x + +wall(y, x + 1) + 0.001, y);
-			outline.lineTo(x, y);
-			outline.lineTo(x, y + +wall(y + 1, x));
-			if (wall(y, x + 1) && wall(y + 1, x) && wall(y + 1, x + 1)) solid.rect(x, y, 1, 1);
+			// Thin bars from centre to centre, stroked thickly, join the cells into rounded reefs.
+			const [right, down] = [+wall(y, x + 1), +wall(y + 1, x)];
+			outline.rect(x - 0.16, y - 0.16, 0.32 + right, 0.32 + +(right && down && wall(y + 1, x + 1)));
+			outline.rect(x - 0.16, y - 0.16, 0.32, 0.32 + down);
 		}
 	});
 	let painted = "";
@@ -28,10 +27,10 @@ export function wallPainter(board) {
 			painted = width + body;
 			const ink = /** @type {Wire} */ (Object.assign(layer, { width, height }).getContext("2d"));
 			ink.setTransform(pen.getTransform());
-			Object.assign(ink, { lineCap: "round", lineJoin: "round", strokeStyle: rim, lineWidth: 0.76 });
+			Object.assign(ink, { lineJoin: "round", strokeStyle: rim, lineWidth: 0.46 });
 			ink.stroke(outline);
-			Object.assign(ink, { strokeStyle: body, fillStyle: body, lineWidth: 0.6 }).stroke(outline);
-			ink.fill(solid);
+			Object.assign(ink, { strokeStyle: body, fillStyle: body, lineWidth: 0.3 }).stroke(outline);
+			ink.fill(outline);
 		}
 		pen.save();
 		pen.resetTransform();
@@ -56,7 +55,7 @@ export function drawCells(pen, { board, owners }, dot, pulse) {
 	}
 	pen.fillStyle = dot;
 	pen.fill(dots);
-	pen.globalAlpha = 0.4;
+	pen.globalAlpha = 0.5;
 	taken.forEach((cells, seat) => {
 		pen.fillStyle = colour(`seat${seat}`);
 		pen.fill(cells);

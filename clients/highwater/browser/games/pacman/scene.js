@@ -10,7 +10,7 @@ import { Walker } from "./walker.js";
 export const MARGIN = 0.25;
 const TURN_SPEED = 11;
 const [POP_UP_MS, DEATH_MS] = [1100, 1000];
-const ARCADE = { board: NIGHT, accent: "#35b6d6", wall: "#0d2740", muted: "#ffe3c2", ink: "#fff" };
+const ARCADE = { board: NIGHT, accent: "#35b6d6", reef: "#0d2740", warn: "#ffe3c2", ink: "#fff" };
 
 export class Scene {
 	showPlans = false;
@@ -74,8 +74,8 @@ export class Scene {
 		pen.fillStyle = this.#tone("board");
 		pen.fillRect(0, 0, cols + 1, rows + 1);
 		pen.translate(0.5 + MARGIN, 0.5 + MARGIN);
-		this.#walls(pen, this.#tone("accent"), this.#tone("wall"));
-		drawCells(pen, game, this.#tone("muted"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
+		this.#walls(pen, this.#tone("accent"), this.#tone("reef"));
+		drawCells(pen, game, this.#tone("warn"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
 		if (this.showPlans) this.#drawPlans(pen);
 		this.#players.forEach((walker, seat) => {
 			moving = walker.advance(now, pace) || moving;
@@ -116,7 +116,7 @@ export class Scene {
 		const { dir, power, pos } = players[seat];
 		const { crumb, walked, ahead } = walker;
 		const queued = this.queued(seat) ?? players[seat].queued;
-		if (crumb) disc(pen, this.#tone("muted"), crumb[1], crumb[0], 0.11);
+		if (crumb) disc(pen, this.#tone("warn"), crumb[1], crumb[0], 0.11);
 		if (power > 0 || (state.turn === seat && players.length > 1)) {
 			pen.globalAlpha = 0.3;
 			disc(pen, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);

@@ -1,0 +1,144 @@
+"""Two people, a link and a board."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.browser.steps import (
+    CORRIDOR,
+    LONG_CORRIDORS,
+    button,
+    card,
+    downloaded,
+    duel_in,
+    join,
+    move,
+    room_of,
+    score,
+    status,
+)
+from tests.support.browser import PHONE, assert_accessible
+
+HOSTILE_NAMES = ["[/]", "[TAG] x", "a\\", "<b>x</b>", "=1+1", "__proto__"]
+
+
+async def test_invite_join_watch_chat_finish_and_rematch(open_page, live_server):
+    host = await open_page(live_server.url)
+    await host.get_by_label("Your name").fill("left")
+    await card(host, "Pac-Man duel").get_by_role("button", name="Options").click()
+    await host.get_by_label("Board", exact=True).fill(CORRIDOR)
+    await host.get_by_label("Password").fill("tide")
+    await assert_accessible(host)
+    await button(host, "Start").click()
+    link = await host.get_by_label("Invite link").input_value()
+    await assert_accessible(host)
+
+    guest = await open_page(link, color_scheme="dark")
+    await guest.get_by_label("Password").fill("wrong")
+    await join(guest, "right")
+    await expect(guest.locator("#toasts")).to_contain_text("password")
+    await guest.get_by_label("Password").fill("tide")
+    await join(guest, "right")
+    await expect(status(guest)).to_have_text("left to move")
+    watcher = await open_page(link)
+    await expect(status(watcher)).to_have_text("left to move")
+    await expect(button(watcher, "Join")).to_have_count(0)
+
+    await guest.get_by_label("Message").fill("<i>good luck</i>")
+    await guest.keyboard.press("Enter")
+    await expect(watcher.get_by_role("log")).to_have_text("right <i>good luck</i>")
+    await move(host, "right")
+    await guest.reload()
+    await move(guest, "left")
+    await assert_accessible(guest)
+    await move(host, "right")
+    await move(guest, "left")
+    for page in host, guest, watcher:
+        await expect(status(page)).to_have_text("A draw")
+
+    await button(host, "Rematch").click()
+    await button(guest, "Accept the rematch").click()
+    await expect(status(guest)).to_have_text("Your turn")
+    await expect(status(watcher)).to_have_text("right to move")
+    await button(host, "Resign").click()
+    await button(host, "Yes, resign").click()
+    await expect(status(watcher)).to_have_text("right wins")
+
+
+async def test_the_latest_key_waits_for_the_turn(page, client):
+    room, token = await duel_in(page, client, LONG_CORRIDORS)
+    async with client.connect(room, token) as other:
+        await move(page, "up")  # off the board, so it is not even sent
+        await move(page, "right")
+        await expect(status(page)).to_have_text("right to move")
+        await page.keyboard.press("ArrowLeft")
+        await page.keyboard.press("d")
+        await other.act("right")
+        await expect(score(page, 0)).to_have_text("200")
+    await expect(page.locator("#toasts")).to_be_empty()
+
+
+async def test_two_players_share_a_keyboard(open_page, client):
+    page = await open_page(client.server)
+    await button(page, "One keyboard").click()
+    room = await room_of(page)
+    await expect(status(page)).to_contain_text("to move")
+    letters = {"up": "w", "down": "s", "left": "a", "right": "d"}
+    for turn in range(4):
+        before = await client.room(room)
+        way = before.state["legal"][0]
+        await page.keyboard.press(f"Arrow{way.title()}" if turn % 2 else letters[way])
+        assert (await client.room(room, after=before.seq)).state["turn"] == 1 - turn % 2
+
+
+async def test_quick_match_pairs_two_strangers(open_page, live_server):
+    first, second = await open_page(live_server.url), await open_page(live_server.url)
+    await button(first, "Quick match").click()
+    await expect(status(first)).to_have_text("Waiting for a player")
+    await button(second, "Quick match").click()
+    assert await room_of(second) == await room_of(first)
+    await expect(status(first)).to_have_text("Your turn")
+
+
+async def test_a_house_bot_is_one_click_away(open_page, client):
+    page = await open_page(client.server)
+    await button(page, "Play a bot").click()
+    await expect(page.locator(".seat .tag").last).to_have_text("bot")
+    await move(page, (await client.room(await room_of(page))).state["legal"][0])
+    await expect(score(page, 1)).to_have_text("100")
+
+
+async def test_a_phone_plays_by_pad_and_swipe(open_page, client):
+    page = await open_page(client.server, **PHONE)
+    await expect(button(page, "Play a friend")).to_be_visible()
+    await assert_accessible(page)
+    room, token = await duel_in(page, client, LONG_CORRIDORS)
+    await button(page, "right").tap()
+    await expect(score(page, 0)).to_have_text("100")
+    async with client.connect(room, token) as other:
+        await other.act("right")
+    box = await page.locator("canvas").bounding_box()
+    touch = await page.context.new_cdp_session(page)
+    for kind, xs in ("Start", [100]), ("Move", [140]), ("Move", [200]), ("End", []):
+        points = [{"x": x, "y": box["y"] + box["height"] / 2} for x in xs]
+        await touch.send(
+            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
+        )
+    await expect(score(page, 0)).to_have_text("200")
+    await assert_accessible(page)
+
+
+async def test_names_stay_text_everywhere(page, client):
+    for left, right in zip(HOSTILE_NAMES[::2], HOSTILE_NAMES[1::2], strict=True):
+        room = await client.create_room("pacman-duel", name=left)
+        await page.goto(client.server)
+        await page.get_by_role("link", name=left).filter(has_text="duel").last.click()
+        await join(page, right)
+        await expect(page.locator(".seat bdi")).to_have_text([left, right])
+        await expect(page).to_have_title(re.compile(f"^{re.escape(left)} to move"))
+        await client.leave(room.id, 0, room.token)
+        await expect(status(page)).to_have_text(f"{right} wins")
+        await page.get_by_text("Share and download").click()
+        assert left in (await downloaded(page, "Log")).read_text(encoding="utf-8")
+        await page.get_by_role("link", name="Highwater").click()
+        await expect(page.locator(f".thumb[href='r/{room.id}'] bdi")).to_have_text([left, right])
