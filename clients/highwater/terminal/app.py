@@ -14,11 +14,12 @@ from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES
 
 from highwater.known_server import Server
-from highwater.terminal.online_room import open_visit
+from highwater.terminal.online_room import OnlineRoom, open_visit
 from highwater.terminal.screens.room import Problem, RoomScreen
 from highwater.terminal.theme import THEME
 from highwater.terminal.visits import Keepsakes, Visit, find_game
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.values import printable
 
 Journey: TypeAlias = Callable[["HighwaterApp"], Awaitable[object]]
 
@@ -41,6 +42,7 @@ class HighwaterApp(App[None]):
         super().__init__(ansi_color=colourless)
         self.problems: list[str] = []
         self._journey = journey
+        self._last_room: OnlineRoom | None = None
         ansi = dataclasses.replace(BUILTIN_THEMES["ansi-dark"], name=THEME.name)
         self.register_theme(ansi if colourless else THEME)
         self.theme = THEME.name
@@ -67,10 +69,22 @@ class HighwaterApp(App[None]):
                 game = await find_game(server, about.game)
                 async with open_visit(server, visit) as room:
                     screen = RoomScreen(room, game, about.url, keepsakes or Keepsakes())
+                    self._last_room = room
                     visit = await self.push_screen_wait(screen)
         finally:
             if self.is_running and self.screen_stack[-1:] == [backdrop]:
                 self.pop_screen()
+
+    @property
+    def way_back(self) -> str:
+        """How to return to a seat that was left in the middle of a game."""
+        room = self._last_room
+        if room is None or room.state["status"] == "finished" or room.timing == "lasting":
+            return ""
+        if not any(ticket.token for ticket in room.server.tickets(room=room.id)):
+            return ""
+        where = f"{room.id} --server {room.server.key}" if room.server.is_local else room.live.url
+        return f"Your seat is kept. To go back: highwater join {printable(where)}"
 
     def on_problem(self, problem: Problem) -> None:
         self.problems.append(problem.text)
@@ -91,6 +105,9 @@ async def run_journey(journey: Journey) -> None:
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(getattr(signal, name), app.call_later, app.action_quit)
     await app.run_async()
+    if app.way_back:
+        with contextlib.suppress(OSError):  # the terminal may be gone
+            print(app.way_back, flush=True)
     if app.problems:
         raise Refusal(Code.UNAVAILABLE, " ".join(dict.fromkeys(app.problems)))
     if app.return_code:

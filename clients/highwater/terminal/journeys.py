@@ -56,4 +56,9 @@ async def _with_opponent(server: Server, plan: Plan, game: str, app: HighwaterAp
 
 
 async def replay(recorded: Replay, app: HighwaterApp) -> None:
-    await app.push_screen_wait(ReplayScreen(ReplayRoom(recorded)))
+    room = ReplayRoom(recorded)
+    with room.being_drawn():
+        screen = ReplayScreen(room)
+    await app.push_screen_wait(screen)
+    if screen.damage is not None:
+        raise screen.damage

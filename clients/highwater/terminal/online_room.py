@@ -123,6 +123,15 @@ class OnlineRoom(Room):
             raise Refusal(Code.SPECTATOR, "You are watching, so you cannot resign.")
         await self.server.client.leave(self.id, seat, self._tokens()[self.seats.index(seat)])
 
+    async def withdraw(self) -> None:
+        """Before play: the host closes the room, and anyone else frees their seat."""
+        if self.host_token:
+            await self.server.client.delete_room(self.id, self.host_token)
+        else:
+            await self.resign()
+        for ticket in self.visit.tickets:
+            self.server.keyring.forget(ticket)
+
     async def rematch(self) -> None:
         if not self._lives:
             raise Refusal(Code.SPECTATOR, "You are watching, so you cannot ask for a rematch.")

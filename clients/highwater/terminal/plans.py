@@ -23,4 +23,7 @@ class Plan:
         # The menu's choice of opponent does not apply to its single-player game.
         company = (self.bot, self.one_keyboard) if self.game or info.seats > 1 else ()
         recipe = Recipe(info, self.name or usual_name(server), self.fields, *company)
-        return await begin(server, recipe)
+        visit = await begin(server, recipe)
+        if self.keepsakes.board:
+            await server.client.board(visit.room)  # a game without saves says so now, not after
+        return visit

@@ -1,10 +1,14 @@
 """A replay, seen as a room whose time can be moved."""
 
+import contextlib
+from collections.abc import Iterator
+
 from highwater.terminal.room import Room
 from highwater_protocol import messages as wire
+from highwater_protocol.errors import bad_request
 from highwater_protocol.replay import Replay
 from highwater_protocol.rest import ClockReading
-from highwater_protocol.values import Map
+from highwater_protocol.values import Map, quoted
 
 _SHORTEST_GAP_S, _LONGEST_GAP_S = 0.08, 1.0
 
@@ -40,6 +44,17 @@ class ReplayRoom(Room):
         gap_ms = steps[self.position].at_ms - (self.position and steps[self.position - 1].at_ms)
         shortest = 0.001 if self.timing == "real-time" else _SHORTEST_GAP_S
         return min(max(gap_ms / 1000, shortest), _LONGEST_GAP_S)
+
+    @contextlib.contextmanager
+    def being_drawn(self) -> Iterator[None]:
+        """The reader cannot know what a game's state must hold, so a view may trip over it."""
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            raise bad_request(
+                f"the replay is damaged: after {self.position} diffs, "
+                f"its state is not one of {quoted(self.game)}"
+            ) from error
 
     def step(self) -> None:
         step = self._replay.steps[self.position]

@@ -43,8 +43,9 @@ async def menu(console: Console, server: Server, plan: Plan) -> None:
 
 def replay(console: Console, recorded: Replay) -> None:
     room = ReplayRoom(recorded)
-    narrator = Narrator(room)
-    room.listen(lambda update: console.say_all(narrator.lines_for(update)))
-    console.say_all(narrator.opening())
-    while not room.at_end:
-        room.step()
+    with room.being_drawn():
+        narrator = Narrator(room)
+        room.listen(lambda update: console.say_all(narrator.lines_for(update)))
+        console.say_all(narrator.opening())
+        while not room.at_end:
+            room.step()

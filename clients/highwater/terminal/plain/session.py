@@ -55,7 +55,7 @@ class _Session:
             if room.live.connected:
                 await self._narrator.view.before_leaving()
                 await room.write(keepsakes)
-        return None if self._has_quit or room.seats else room.next_visit()
+        return None if self._has_quit else room.next_visit()
 
     def _tell(self, update: Update) -> None:
         if not self._output_failure.done():

@@ -7,10 +7,11 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.events import DescendantFocus
 from textual.screen import ModalScreen
 from textual.widgets import Button, OptionList, Static
 
-from highwater.terminal.widgets.form import Form
+from highwater.terminal.widgets.form import Field, Form
 from highwater.terminal.widgets.title_bar import Line
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
@@ -75,8 +76,9 @@ class FormDialog(Dialog[T]):
     """Asks for a schema's values, and stays open, with the reason, until `submit` takes them."""
 
     AUTO_FOCUS = ".control"
-    HINT = "enter confirm · tab next · esc close"
+    HINT = "enter confirm · ↑↓ move · ←→ change · esc close"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "submit", show=False),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
     ]
@@ -93,20 +95,29 @@ class FormDialog(Dialog[T]):
         super().__init__(heading)
         self._verb, self._forms, self._submit, self._lead = verb, forms, submit, lead
         self.problem = Line(id="problem")
+        self._about = Line(id="about")
         self._is_busy = False
 
     def compose_body(self) -> ComposeResult:
         if self._lead:
             yield Static(Text(printable(self._lead)), classes="lead")
         yield _Fields(*self._forms, can_focus=False)
+        yield self._about
         with HorizontalGroup(id="verdict"):
             yield Button(self._verb, variant="primary", compact=True)
             yield self.problem
 
     def on_button_pressed(self) -> None:
-        self.on_input_submitted()
+        self.action_submit()
 
     def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
+        field = event.widget.parent
+        self._about.say(field.about if isinstance(field, Field) else "")
+
+    def action_submit(self) -> None:
         if not self._is_busy:
             self._is_busy = True
             self.run_worker(self._try())

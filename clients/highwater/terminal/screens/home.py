@@ -20,6 +20,7 @@ from highwater.terminal.screens.dialogs import Choice, FormDialog, Menu, text_fi
 from highwater.terminal.screens.help import HelpDialog
 from highwater.terminal.screens.room_dialogs import arrive, setup_dialog
 from highwater.terminal.visits import Visit, come_back, watching
+from highwater.terminal.widgets.banner import banner
 from highwater.terminal.widgets.form import Form
 from highwater.terminal.widgets.title_bar import Line, TitleBar
 from highwater.terminal.wording import sentence
@@ -75,8 +76,9 @@ class HomeScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-normal")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", priority=True),
-        Binding("right,l,d", "app.focus_next", "Next list"),
-        Binding("left,h,a", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", "Next list", priority=True),
+        Binding("l,d", "app.focus_next", show=False),
+        Binding("left,h,a", "app.focus_previous", show=False, priority=True),
         Binding("c", "code", "Join by code"),
         Binding("v", "watch", "Watch", tooltip="Watch the highlighted room"),
         Binding("question_mark,f1", "help", "Help"),
@@ -88,7 +90,8 @@ class HomeScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self._server, self._games, self._enter = server, games, enter
-        self._game_list = Menu(*map(_game_option, games), id="games")
+        self._game_list = Menu(*(Text(printable(game.title)) for game in games), id="games")
+        self._summary = Line(id="summary")
         self._game_list.border_title = "Play"
         self.own = Rooms("Your rooms", "None yet. Pick a game.", "own")
         self.lobby = Rooms("Lobby", "Nobody else is playing.", "lobby")
@@ -99,7 +102,10 @@ class HomeScreen(Screen[None]):
         where = "this machine only" if self._server.is_local else self._server.client.server
         yield TitleBar("", where)
         with Horizontal(id="lists"):
-            yield self._game_list
+            with Vertical(id="play"):
+                yield banner()
+                yield self._game_list
+                yield self._summary
             with Vertical():
                 yield self.own
                 yield self.lobby
@@ -130,6 +136,10 @@ class HomeScreen(Screen[None]):
         self.trouble.say(trouble, layout=True)
         self.trouble.display = bool(trouble)
         self._is_loading = False
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_list is self._game_list:
+            self._summary.say(self._games[event.option_index].summary, layout=True)
 
     def action_choose(self) -> None:
         if isinstance(self.focused, OptionList):
@@ -191,8 +201,3 @@ class HomeScreen(Screen[None]):
         if not self._is_away:
             self._is_away = True
             attempt(self, go())
-
-
-def _game_option(game: GameInfo) -> Option:
-    title, summary = printable(game.title), printable(game.summary)
-    return Option(Text.assemble((title, "bold"), "\n", (summary, "dim")))

@@ -2,25 +2,18 @@
 
 from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.events import Key
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import Footer, OptionList
 
 from highwater.terminal.menu import ENTRIES, game_chosen
+from highwater.terminal.widgets.banner import banner
 from highwater.terminal.widgets.title_bar import Line, TitleBar
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
-
-_BANNER = Text.assemble(
-    (" ▄███▄ ", "#ffd23f"), "             ", (" ▄███▄ \n", "#ff4d4d"),
-    ("███▀▀  ", "#ffd23f"), "▄   ▄   ▄    ", ("█ ██ ██\n", "#ff4d4d"),
-    ("███▄▄  ", "#ffd23f"), "▀   ▀   ▀    ", ("███████\n", "#ff4d4d"),
-    (" ▀███▀ ", "#ffd23f"), "             ", ("█▀█▀█▀█", "#ff4d4d"),
-)  # fmt: skip
 
 
 class MenuScreen(Screen[str | None]):
@@ -36,7 +29,7 @@ class MenuScreen(Screen[str | None]):
     def compose(self) -> ComposeResult:
         yield TitleBar("Pac-Man")
         with VerticalGroup(id="menu"):
-            yield Static(_BANNER, id="banner")
+            yield banner()
             entries = (f" {number}  {entry}" for number, entry in enumerate(ENTRIES, start=1))
             yield OptionList(*entries, compact=True)
             yield self.problem

@@ -1,6 +1,8 @@
 """The replay player."""
 
+import contextlib
 import time
+from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,6 +14,8 @@ from textual.widget import Widget
 from highwater.terminal.replay_room import ReplayRoom
 from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.widgets.panel import FEED_LINES
+from highwater_protocol.errors import Refusal
+from highwater_protocol.values import Map
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64)
 _TICK_S = 1 / 30
@@ -46,15 +50,16 @@ class ReplayScreen(GameScreen):
         Binding("minus,down", "speed(-1)", "Slower", priority=True),
         Binding("pageup", "skip(-0.1)", show=False, tooltip="Back a tenth", priority=True),
         Binding("pagedown", "skip(0.1)", show=False, tooltip="On a tenth", priority=True),
-        Binding("home", "skip(-1)", "Start", priority=True),
-        Binding("end", "skip(1)", "End", priority=True),
+        Binding("home", "skip(-1)", show=False, tooltip="To the start", priority=True),
+        Binding("end", "skip(1)", show=False, tooltip="To the end", priority=True),
     ]
 
     room: ReplayRoom
 
-    def __init__(self, room: ReplayRoom, *, paused: bool = False) -> None:
+    def __init__(self, room: ReplayRoom) -> None:
         super().__init__(room, f"Replay of {room.game}")
-        self.paused = paused
+        self.damage: Refusal | None = None
+        self.paused = False
         self.speed: float = 1
         self._scrubber = Scrubber(self)
         self._owed_s = 0.0
@@ -66,8 +71,23 @@ class ReplayScreen(GameScreen):
     def on_mount(self) -> None:
         self.set_interval(_TICK_S, self._play)
 
+    def draw(self, events: list[Map]) -> None:
+        with self._leaving_if_damaged():
+            super().draw(events)
+
+    @contextlib.contextmanager
+    def _leaving_if_damaged(self) -> Iterator[None]:
+        try:
+            with self.room.being_drawn():
+                yield
+        except Refusal as refusal:
+            self.damage = self.damage or refusal
+            if self.is_active:
+                self.dismiss(None)
+
     def describe(self) -> None:
-        super().describe()
+        with self._leaving_if_damaged():
+            super().describe()
         room = self.room
         doing = "ended" if room.at_end else "paused" if self.paused else "playing"
         corner = f"{doing}  x{self.speed:g}  {room.position}/{room.length}"

@@ -37,7 +37,7 @@ _RECORDS: dict[Record, str] = {
 class RoomScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "sit", "Take a seat"),
-        Binding("enter", "done", "Done", tooltip="Leave a finished game"),
+        Binding("enter", "done", show=False, tooltip="Leave a finished game"),
         Binding("2", "share", "Two here", tooltip="Seat a second player at this keyboard"),
         Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
         Binding("e", "same_seed", "Same seed", tooltip="Start a new room with the same seed"),
@@ -50,6 +50,7 @@ class RoomScreen(GameScreen):
         Binding("t", "chat", "Chat"),
         Binding("v", "save", "Save", tooltip="Save the board, the log or the replay"),
         Binding("x", "resign", "Resign"),
+        Binding("x", "withdraw", "Cancel", tooltip="Close the room, or give up your seat in it"),
     ]
 
     room: OnlineRoom
@@ -71,7 +72,7 @@ class RoomScreen(GameScreen):
         for warning in self.room.visit.warnings:
             self.notify(printable(warning), severity="warning", markup=False, timeout=8)
         if self.room.state["status"] == "waiting":
-            self.feed.note(reach_of(self._url))
+            self.feed.notice = reach_of(self._url)
         self._catch_up_on_chat()
 
     def on_screen_resume(self) -> None:
@@ -93,6 +94,8 @@ class RoomScreen(GameScreen):
                 self.feed.note(sentence(failure))
 
     def draw(self, events: list[Map]) -> None:
+        if self.room.state["status"] != "waiting":
+            self.feed.notice = ""
         super().draw(events)
         if (offered := self._possible_actions()) != self._offered:
             self._offered = offered
@@ -118,11 +121,10 @@ class RoomScreen(GameScreen):
         if state["status"] == "waiting":
             return f"Waiting for a player: {self._url}"
         asked = [seat for seat, has_asked in enumerate(state.get("rematch") or ()) if has_asked]
-        if asked and self.room.seat in asked:
-            return "You have asked for a rematch"
-        if asked:
-            return f"{self.room.name_of(asked[0])} wants a rematch"
-        return super().status_text()
+        if not asked:
+            return super().status_text()
+        who = "You want" if self.room.seat in asked else f"{self.room.name_of(asked[0])} wants"
+        return f"{super().status_text()} {who} a rematch."
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         conditions = self._conditions()
@@ -147,6 +149,7 @@ class RoomScreen(GameScreen):
             "step": can_pause and room.timing == "simulation",
             "speed": can_pause and room.timing == "simulation",
             "bot": status == "waiting" and room.host_token and self._game.house_bots,
+            "withdraw": status == "waiting" and room.visit.tickets,
             "invite": True,
             "chat": room.seats,
             "save": True,
@@ -222,6 +225,14 @@ class RoomScreen(GameScreen):
                 await self.room.resign()
 
         attempt(self, resign())
+
+    def action_withdraw(self) -> None:
+        async def withdraw() -> None:
+            await self.room.withdraw()
+            self._keepsakes = Keepsakes()
+            self._go(None)
+
+        attempt(self, withdraw())
 
     def action_save(self) -> None:
         async def save() -> None:

@@ -31,7 +31,7 @@ _PASSWORD = text_field("Password", "Needed to sit, not to watch", writeOnly=True
 
 def setup_dialog(server: Server, game: GameInfo) -> FormDialog[Visit]:
     bots = {f"{bot} bot": bot for bot in game.house_bots}
-    who = {"name": text_field("Your name")}
+    who = {"name": text_field("Your name", "Enter starts the game; the rest is optional")}
     if game.seats > 1:
         who["opponent"] = {"enum": [_FRIEND, _KEYBOARD, *bots], "default": _FRIEND}
     timing = _timing_fields(game)

@@ -1,27 +1,48 @@
 """A form made from a JSON Schema, so that any game's options can be set."""
 
 import json
+import re
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup
-from textual.widgets import Checkbox, Input, Label, Select
+from textual.widget import Widget
+from textual.widgets import Input, Label
 
 from highwater.terminal.disk import read_text, typed_path
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import Map, printable, quoted
 
 
-class Field(HorizontalGroup):
-    """One property: its name, its control and its description."""
+class Picker(Widget, can_focus=True):
+    """One of a few values. Unlike a drop-down list, it leaves up and down to move the focus."""
 
-    DEFAULT_CSS = """
-    Field > .name { width: 16; text-overflow: ellipsis; text-wrap: nowrap; }
-    Field > .control { width: 18; }
-    Field > Input.control { background: $panel; }
-    Field > .about { width: 1fr; padding-left: 1; color: $text-muted; }
-    Field:focus-within > .name { color: $accent; text-style: bold; }
-    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,space", "turn(1)", show=False),
+        Binding("left", "turn(-1)", show=False),
+    ]
+
+    def __init__(self, choices: list[object], value: object) -> None:
+        super().__init__()
+        self._choices = choices
+        self.value = value if value in choices else choices[0]
+
+    def render(self) -> Text:
+        shown = ("no", "yes")[self.value] if isinstance(self.value, bool) else _typed(self.value)
+        return Text(f"◂ {printable(shown)} ▸")
+
+    def on_click(self) -> None:
+        self.action_turn(1)
+
+    def action_turn(self, way: int) -> None:
+        self.value = self._choices[(self._choices.index(self.value) + way) % len(self._choices)]
+        self.refresh()
+
+
+class Field(HorizontalGroup):
+    """One property: its name and its control. `about` describes it."""
 
     def __init__(self, key: str, schema: Map, value: object = None) -> None:
         super().__init__()
@@ -30,25 +51,19 @@ class Field(HorizontalGroup):
         self._kinds = [kinds] if isinstance(kinds, str) else kinds
         self._is_file = "contentMediaType" in schema
         self.control = self._control(value).add_class("control")
+        self.about: str = schema.get("description", "")
+        if "minimum" in schema and "maximum" in schema:
+            self.about += f" ({schema['minimum']} to {schema['maximum']})"
 
     def compose(self) -> ComposeResult:
-        title = self._schema.get("title", self.key.replace("_", " ").capitalize())
-        about = self._schema.get("description", "")
-        if "minimum" in self._schema and "maximum" in self._schema:
-            about += f" ({self._schema['minimum']} to {self._schema['maximum']})"
+        title = self._schema.get("title", _title_of(self.key))
         yield Label(Text(printable(title)), classes="name")
         yield self.control
-        yield Label(Text(printable(about)), classes="about")
 
-    def _control(self, value: object) -> Input | Checkbox | Select[object]:
+    def _control(self, value: object) -> Input | Picker:
         default = self._schema.get("default")
-        shown = default if value is None else value
-        if "enum" in self._schema:
-            choices = [(Text(printable(_typed(each))), each) for each in self._schema["enum"]]
-            first = shown if shown in self._schema["enum"] else self._schema["enum"][0]
-            return Select(choices, value=first, allow_blank=False, compact=True)
-        if self._kinds == ["boolean"]:
-            return Checkbox(value=bool(shown), compact=True)
+        if choices := self._schema.get("enum") or (self._kinds == ["boolean"] and [False, True]):
+            return Picker(choices, default if value is None else value)
         hint = "a file's path" if self._is_file else "" if default is None else _typed(default)
         return Input(
             "" if value is None else _typed(value),
@@ -98,6 +113,11 @@ class Form(VerticalGroup):
 
     def read(self) -> Map:
         return {key: value for field in self.fields for key, value in field.read().items()}
+
+
+def _title_of(key: str) -> str:
+    words = re.sub(r"_per_s$", " a second", key)
+    return re.sub(r"_s$", " (seconds)", words).replace("_", " ").capitalize()
 
 
 def _typed(value: object) -> str:

@@ -4,6 +4,7 @@ from collections import deque
 
 from rich.table import Table
 from rich.text import Text
+from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
@@ -72,7 +73,9 @@ def _clock_face(clock: ClockReading | None, seat: int, has_turn: bool) -> Text:
 
 
 class Feed(Widget):
-    """The latest events and chat lines, newest at the bottom."""
+    """The latest events and chat lines, newest at the bottom, under a `notice` if there is one."""
+
+    notice: var[str] = var("")
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,6 +91,9 @@ class Feed(Widget):
 
     def clear(self) -> None:
         self.entries.clear()
+        self.on_resize()
+
+    def watch_notice(self) -> None:
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -107,7 +113,7 @@ class Feed(Widget):
     def _wrap(self) -> list[Strip]:
         (width, height), console = self.size, self.app.console
         lines: list[Text] = []
-        for entry in reversed(self.entries):
+        for entry in reversed([Text(self.notice), *self.entries] if self.notice else self.entries):
             if len(lines) >= height:
                 break
             lines[:0] = entry.wrap(console, max(width, 1))

@@ -32,6 +32,7 @@ class PacmanView(GameView):
     )
     HAS_BOARD_FILES = True
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move_up", "Move", key_display="↑↓←→"),  # the footer's hint for them all
         *steering_bindings("steer_first", WASD),
         *steering_bindings("steer_last", ARROWS),
         *steering_bindings("steer_either", HJKL),
@@ -89,8 +90,12 @@ class PacmanView(GameView):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "toggle_targets":
             return self.room.timing == "real-time"
-        # In a replay the arrows move through time.
-        return action != "steer_last" or self.room.server is not None
+        if action == "move_up":
+            return bool(self.room.seats) and self.room.state["status"] == "playing"
+        return True
+
+    def action_move_up(self) -> None:
+        self.action_steer_last("up")
 
     def action_steer_first(self, direction: str) -> None:
         self._steer(direction, self.room.seat)
