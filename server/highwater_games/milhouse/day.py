@@ -105,9 +105,11 @@ class Milhouse(Game[Options]):
     def _take_step(self, cell: int, report: Report) -> None:
         """Each part answers with the reason that the day has ended, if it has."""
         self.step += 1
+        cells = self.town.cells
+        if report.heard:
+            report.set(("step",), self.step)
         self._move(cell, report)
         # Most steps pass nobody, so one look around decides which parts are worth a call.
-        cells = self.town.cells
         up, down, left, right = self.town.around[cell]
         beside = (cells[up], cells[down], cells[left], cells[right])
         ending = (
@@ -117,8 +119,6 @@ class Milhouse(Game[Options]):
             or (self.phantoms and self._stir_phantoms(report))
             or (self.step >= self.options.max_steps and "out_of_steps")
         )
-        if report.heard:
-            report.set(("step",), self.step)
         if ending:
             self._end(ending)
 
@@ -142,13 +142,14 @@ class Milhouse(Game[Options]):
             if cell not in self.stocked:
                 continue
             if not self.rng.chance(self.options.trade_chance):
-                self._tell("decline", "A house declines", cell, report, self._remark(REFUSALS))
+                says = self._remark(REFUSALS, cell)
+                self._tell("decline", "A house declines", cell, report, says)
                 continue
             report.set(("houses", self.stocked.pop(cell), "has_pants"), False)
             price = self.options.trade_price
             self._change(report, money=price, pants=-1)
-            text = f"A house trades its pair and pays ${price}"
-            self._tell("trade", text, cell, report, self._remark(THANKS), money=price)
+            text = f"A house trades for ${price}"
+            self._tell("trade", text, cell, report, self._remark(THANKS, cell), money=price)
             if not self.pants:
                 return "out_of_pants"
         return None
@@ -175,13 +176,13 @@ class Milhouse(Game[Options]):
         self._change(report, money=-taken, health=-damage, pants=-1)
         self._move(self.town.random_empty(self.rng), report)
         text = f"{bully} punches {self.options.name} and takes ${taken}"
-        says = self._remark(THREATS)
+        says = self._remark(THREATS, cell)
         self._tell("punch", text, cell, report, says, money=-taken, health=-damage, stood=stood)
         if len(self.phantoms) < self.options.phantoms:
             arrival = self.town.random_empty(self.rng)
             self.phantoms.append(None)
             self._put_phantom(len(self.phantoms) - 1, arrival, report)
-            self._tell("phantom", "The pants he dropped come alive", arrival, report)
+            self._tell("phantom", "The pants he dropped come alive", arrival, report, "Try us on!")
         if not self.health:
             return "beaten"
         return None if self.pants else "out_of_pants"
@@ -239,13 +240,13 @@ class Milhouse(Game[Options]):
         if report.heard:
             report.set(("tailor",), self._tailor_view())
 
-    def _remark(self, remarks: tuple[str, ...]) -> str:
-        return remarks[self.step % len(remarks)]
+    def _remark(self, remarks: tuple[str, ...], cell: int) -> str:
+        return remarks[(self.step + cell) % len(remarks)]
 
     def _tell(
-        self, kind: str, text: str, cell: int, report: Report, says: str = "", **details: Any
+        self, kind: str, text: str, cell: int, report: Report, says: str, **details: Any
     ) -> None:
-        text = f'{text}: "{says}"' if says else f"{text}."
+        text = f'{text}: "{says}"'
         self.story.tell(self.step, kind, text, report)
         if report.heard:
             report.event(kind, text, at=self.town.pos(cell), says=says, **details)

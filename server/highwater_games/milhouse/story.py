@@ -30,7 +30,8 @@ class Story:
         self.lines.append(line)
 
     def record(self, step: int, money: int, health: int, report: Report) -> None:
-        report.set(("history", len(self.history)), [step, money, health])
+        if report.heard:
+            report.set(("history", len(self.history)), [step, money, health])
         self.history.append((step, money, health))
 
     def view(self) -> Map:
@@ -45,7 +46,7 @@ class Story:
         return cls([line.copy() for line in view["story"]], history)
 
 
-# Small talk is picked by the step's number, so that it draws no random numbers.
+# Small talk is picked by the step and the speaker's cell, so that it draws no random numbers.
 THANKS = (
     "At last, dry cuffs!",
     "Just in time for the rains.",

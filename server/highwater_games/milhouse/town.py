@@ -11,7 +11,7 @@ from highwater_games.rng import Rng
 EMPTY = " "
 LETTERS = WALL, HOUSE, BULLY, PHANTOM, TREE, VILLAIN = tuple("WHBPTV")
 
-_BLIND_TRIES = 8
+_BLIND_TRIES = range(8)
 
 
 class Town:
@@ -68,7 +68,7 @@ class Town:
         """Any empty cell, each as likely. The options make sure that there is one."""
         # Guessing is quickest in a roomy town, and listing bounds the work in a crowded one.
         cells = self.cells
-        for _ in range(_BLIND_TRIES):
+        for _ in _BLIND_TRIES:
             if cells[cell := rng.below(len(cells))] == EMPTY:
                 return cell
         return rng.choice([cell for cell, letter in enumerate(cells) if letter == EMPTY])

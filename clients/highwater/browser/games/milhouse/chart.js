@@ -2,7 +2,7 @@
 
 import { colour, disc, label, sharpCanvas } from "../../kit/canvas.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BASE] = [33, 11, 3.4, 29.8, 0.8, 9.4];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BASE] = [33, 11, 3.8, 28.9, 0.8, 9.4];
 const TEXT = 1.1;
 
 /** The least round number that holds `value`, so that a scale seldom changes. @param {number} value */

@@ -3,11 +3,11 @@
 import { h } from "../../kit/dom.js";
 
 const FIGURE_MS = 1200;
-const MOST_SHOWN = 6;
+const MOST_SHOWN = 5;
 
-/** @param {Element} one @param {Element} other */
-function overlap(one, other) {
-	const [a, b] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
+/** @param {DOMRect} a @param {Element} element */
+function covers(a, element) {
+	const b = element.getBoundingClientRect();
 	return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
@@ -25,19 +25,28 @@ export function speech(size) {
 	}
 
 	/** @param {GameEvent} event @param {Pos} tailor */
-	function show({ kind, at, says, money }, tailor) {
-		if (money) {
-			const figure = h("b.figure", { "data-kind": kind }, `${money > 0 ? "+" : "−"}$${Math.abs(money)}`);
-			place(figure, tailor[0], tailor[1], FIGURE_MS);
-		}
-		if (!says) return;
-		const [row, col] = at;
+	function say({ kind, at: [row, col], says }, tailor) {
 		// Away from the tailor, unless that is off the board.
 		const below = row < size * 0.2 || (row >= tailor[0] && row < size * 0.8);
 		const bubble = h("p.bubble", { "data-kind": kind, "data-below": below }, says);
 		const older = layer.querySelectorAll(".bubble");
 		place(bubble, row + +below, col, 1200 + 40 * says.length);
-		for (const other of older) if (overlap(bubble, other)) other.remove();
+		for (const other of older) if (covers(bubble.getBoundingClientRect(), other)) other.remove();
+	}
+
+	/** @param {GameEvent[]} events @param {Pos} tailor */
+	function show(events, tailor) {
+		const [row, col] = tailor;
+		let lines = 0;
+		for (const event of events) {
+			const { kind, money, says } = event;
+			const sum = `${money > 0 ? "+" : "−"}$${Math.abs(money)}`;
+			if (money) place(h("b.figure", { "data-kind": kind }, sum), row + 0.6 * lines++, col, FIGURE_MS);
+			if (says) say(event, tailor);
+		}
+		const { x, y, width } = layer.getBoundingClientRect();
+		const middle = new DOMRect(x + ((col + 0.5) * width) / size, y + ((row + 0.5) * width) / size);
+		for (const bubble of layer.children) bubble.classList.toggle("in-the-way", covers(middle, bubble));
 	}
 
 	return { layer, show };

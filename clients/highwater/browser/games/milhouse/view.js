@@ -77,9 +77,9 @@ export function mount(table) {
 		const headline = settled && result && HEADLINES[result.reason];
 		showBanner(headline, () => {
 			banner.classList.toggle("under", at[0] < game.town.length / 2);
-			return headline && [h("b", {}, headline), `after ${game.step} steps, with $${game.tailor.money}`];
+			return headline && [h("b", {}, headline), `at step ${game.step}, with $${game.tailor.money}`];
 		});
-		for (const event of events) talk.show(event, at);
+		talk.show(events, at);
 		if (!events.length || performance.now() - heard < HEARD_GAP_MS) return;
 		heard = performance.now();
 		announce(events.map(({ text }) => text).join(" "));

@@ -10,7 +10,7 @@ from highwater.terminal.games.milhouse.looks import GOLD, GREEN, GREY, RED, VIOL
 from highwater.terminal.room import Room
 from highwater_protocol.values import Map, printable
 
-_RAMP = " ▁▂▃▄▅▆▇█"
+_RAMP = " ▁▂▃▄▅▆▇"  # never a full cell, which would run into the line above
 _FIGURE_COLUMNS = 14
 _COLOURS = {
     "trade": GREEN,

@@ -10,8 +10,8 @@ LAWNS = ("#16322f", "#142e2c")
 SPOTLIGHT = "#4d6f5c"
 GOLD, GREEN, RED, VIOLET, GREY = "#ffd23f", "#5fd68b", "#ff6b6b", "#c9a3ff", "#8797ad"
 
-_ROOFS = ("#e8735f", "#f0a24a", "#52b6c0", "#d6749c")
-_SLATE = "#45605f"
+_ROOFS = ("#e8735f", "#f0a24a", "#52b6c0")
+_SLATE = "#55706f"
 
 
 class Line(NamedTuple):
@@ -32,7 +32,7 @@ def _look(letter: str, style: str, small: str, top: str, bottom: str, under: str
 
 
 HOUSES = [_look("H", roof, "▟▙", "▟██▙", "▐▛▜▌", "#ffe2a3") for roof in _ROOFS]
-TRADED = _look("h", _SLATE, "▗▖", "▗▄▄▖", "▐██▌")
+TRADED = _look("h", _SLATE, "▗▖", "▟██▙", "▐██▌")
 BLOW = _look("*", f"bold {GOLD}", "><", "\\||/", "/||\\")
 BY_LETTER = {
     " ": _look(" ", "", "  ", "    ", "    "),

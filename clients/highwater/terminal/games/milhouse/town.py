@@ -18,7 +18,7 @@ _SIGHT = 5  # cells kept in view around the tailor when the town does not fit
 
 
 class Town(Widget):
-    DEFAULT_CSS = "Town { width: 1fr; height: 1fr; content-align: center middle; }"
+    DEFAULT_CSS = "Town { width: 1fr; height: 1fr; content-align: center middle; text-align: center; }"
     ALLOW_SELECT = False
 
     def __init__(self, room: Room) -> None:
@@ -49,7 +49,7 @@ class Town(Widget):
                     line.append(*self._drawn(grid[row][col], part, ground))
                 lines.append(line)
         if len(lines) + _KEY_LINES <= height:
-            lines += [Text(), *self._key(min(width, lines[0].cell_len + 4))]
+            lines += [Text(), *self._key(width)]
         return Text("\n", no_wrap=True).join(lines)
 
     def _grid(self) -> list[list[Look]]:
@@ -93,8 +93,8 @@ class Town(Widget):
         for name, look in cast.items():
             if look:
                 picture = self._drawn(look, None, looks.LAWNS[0])
-                entry = Text.assemble(picture, (f" {name}  ", "dim"))
-                if lines[-1].cell_len + entry.cell_len > max(width, self.size.width // 2, 30):
+                entry = Text.assemble(" ", picture, (f" {name} ", "dim"))
+                if lines[-1].cell_len + entry.cell_len > width:
                     lines.append(Text())
                 lines[-1].append(entry)
         return lines
