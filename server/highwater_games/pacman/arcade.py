@@ -1,6 +1,5 @@
 """One player in real time, against four ghosts with minds of their own."""
 
-from copy import copy
 from itertools import cycle
 from typing import Any, Self
 
@@ -100,7 +99,7 @@ class Arcade(PacMan[ArcadeOptions]):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.ghosts = [copy(ghost) for ghost in self.ghosts]
+        twin.ghosts = [ghost.copy() for ghost in self.ghosts]
         return twin
 
     def act(self, seat: int, action: Any, report: Report) -> None:
@@ -125,8 +124,8 @@ class Arcade(PacMan[ArcadeOptions]):
                         report.set((*path, key), value)
 
     def _play_tick(self, report: Report) -> None:
-        self._update_modes()
         self.ticks += 1
+        self._update_modes()
         self._move_pac_man(report)
         # Looking both before and after the ghosts move means that nobody passes through another.
         if not self._survives_meetings(report):
@@ -137,17 +136,17 @@ class Arcade(PacMan[ArcadeOptions]):
         self._move_ghosts()
         self._survives_meetings(report)
 
-    def _update_modes(self) -> None:
+    def _usual_mode(self) -> Mode:
         rate = self.options.ticks_per_s
-        in_cycle = (self.ticks - self.life_began) % ((SCATTER_S + CHASE_S) * rate)
-        usual: Mode = "scatter" if in_cycle < SCATTER_S * rate else "chase"
-        if self.fright_ends is not None and self.ticks + 1 >= self.fright_ends:
+        in_cycle = (self.ticks - 1 - self.life_began) % ((SCATTER_S + CHASE_S) * rate)
+        return "scatter" if in_cycle < SCATTER_S * rate else "chase"
+
+    def _update_modes(self) -> None:
+        if self.fright_ends is not None and self.ticks >= self.fright_ends:
             self.fright_ends = None
+        usual = self._usual_mode()
         for ghost in self.ghosts:
-            if ghost.mode == "eaten":
-                if self.ticks + 1 >= (ghost.back_at or 0):
-                    ghost.go_home(usual)
-            elif ghost.mode != "frightened" or self.fright_ends is None:
+            if ghost.mode != "eaten" and (ghost.mode != "frightened" or self.fright_ends is None):
                 ghost.mode = usual
 
     def _move_pac_man(self, report: Report) -> None:
@@ -166,7 +165,10 @@ class Arcade(PacMan[ArcadeOptions]):
         self._aim_ghosts()
         for ghost in self.ghosts:
             rest_every = FRIGHTENED_REST_EVERY if ghost.mode == "frightened" else REST_EVERY
-            if ghost.mode != "eaten" and self.ticks % rest_every:
+            if ghost.mode == "eaten":
+                if self.ticks >= (ghost.back_at or 0):
+                    ghost.go_home(self._usual_mode())
+            elif self.ticks % rest_every:
                 ghost.step(self.routes, self.rng)
 
     def _aim_ghosts(self) -> None:

@@ -16,8 +16,8 @@ SEPARATORS = " \t,;\"'"
 
 _CODE = re.compile(rf"[^{SEPARATORS}\[\]{{}}]+")
 _SYMBOL = re.compile(f"[^{SEPARATORS}]")
-_NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
-_WHOLE = re.compile(r"(-?[0-9]+)\.0+")
+_NUMBER = re.compile(r"[-+(]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?[-)]?")
+_WHOLE = re.compile(r"(-?[0-9]+)(?:\.0+)?(?:[eE]\+0+)?")
 _DECIMAL_COMMA = re.compile(r"(?:^|(?<=[;\t]))(\"?-?[0-9]),(0+\"?)(?=[;\t]|$)")
 _FIELD_BREAK = re.compile("[,;\t]")
 

@@ -54,6 +54,11 @@ class Ghost:
             "back_at": self.back_at,
         }
 
+    def copy(self) -> Self:
+        return type(self)(
+            self.name, self.cell, self.home, self.mode, self.heading, self.target, self.back_at
+        )
+
     def go_home(self, mode: Mode) -> None:
         self.cell, self.mode, self.heading, self.back_at = self.home, mode, None, None
 
@@ -70,8 +75,9 @@ class Ghost:
         if self.target is None:
             heading = rng.choice(onward)
         else:
-            steps = routes.steps_to(self.target)
-            patrolling = self.mode == "scatter" and steps[here] <= PATROL_STEPS
+            scattering = self.mode == "scatter"
+            steps = routes.steps_to(self.target, here, lasting=scattering)
+            patrolling = scattering and steps[here] <= PATROL_STEPS
             choices = onward if patrolling or here == self.target else list(ways)
             heading = min(choices, key=lambda way: steps[here + ways[way]])
         self.cell, self.heading = here + ways[heading], heading
@@ -90,7 +96,8 @@ class Ghost:
                 blinky_row, blinky_col = maze.pos(blinky)
                 return routes.nearest_open(2 * row - blinky_row, 2 * col - blinky_col)
             case "clyde":
-                return pac_man if routes.steps_to(pac_man)[self.cell] > CLYDE_SHY_WITHIN else None
+                steps = routes.steps_to(pac_man, self.cell)[self.cell]
+                return pac_man if steps > CLYDE_SHY_WITHIN else None
 
 
 def corner_of(name: Name, routes: Routes) -> int:

@@ -21,6 +21,9 @@ MAX_LINES = 1000
 
 _LINE_END = re.compile("\r\n|[\r\n\v\f\x85\u2028\u2029]")
 _WORD = re.compile(r"[^\W\d_]{3}")
+# A spreadsheet's error, such as #N/A or #REF!, is a cell that went wrong and not a comment.
+_COMMENT = re.compile(f"[{SEPARATORS}]*#(?!(N/A|[A-Z/0]+[!?])[{SEPARATORS}]+-?[0-9])")
+_FENCE = re.compile(r"\s*```\w*\s*")
 _NO_SEPARATORS = str.maketrans("", "", SEPARATORS + "[]{}")
 
 # What word processors and web pages put in place of plain characters, and what they add unseen.
@@ -49,7 +52,7 @@ def lines_of(text: str) -> list[Line]:
     lines = [
         Line(number, line)
         for number, line in enumerate(_LINE_END.split(text.translate(_TYPOGRAPHY)), 1)
-        if line.strip(SEPARATORS + "[]{}")
+        if line.strip(SEPARATORS + "[]{}") and not _FENCE.fullmatch(line)
     ]
     if len(lines) > MAX_LINES:
         raise bad_request(f"board: it has {len(lines)} lines, but at most {MAX_SIDE} rows fit")
@@ -64,11 +67,14 @@ def find_grid(lines: list[Line]) -> tuple[Form, list[Row]]:
         names = ", ".join(each.name for each in FORMS[:-1])
         where = f"line {lines[0].number}, column 1: " if lines else ""
         raise bad_request(f"board: {where}there is no grid. Expected {names} or {FORMS[-1].name}")
-    grid = [line for line in lines if line.number >= fitting[0].number]
+    start = lines.index(fitting[0])
+    while form is CODES and start and _is_spoilt_row(lines[start - 1], lines[start]):
+        start -= 1
+    grid = lines[start:]
     if form is PELITA:
         grid = _without_banner(grid)
     else:
-        grid = [line for line in grid if not line.text.lstrip(SEPARATORS).startswith("#")]
+        grid = [line for line in grid if not _COMMENT.match(line.text)]
     if form is CODES and len(grid) > 1 and _is_size_line(grid):
         del grid[0]
     return form, [Row(line.number, form.split(line.text)) for line in grid]
@@ -79,7 +85,7 @@ def _fit(form: Form, line: str) -> int:
     symbols = line.translate(_NO_SEPARATORS).replace("…", "...")
     # Any number counts, so that a row of another program's codes is refused and not skipped.
     known = sum(len(word) for word in codes_in(line) if is_number(word))
-    if form is not PELITA and symbols.startswith("#"):
+    if form is not PELITA and _COMMENT.match(line):
         return 0
     if form is not CODES:
         if known == len(symbols):  # the layouts have digits too, but never only digits
@@ -100,6 +106,12 @@ def _without_banner(grid: list[Line]) -> list[Line]:
         elif symbols.strip("#"):
             break
     return grid[start:]
+
+
+def _is_spoilt_row(line: Line, below: Line) -> bool:
+    """Whether this is a row of codes with a word in it, which must not pass for a title."""
+    words = codes_in(line.text)
+    return len(words) == len(codes_in(below.text)) and sum(map(is_number, words)) * 2 > len(words)
 
 
 def _is_size_line(grid: list[Line]) -> bool:

@@ -46,8 +46,11 @@ class Maze:
             found += fresh
         return found
 
-    def distances(self, *starts: int) -> list[int]:
-        """The steps to every cell from the nearest of `starts`, by breadth-first search."""
+    def distances(self, *starts: int, until: int = -1) -> list[int]:
+        """The steps to every cell from the nearest of `starts`, by breadth-first search.
+
+        It stops once the cell `until` and its neighbours are measured.
+        """
         kinds, offsets = self._kinds, self._offsets
         steps = [UNREACHABLE] * len(kinds)
         queue = list(starts)
@@ -59,6 +62,8 @@ class Maze:
                 if steps[cell + offset] < 0:
                     steps[cell + offset] = further
                     queue.append(cell + offset)
+            if cell == until:
+                break
         return steps
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from highwater_games.pacman.maze import Maze
 
-# Enough for every search in the built-in maze, at two bytes a cell. A large maze keeps only a few.
-_REMEMBERED_CELLS = 200_000
+# A maze up to this size remembers every search, at two bytes a cell: 240 KB for the built-in one.
+_SMALL_MAZE = 600
 _NONE = -1
 
 
@@ -15,19 +15,23 @@ class Routes:
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
         self._nearest = _nearest_open_cells(maze)
-        remembered = functools.lru_cache(maxsize=_REMEMBERED_CELLS // len(self._nearest))
-        self.steps_to = remembered(self._search)
+        self._searched: dict[int, Sequence[int]] = {}
 
     def nearest_open(self, row: int, col: int) -> int:
         """The open cell nearest by rows plus columns to a point, which may be off the board."""
         rows, cols = self.maze.rows, self.maze.cols
         return self._nearest[min(max(row, 0), rows - 1) * cols + min(max(col, 0), cols - 1)]
 
-    def _search(self, target: int) -> Sequence[int]:
-        return array("h", self.maze.distances(target))
+    def steps_to(self, target: int, around: int, *, lasting: bool = False) -> Sequence[int]:
+        """The steps from each cell to `target`, known at least for `around` and its neighbours.
 
-    def __reduce__(self) -> tuple[object, tuple[Maze]]:
-        return routes_in, (self.maze,)  # a cache cannot be pickled
+        A large maze remembers only `lasting` targets, and searches no further than it must.
+        """
+        if target not in self._searched:
+            if len(self._nearest) > _SMALL_MAZE and not lasting:
+                return self.maze.distances(target, until=around)
+            self._searched[target] = array("h", self.maze.distances(target))
+        return self._searched[target]
 
 
 @functools.lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """One player against ghosts that take a step after each of his."""
 
+from itertools import compress
 from typing import Any, Literal, Self
 
 import attrs
@@ -79,7 +80,7 @@ class Solo(TurnBased[SoloOptions]):
 
     def chasers(self) -> list[int]:
         """The cells of the ghosts that are not harmless."""
-        return [cell for cell, chasing in zip(self.ghosts, self.chasing, strict=True) if chasing]
+        return list(compress(self.ghosts, self.chasing))
 
     def act(self, seat: int, action: Any, report: Report) -> None:
         if self._step(0, action, report) == POWER_TILE:
@@ -98,29 +99,36 @@ class Solo(TurnBased[SoloOptions]):
             report.set(("players", 0, "power"), self.power)
 
     def _move_ghosts(self, report: Report) -> None:
-        blocked = self.chasers()
+        blocked, pac_man = self.chasers(), self.at[0]
         for ghost, here in enumerate(self.ghosts):
-            free = [cell for cell in self.maze.neighbours(here) if cell not in blocked]
-            if not free:
-                continue
             chasing = self.chasing[ghost]
-            options = (chasing and self._nearer(free, here)) or free
-            cell = self.ghosts[ghost] = self.rng.choice(options)
+            choices = self._choices(here, blocked, chasing)
+            if not choices:
+                continue
+            cell = self.ghosts[ghost] = self.rng.choice(choices)
             if report.heard:
                 report.set(("ghosts", ghost, "pos"), self.maze.pos(cell))
             if chasing:
-                if cell == self.at[0]:
-                    self._meet(ghost, report)
-                    if self.result:
-                        return
-                blocked = self.chasers()
+                blocked.remove(here)
+                if cell != pac_man:
+                    blocked.append(cell)
+                    continue
+                self._meet(ghost, report)
+                if self.result:
+                    return
 
-    def _nearer(self, cells: list[int], than: int) -> list[int]:
-        """Those that are nearer to Pac-Man by rows plus columns, whatever stands between."""
+    def _choices(self, here: int, blocked: list[int], chasing: bool) -> list[int]:
+        """A ghost's free neighbours. A chaser prefers those nearer by rows plus columns."""
         cols = self.maze.cols
         row, col = divmod(self.at[0], cols)
-        now = abs(than // cols - row) + abs(than % cols - col)
-        return [cell for cell in cells if abs(cell // cols - row) + abs(cell % cols - col) < now]
+        now = abs(here // cols - row) + abs(here % cols - col)
+        free, nearer = [], []
+        for offset in self.maze.ways(here).values():
+            if (cell := here + offset) not in blocked:
+                free.append(cell)
+                if chasing and abs(cell // cols - row) + abs(cell % cols - col) < now:
+                    nearer.append(cell)
+        return nearer or free
 
     def _meet(self, ghost: int, report: Report) -> None:
         if not self.chasing[ghost] or self.ghosts[ghost] != self.at[0]:

@@ -10,8 +10,8 @@ from highwater_games.rng import Rng
 FAIR_PERCENT = 2
 """The cells nearer to each player may differ by this much of the open cells."""
 
-# Each search stops after looking at this many cells in all, so that a board with no fair starts
-# cannot hold up a server. Smaller boards are searched in full.
+# Each search stops after work in proportion to this many cells, so that a board with no fair starts
+# cannot hold up a server. Small boards are searched in full.
 _EFFORT = 600_000
 
 _Start: TypeAlias = tuple[int, list[int]]
