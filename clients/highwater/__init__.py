@@ -4,10 +4,13 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from highwater.bots.offline import play_game as play_game
     from highwater.client import Client as Client
     from highwater.live_room import Connection as Connection
     from highwater.live_room import LiveRoom as LiveRoom
     from highwater.network import Unreachable as Unreachable
+    from highwater_games.bots.model import Model as Model
+    from highwater_games.bots.turn import Turn as Turn
     from highwater_protocol.errors import Refusal as Refusal
 
 # Imported on first use: the command line lives in this package too, and must start quickly.
@@ -15,10 +18,22 @@ _EXPORTS = {
     "Client": "highwater.client",
     "Connection": "highwater.live_room",
     "LiveRoom": "highwater.live_room",
+    "Model": "highwater_games.bots.model",
     "Refusal": "highwater_protocol.errors",
+    "Turn": "highwater_games.bots.turn",
     "Unreachable": "highwater.network",
+    "play_game": "highwater.bots.offline",
 }
-__all__ = ["Client", "Connection", "LiveRoom", "Refusal", "Unreachable"]
+__all__ = [
+    "Client",
+    "Connection",
+    "LiveRoom",
+    "Model",
+    "Refusal",
+    "Turn",
+    "Unreachable",
+    "play_game",
+]
 
 
 def __getattr__(name: str) -> Any:
