@@ -151,10 +151,11 @@ class Hub:
         if stored is None:
             self._failed.discard(room_id)
             raise no_such_room()
-        runs = saving.entries_of(self.store, room_id, stored.seq)
-        entries = [entry async for run in runs for entry in run]
+        with saving.reading(room_id):
+            runs = saving.entries_of(self.store, room_id, stored.seq)
+            entries = [entry async for run in runs for entry in run]
+            setup = saving.Origin.of(stored).setup
         self._require_open()
-        setup = saving.Origin.of(stored).setup
         if setup.game not in game_names():
             raise unavailable(f"this room's game, {setup.game}, is no longer installed")
         table = None
@@ -166,7 +167,8 @@ class Hub:
                 _log.exception("the game in room %s cannot be restored", room_id)
                 table = None
         if table is None:
-            picture = saving.restore_picture(setup, stored, entries)
+            with saving.reading(room_id):
+                picture = saving.restore_picture(setup, stored, entries)
             room = Room(picture, self, parked=False)
         self.rooms[room_id] = room
         self._failed.discard(room_id)
@@ -175,6 +177,7 @@ class Hub:
         if room.table.tick_rate():
             pause_for_absence(room)
         room.reschedule(self.clock.now())
+        await room.saved()  # else a full disk would have `_find` load and lose it for ever
 
     async def _make_sequel(self, room: Room) -> None:
         progress = room.table.progress

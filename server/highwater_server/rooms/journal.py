@@ -17,12 +17,13 @@ def unavailable(cause: str = "the server could not save this") -> Refusal:
 
 
 class Batch:
-    __slots__ = ("_waiters", "changes", "deliveries", "stored")
+    __slots__ = ("_waiters", "changes", "deliveries", "if_lost", "stored")
 
     def __init__(self) -> None:
         self.changes = Changes()
         self.deliveries: list[tuple[Callable[[Any], None], Any]] = []
         """Calls to make, in order, once the changes are stored. Dropped if they are not."""
+        self.if_lost: tuple[Callable[[], None], ...] = ()
         self.stored: bool | None = None
         self._waiters: list[asyncio.Future[None]] = []
 
@@ -41,11 +42,13 @@ class Batch:
             except Exception:
                 _log.exception("a delivery failed")
         self.stored = stored
+        for recover in () if stored else self.if_lost:
+            recover()
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
         # Each room remembers its last batch, which must not keep the others' data alive.
-        del self.changes, self.deliveries, self._waiters
+        del self.changes, self.deliveries, self.if_lost, self._waiters
 
 
 class Journal:

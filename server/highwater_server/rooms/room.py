@@ -90,6 +90,8 @@ class Room:
         try:
             frame = saving.frame_of(table.apply(change, now))
             self._deadline = next_deadline(table, host.limits)
+            if table.setup.timing != "turns":
+                table.tick_rate()  # if it raises, let that be here and not in the shared ticker
             routine = change[0] in PLAY and table.progress.status == "playing" and not self._parked
             in_order = routine and seq - self._snapshot_seq < _SNAPSHOT_EVERY
             record = None if in_order else saving.record_of(table, None)
@@ -136,7 +138,7 @@ class Room:
         self._join_batch().changes.removed.append(self.id)
         self._retire(no_such_room())
         self._host.forget(self)
-        self.when_saved(self._dismiss, Close.NO_SUCH_ROOM)
+        self._dismiss_when_settled(Close.NO_SUCH_ROOM)
 
     # Showing
 
@@ -290,6 +292,12 @@ class Room:
             if timer is not None:
                 timer.cancel()
 
+    def _dismiss_when_settled(self, code: Close) -> None:
+        """The hub has forgotten the room, so it would not close these sockets if saving failed."""
+        self.when_saved(self._dismiss, code)
+        if (batch := self._last_batch) is not None and batch.stored is None:
+            batch.if_lost += (lambda: self.abandon(Close.BUSY, unavailable()),)
+
     def _dismiss(self, code: Close) -> None:
         assert self.gone is not None
         self.audience.close(code, self.gone)
@@ -302,5 +310,5 @@ class Room:
         reason = unavailable("this room's game has failed")
         self._retire(reason)
         self._host.forget(self, game_failed=True)
-        self.when_saved(self._dismiss, Close.BUSY)
+        self._dismiss_when_settled(Close.BUSY)
         return reason

@@ -4,7 +4,8 @@ An *origin* holds the setup and the first state. A *snapshot* holds a later stat
 one input with its time and its diff, so a replay is read back and never recomputed.
 """
 
-from collections.abc import AsyncIterator
+import contextlib
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, NamedTuple, Self
 
 import attrs
@@ -13,14 +14,15 @@ from highwater_games import Game, Rng, Traits
 from highwater_games.registry import find_game
 from highwater_games.running import AnyGame, freeze, thaw
 from highwater_protocol.codec import pack, unpack
+from highwater_protocol.errors import Refusal
 from highwater_protocol.messages import Diff, to_wire
 from highwater_protocol.ops import apply_ops, diff
 from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
-from highwater_protocol.values import Map, check_value
+from highwater_protocol.values import MAX_INTEGER, Map, check_value
 from highwater_server.rooms.setup import Setup
 from highwater_server.rooms.table import Input, Progress, Table
-from highwater_server.store.interface import Record, Store, StoredRoom
+from highwater_server.store.interface import Record, Store, StoredRoom, StoreError
 
 
 class Entry(NamedTuple):
@@ -47,7 +49,7 @@ class Origin:
 def frame_of(change: Diff) -> bytes:
     """Raises if the game reported something that some client could not read."""
     for op in change.ops:
-        if type(op[-1]) is not int:
+        if type(op[-1]) is not int or abs(op[-1]) > MAX_INTEGER:
             check_value(op[-1])
     if change.events:
         check_value(change.events)
@@ -86,6 +88,16 @@ def record_of(table: Table, wake_at: int | None) -> Record:
         listing=pack(write(listing)),
         wake_at=wake_at,
     )
+
+
+@contextlib.contextmanager
+def reading(room_id: str) -> Iterator[None]:
+    """Stored bytes that make no sense are the store's fault, and not the request's."""
+    try:
+        yield
+    except (Refusal, ValueError, TypeError, LookupError) as error:
+        # Only the error's type: its text could quote the seed.
+        raise StoreError(f"room {room_id} is damaged ({type(error).__name__})") from None
 
 
 async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[list[Entry]]:

@@ -75,7 +75,10 @@ class Store(Protocol):
         """Some of the room's entries, from `after` + 1 on, in order. Empty when none are left."""
 
     async def lobby(self, query: LobbyQuery, before: int | None) -> list[tuple[int, bytes]]:
-        """Listings with their positions, newest first, from just below the position `before`."""
+        """Listings with their positions, newest first, from just below the position `before`.
+
+        Up to one more than the query's limit, which shows that there is another page.
+        """
 
     async def due(self, by: int, limit: int) -> list[str]:
         """Rooms whose `wake_at` is no later than `by`, the longest overdue first."""

@@ -21,15 +21,19 @@ from highwater_server.store.sqlite_file import FILE_NAME, explain, open_database
 
 _TAIL_ROWS = 40_000
 _TAIL_ENTRIES = 100_000
-"""Past either bound, the rooms that have waited longest are filed without a snapshot. That
-bounds memory, and the work of a restart."""
+"""A room that has waited while this much was appended is filed without a snapshot, so that the
+tail can be cut. That bounds memory, and the work of a restart."""
 
 _FILED_AT_ONCE = 8
+
+_REMOVAL = 0
+"""The `seq` of a mark in the tail: the entries before it belong to an earlier room of that id."""
 
 
 @attrs.define
 class _Unfiled:
     first_row: int
+    appended_before: int
     last_seq: int
     entries: list[bytes]
 
@@ -41,7 +45,7 @@ class SqliteStore:
         self._path = folder / FILE_NAME
         self._db = open_database(folder, survive_power_loss=survive_power_loss)
         self._unfiled: dict[str, _Unfiled] = {}  # in the order of their first rows
-        self._unfiled_count = 0
+        self._appended = 0
         self._next_row = 1
         try:
             with self._translating():
@@ -99,7 +103,7 @@ class SqliteStore:
             f"SELECT position, listing FROM rooms {index} WHERE {where} "
             "ORDER BY position DESC LIMIT ?",
             *chosen.values(),
-            query.limit,
+            query.limit + 1,
         )
 
     async def due(self, by: int, limit: int) -> list[str]:
@@ -118,13 +122,16 @@ class SqliteStore:
         filed: dict[str, int | None] = {}
         for row, row_now, packed in self._db.execute("SELECT * FROM tail ORDER BY position"):
             now = max(now, row_now)
-            waiting = []
-            for room_id, seq, entry in unpack(packed):
+            waiting, entries = [], unpack(packed)
+            for room_id, seq, entry in entries:
                 if room_id not in filed:
                     filed[room_id] = self._filed_up_to(room_id)
-                if (last_filed := filed[room_id]) is not None and seq > last_filed:
+                if seq == _REMOVAL:
+                    self._unfiled.pop(room_id, None)
+                elif (last_filed := filed[room_id]) is not None and seq > last_filed:
                     waiting.append((room_id, seq, entry))
             self._remember(row, waiting)
+            self._appended += len(entries) - len(waiting)
         self._db.execute("UPDATE rooms SET wake_at = 0 WHERE wake_at IS NULL")
         return now
 
@@ -142,18 +149,18 @@ class SqliteStore:
 
     def _remember(self, row: int, entries: list[Entry]) -> None:
         self._next_row = row + 1
-        self._unfiled_count += len(entries)
         for room_id, seq, entry in entries:
             if unfiled := self._unfiled.get(room_id):
                 unfiled.last_seq = seq
                 unfiled.entries.append(entry)
             else:
-                self._unfiled[room_id] = _Unfiled(row, seq, [entry])
+                self._unfiled[room_id] = _Unfiled(row, self._appended, seq, [entry])
+        self._appended += len(entries)
 
     def _overdue_rooms(self) -> list[str]:
         overdue: list[str] = []
-        crowded = self._unfiled_count > _TAIL_ENTRIES
         for room_id, unfiled in self._unfiled.items():
+            crowded = self._appended - unfiled.appended_before > _TAIL_ENTRIES
             too_old = self._next_row - unfiled.first_row > _TAIL_ROWS
             if len(overdue) == _FILED_AT_ONCE or not (crowded or too_old):
                 break
@@ -174,8 +181,8 @@ class SqliteStore:
         db.execute("BEGIN")
         db.execute("UPDATE service SET now = ?", (now,))
         db.execute("DELETE FROM tail WHERE position < ?", (oldest_row,))
-        if staying:
-            self._append_to_tail(staying, now)
+        if appended := staying + [(room_id, _REMOVAL, b"") for room_id in changes.removed]:
+            self._append_to_tail(appended, now)
         db.executemany("INSERT INTO origins VALUES (?, ?)", changes.origins.items())
         for record in changes.records.values():
             self._write_record(record)
@@ -192,8 +199,7 @@ class SqliteStore:
         )
         db.execute("COMMIT")
         for room_id in leaving:
-            if filed := self._unfiled.pop(room_id, None):
-                self._unfiled_count -= len(filed.entries)
+            self._unfiled.pop(room_id, None)
         self._remember(self._next_row, staying)
 
     def _write_record(self, record: Record) -> None:
@@ -206,7 +212,7 @@ class SqliteStore:
         )
 
     def _file(self, room_id: str, fresh: list[Entry]) -> None:
-        waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, [])
+        waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, 0, [])
         if run := [*waiting.entries, *(entry for _, _, entry in fresh)]:
             last_seq = fresh[-1][1] if fresh else waiting.last_seq
             packed = zlib.compress(pack(run), 1)

@@ -56,7 +56,7 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
         raise bad_request("cursor must be the cursor of the previous page")
     hub = call.site.hub
     before = None if query.cursor is None else int(query.cursor)
-    rows = await hub.store.lobby(attrs.evolve(query, limit=query.limit + 1), before)
+    rows = await hub.store.lobby(query, before)
     listings = []
     for _, packed in rows[: query.limit]:
         listing = unpack(packed)
