@@ -1,0 +1,71 @@
+"""Steady traffic: every kind of room, opened, played and watched over and over."""
+
+import asyncio
+import contextlib
+import random
+
+from tests.durability.visitor import Visitor
+
+_SMALL = {"rows": 8, "cols": 8}
+_CLOCK = {"move_s": 0, "bank_s": 30}
+
+ROOMS = (
+    (2, {"game": "pacman-duel", "options": _SMALL | {"stall_limit": 10}, "clock": _CLOCK}),
+    (2, {"game": "pacman-duel", "options": _SMALL}),
+    (1, {"game": "pacman-solo", "options": _SMALL | {"ghosts": 1}}),
+    (1, {"game": "pacman-arcade", "options": {"ticks_per_s": 200}}),
+    (0, {"game": "milhouse", "options": {"max_steps": 600}, "pace": {"steps_per_s": 300}}),
+    (1, {"game": "milhouse", "options": {"driven": True}}),
+    (2, {"game": "pet", "options": {"speed": 100, "carers": 1}, "password": "for carers"}),
+)
+"""The seats to fill, and the request."""
+
+
+class Crowd:
+    def __init__(self, link, seed, lengths):
+        """A room is left at a `seq` drawn from `lengths`."""
+        self._link, self._seed, self._lengths = link, seed, lengths
+        self._leaving = False
+
+    @contextlib.asynccontextmanager
+    async def playing(self):
+        """Keep one room of each kind busy. Leaving the block lets those rooms play out."""
+        async with asyncio.TaskGroup() as tasks:
+            for number, (seats, request) in enumerate(ROOMS):
+                rng = random.Random(f"{self._seed}/{number}")
+                tasks.create_task(self._host(rng, seats, request))
+            yield
+            self._leaving = True
+
+    async def _host(self, rng, seats, request):
+        link, rooms = self._link, self._link.history.rooms
+        while not self._leaving:
+            room = (await link.call("POST", "", request | {"seed": rng.getrandbits(32)}))["id"]
+            tokens = rooms[room].tokens
+            for seat in range(seats):
+                sitter = {"name": f"player {seat}", "password": request.get("password")}
+                taken = await link.call("POST", f"/{room}/seats", sitter)
+                assert taken["seat"] == seat, f"{room}: a retry took a second seat"
+                tokens[seat] = taken["token"]
+            if await self._play(rng, room) and tokens and rng.random() < 0.3:
+                await self._play(rng, await self._rematch(room, tokens))
+
+    async def _play(self, rng, room):
+        """Returns whether the game finished."""
+        seen, last_seq = self._link.history.rooms[room], rng.choice(self._lengths)
+        async with asyncio.TaskGroup() as tasks:
+            for seat in (*seen.tokens, None):
+                own_rng = random.Random(rng.random())
+                tasks.create_task(Visitor(self._link, own_rng, room, last_seq, seat).stay())
+        floor = seen.highest
+        view = await self._link.call("GET", f"/{room}")
+        seen.saw_state(view["seq"], view["state"], floor=floor)
+        return view["state"]["status"] == "finished"
+
+    async def _rematch(self, room, tokens):
+        for token in tokens.values():
+            reply = await self._link.call("POST", f"/{room}/rematch", token=token)
+        assert reply["next"], f"{room}: every seat asked for a rematch, and there is none"
+        self._link.history.counts["rematches"] += 1
+        self._link.history.rooms[reply["next"]].tokens = dict(enumerate(reversed(tokens.values())))
+        return reply["next"]
