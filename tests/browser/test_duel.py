@@ -141,4 +141,4 @@ async def test_names_stay_text_everywhere(page, client):
         await page.get_by_text("Share and download").click()
         assert left in (await downloaded(page, "Log")).read_text(encoding="utf-8")
         await page.get_by_role("link", name="Highwater").click()
-        await expect(page.locator(f".thumb[href='r/{room.id}'] bdi")).to_have_text([left, right])
+        await expect(page.locator(f"a[href='r/{room.id}'] bdi")).to_have_text([left, right])

@@ -22,7 +22,7 @@ http {{
     access_log off;
     client_body_temp_path tmp; proxy_temp_path tmp;
     fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
-    map $http_upgrade $connection {{ default upgrade; "" close; }}
+    map $http_upgrade $hop {{ default upgrade; "" close; }}
     server {{
         listen 127.0.0.1:{port};
         location /games/ {{
@@ -30,7 +30,7 @@ http {{
             proxy_http_version 1.1;
             proxy_set_header Host $http_host;
             proxy_set_header Upgrade $http_upgrade;
-            proxy_set_header Connection $connection;
+            proxy_set_header Connection $hop;
         }}
     }}
 }}

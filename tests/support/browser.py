@@ -14,6 +14,13 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobil
 LAN_NAME = "games.test"
 """Leads to loopback, but is not a secure context, as a machine on a LAN is not."""
 
+_UNWANTED = (
+    # Chromium's own interface, which takes two thirds of the CPU that a new page costs.
+    *("InitialWebUI", "WebUIReloadButton", "SpareRendererForSitePerProcess"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    # This list replaces Playwright's, so it repeats what matters of that.
+    *("HttpsUpgrades", "MediaRouter", "OptimizationHints", "PaintHolding", "Translate"),
+)
 _AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 
@@ -37,7 +44,7 @@ async def chromium():
     async def open_page(url=None, **context_options):
         context = await browser.new_context(**context_options)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        context.on("weberror", lambda fault: faults.append(f"{fault.error} {fault.error.stack}"))
         context.on(
             "console",
             lambda line: "Content Security Policy" in line.text and faults.append(line.text),
@@ -52,6 +59,8 @@ async def chromium():
             executable_path=path,
             args=[
                 "--disable-gpu",
+                "--disable-software-rasterizer",
+                f"--disable-features={','.join(_UNWANTED)}",
                 "--no-proxy-server",
                 f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND,"
                 " EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -61,7 +70,7 @@ async def chromium():
             yield open_page
         finally:
             await browser.close()
-    assert not faults
+    assert not faults, "\n".join(faults)
 
 
 async def hold_tokens(page, site, room, **tokens):

@@ -42,8 +42,12 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** Shows a passing message, or an error's. @param {Wire} what */
 export function toast(what) {
 	const text = what.message ?? what;
-	if (byId("toasts").lastChild?.textContent === text) return;
-	const note = byId("toasts").appendChild(h("p", {}, text));
+	const toasts = byId("toasts");
+	if (toasts.lastChild?.textContent === text) return;
+	// Shown anew, to be on top of any open dialog.
+	toasts.hidePopover();
+	toasts.showPopover();
+	const note = toasts.appendChild(h("p", {}, text));
 	setTimeout(() => note.remove(), 3000 + 40 * text.length);
 }
 
@@ -99,11 +103,12 @@ export function dialog(title, ...children) {
 /** A link to pass on, with a button that copies it. @param {string} label @param {string} text */
 export function copyField(label, text) {
 	const input = h("input", { readonly: true, value: text, "aria-label": label });
-	async function copy() {
+	/** @param {Wire} event */
+	function copy({ target }) {
 		input.select();
 		// There is no clipboard API over plain HTTP.
 		const copied = document.execCommand("copy");
-		input.blur();
+		target.focus();
 		toast(copied ? "Copied" : "Select the text and copy it");
 	}
 	return h("div.row.joined", {}, input, button("Copy", copy));

@@ -1,6 +1,7 @@
 // What this browser remembers. Where storage is blocked or full, it lasts as long as the page.
 
 const PREFIX = `highwater.1:${new URL(document.baseURI).pathname}:`;
+const MONTH_MS = 30 * 86_400_000;
 const unsaved = new Map();
 
 /** @param {string} key @returns {Wire} */
@@ -31,6 +32,22 @@ export const hold = (id, more) => remember(`room:${id}`, { ...held(id), ...more,
 
 /** @param {string} id */
 export const forget = (id) => remember(`room:${id}`);
+
+/**
+ * Forgets a missing room, but not soon: the server may be on another data folder for a while,
+ * and a pet's token cannot be had again.
+ * @param {string} id
+ */
+export function lapse(id) {
+	if (Date.now() - Number(held(id).at) > MONTH_MS) forget(id);
+}
+
+/** Carries a room's tokens on to its `next`, and says whether that is news. @param {string} id @param {string} next */
+export function handOn(id, next) {
+	const isNew = !!held(id).at && !held(next).at;
+	if (isNew) hold(next, held(id));
+	return isNew;
+}
 
 /** The rooms that this browser has a token for, the latest first. */
 export function heldRooms() {

@@ -1,23 +1,34 @@
 import { attempt, button, field, fill, h, keyed } from "../kit/dom.js";
 import { go, setTitle } from "../kit/router.js";
-import { forget, heldRooms, remember } from "../kit/storage.js";
+import { forget, handOn, heldRooms, lapse, remember } from "../kit/storage.js";
 import { api, listGames } from "../net/api.js";
+import { LiveRoom } from "../net/live-room.js";
 import { playerName, sit, startRoom } from "../room/start.js";
 import { newRoomDialog } from "./new-room.js";
 import { thumbnail } from "./thumbnail.js";
 
 const REFRESH_MS = 4000;
 const SHELF_SIZE = 12;
+const RECENT = 6;
 const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Adopt" };
 
 /** @param {string} query @returns {Promise<Wire[]>} */
 const rooms = async (query) => (await api("GET", `rooms?${query}`)).rooms;
 
+/** Whether somebody is in a room right now, waiting for the usual game. @param {string} id */
+async function isAttended(id) {
+	const looked = new AbortController();
+	const { online, custom } = await new Promise((see) => new LiveRoom(id, undefined, looked.signal, see));
+	looked.abort();
+	return !custom && online?.includes(true);
+}
+
 /** Joins whoever has waited longest, or waits for whoever comes next. @param {Wire} info */
 async function quickMatch(info) {
 	const mine = heldRooms();
-	for (const { id, locked, seats } of (await rooms(`game=${info.name}&status=waiting`)).reverse()) {
-		if (locked || mine.includes(id) || !seats.some(Boolean)) continue;
+	const open = (await rooms(`game=${info.name}&status=waiting&limit=20`)).reverse();
+	for (const { id, locked } of open) {
+		if (locked || mine.includes(id) || !(await isAttended(id))) continue;
 		try {
 			await sit(id, info.name);
 			return go(`r/${id}`);
@@ -25,7 +36,8 @@ async function quickMatch(info) {
 			if (!["room_full", "no_such_room"].includes(/** @type {Wire} */ (error).code)) throw error;
 		}
 	}
-	await startRoom(info);
+	const own = open.find(({ id }) => mine.includes(id));
+	return own ? go(`r/${own.id}`) : startRoom(info);
 }
 
 /** @param {Wire} info */
@@ -72,7 +84,7 @@ function shelf(title, titleOf, signal) {
 			shown.delete(id);
 		}
 		for (const room of listed) {
-			if (!shown.has(room.id) && shown.size < SHELF_SIZE) {
+			if (!shown.has(room.id)) {
 				const gone = new AbortController();
 				const made = thumbnail(room.id, titleOf(room), AbortSignal.any([signal, gone.signal]));
 				shown.set(room.id, { ...made, gone });
@@ -85,21 +97,33 @@ function shelf(title, titleOf, signal) {
 	return { element, update };
 }
 
-/** This browser's rooms: all that go on, and a few finished ones. Expired rooms are forgotten. */
-async function ownRooms() {
-	const found = [];
-	for (const id of heldRooms()) {
-		const room = await api("GET", `rooms/${id}`).catch(({ code }) => code === "no_such_room" && forget(id));
-		if (room && !room.state.next) found.push({ ...room.state, id, game: room.game });
-	}
-	const over = found.filter(({ status }) => status === "finished");
-	for (const { id } of over.slice(3)) forget(id);
-	return [...found.filter((room) => !over.includes(room)), ...over.slice(0, 3)];
+/** One of this browser's rooms, or the one that has followed it. @param {string} id @returns {Promise<Wire>} */
+async function ownRoom(id) {
+	const room = await api("GET", `rooms/${id}`).catch(({ code }) => code === "no_such_room" && lapse(id));
+	const { next } = room?.state ?? {};
+	if (!next) return room && { ...room, ...room.state, game: room.game };
+	const isNew = handOn(id, next);
+	forget(id);
+	return isNew && ownRoom(next);
+}
+
+/** A titled list of links to rooms. @param {string} title @param {Wire[]} list @param {Function} titleOf */
+function roomLinks(title, list, titleOf) {
+	const link = (/** @type {Wire} */ room) => {
+		const names = room.seats.filter(Boolean).map((/** @type {Wire} */ { name }) => h("bdi", {}, name));
+		const note = h("span.muted", {}, titleOf(room), room.locked && " · password");
+		return h("li", {}, h("a.button.row", { href: `r/${room.id}` }, names, note));
+	};
+	return list.length > 0 && [h("h2", {}, title), h("ul.row", {}, list.map(link))];
 }
 
 /** @param {HTMLElement} page @param {AbortSignal} signal */
 export async function show(page, signal) {
-	const games = await listGames();
+	const [games, ...found] = await Promise.all([listGames(), ...heldRooms().map(ownRoom)]);
+	if (signal.aborted) return;
+	const own = found.filter(Boolean).sort((a, b) => +(b.timing === "lasting") - +(a.timing === "lasting"));
+	const over = own.filter(({ status }) => status === "finished");
+	for (const { id } of over.splice(RECENT)) forget(id);
 	const titleOf = (/** @type {Wire} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;
 	const name = h("input", { value: playerName(), oninput: () => remember("name", name.value.trim()) });
 	const code = h("input", { required: true, autocomplete: "off", autocapitalize: "characters" });
@@ -111,6 +135,8 @@ export async function show(page, signal) {
 	}
 	const yours = shelf("Your games and pets", titleOf, signal);
 	const live = shelf("Live now", titleOf, signal);
+	yours.element.classList.add("own");
+	yours.update(own.filter(({ status }) => status !== "finished"));
 	const waiting = h("section.stack");
 	const showWaiting = keyed(waiting);
 
@@ -135,18 +161,12 @@ export async function show(page, signal) {
 				h("button", {}, "Open"),
 			),
 		),
+		yours.element,
 		h("div.games", {}, games.map(gameCard)),
 		waiting,
-		yours.element,
 		live.element,
+		h("section.stack", {}, roomLinks("Your recent games", over, titleOf)),
 	);
-
-	/** @param {Wire} room */
-	function challenge(room) {
-		const who = room.seats.find(Boolean)?.name ?? "Nobody yet";
-		const note = h("span.muted", {}, titleOf(room), room.locked && " · needs a password");
-		return h("li", {}, h("a.button.row", { href: `r/${room.id}` }, h("bdi", {}, who), note));
-	}
 
 	async function refresh() {
 		const lists = ["status=waiting", "channel=true&status=playing", "status=playing"].map(rooms);
@@ -155,14 +175,12 @@ export async function show(page, signal) {
 			list.filter(({ id }) => !mine.includes(id)),
 		);
 		if (signal.aborted) return;
-		showWaiting(
-			open,
-			() => open.length > 0 && [h("h2", {}, "Waiting for a player"), h("ul.row", {}, open.map(challenge))],
-		);
-		live.update([...channels, ...playing.sort((a, b) => b.watchers - a.watchers)]);
+		showWaiting(open, () => roomLinks("Waiting for a player", open, titleOf));
+		const others = playing.filter(({ channel }) => !channel).sort((a, b) => b.watchers - a.watchers);
+		live.update([...channels, ...others].slice(0, SHELF_SIZE));
 	}
 	// A failed refresh leaves the lists as they are, until the next one.
 	const timer = setInterval(() => document.hidden || refresh().catch(() => {}), REFRESH_MS);
 	signal.addEventListener("abort", () => clearInterval(timer));
-	await Promise.all([refresh(), ownRooms().then((own) => signal.aborted || yours.update(own))]);
+	await refresh();
 }

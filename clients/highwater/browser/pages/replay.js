@@ -1,4 +1,4 @@
-import { attempt, button, field, fill, h, isGameKey } from "../kit/dom.js";
+import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
 import { setTitle } from "../kit/router.js";
 import { readText } from "../kit/text-file.js";
 import { gameInfo, request } from "../net/api.js";
@@ -37,7 +37,11 @@ function controls(table, recording) {
 		recording.seek(position);
 		scrubber.value = `${position}`;
 		fill(counter, `${position} / ${diffs.length}`);
-		table.update((follows && diffs[position - 1].events) || [], !follows);
+		try {
+			table.update((follows && diffs[position - 1].events) || [], !follows);
+		} catch {
+			toast(`This replay is damaged: state ${position} cannot be shown.`);
+		}
 	}
 
 	/** @param {boolean} playing */

@@ -1,6 +1,6 @@
 import { button, fill, h, toast } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
-import { forget, held, hold } from "../kit/storage.js";
+import { handOn, held, hold, lapse } from "../kit/storage.js";
 import { api, gameInfo } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
 import { actions, extras } from "../room/actions.js";
@@ -36,7 +36,7 @@ function closed(page, id, code, token) {
 			back,
 		);
 	} else if (code === 4404) {
-		forget(id);
+		lapse(id);
 		problem(page, "No such room", "This room has expired or was removed, or the link is mistyped.");
 	} else problem(page, "Cannot connect", "The server did not understand this page. Reload it.");
 }
@@ -46,12 +46,20 @@ function followNext(table) {
 	let before = table.state.next;
 	table.watchers.push(() => {
 		const { next } = table.state;
-		const { game, token, host, partner, options } = table.tokens;
-		if (next && (token || host) && !held(next).at) hold(next, { game, token, host, partner, options });
+		if (next) handOn(table.id, next);
 		if (next && !before) go(`r/${next}`, true);
 		before = next;
 	});
 }
+
+/** Connects the second player at this keyboard, if that seat is still ours. @param {Table} table @param {string} token */
+const seatPartner = (table, token) =>
+	new Promise((settled) => {
+		const hand = new LiveRoom(table.id, token, table.signal, ({ type }) => {
+			if (type === "snapshot") table.hands[1] = hand;
+			if (type === "snapshot" || type === "closed") settled(null);
+		});
+	});
 
 /** Sounds the start and the end. @param {Table} table */
 function chime(table) {
@@ -78,8 +86,7 @@ async function furnish(page, room, signal) {
 	if (room.seat !== null) {
 		table.keep({ game: room.game });
 		table.hands.push(room);
-		if (partner)
-			await new Promise((ready) => table.hands.push(new LiveRoom(room.id, partner, signal, ready)));
+		if (partner) await seatPartner(table, partner);
 	}
 	const parts = frame(page, table, info.title);
 	const chat = chatBox(room);
@@ -93,6 +100,7 @@ async function furnish(page, room, signal) {
 	parts.lead.append(actions(table, info, details));
 	parts.badge.role = "status";
 	await table.mount();
+	signal.throwIfAborted();
 	parts.side.append(chat.element, extras(table, details.url));
 	if (room.state.status === "waiting" && room.seat === null) parts.lead.querySelector("input")?.focus();
 
