@@ -19,6 +19,9 @@ from highwater_protocol.errors import bad_request
 MAX_LINES = 1000
 """Not counting blank ones. The largest save has about 300."""
 
+MAX_LINE_CHARACTERS = 20_000
+"""Room for a board with no line breaks, in the longest spelling that a program gives a number."""
+
 _LINE_END = re.compile("\r\n|[\r\n\v\f\x85\u2028\u2029]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 # A spreadsheet's error, such as #N/A or #REF!, is a cell that went wrong and not a comment.
@@ -56,6 +59,9 @@ def lines_of(text: str) -> list[Line]:
     ]
     if len(lines) > MAX_LINES:
         raise bad_request(f"board: it has {len(lines)} lines, but at most {MAX_SIDE} rows fit")
+    for number, line in lines:
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise bad_request(f"board: line {number} has over {MAX_LINE_CHARACTERS} characters")
     return lines
 
 

@@ -139,6 +139,7 @@ def test_pelitas_first_player_of_each_team_is_used_in_reading_order(marks):
         ("P" + "+" * 100, "1 by 101, but a side may be at most 100"),
         ("%.\n" * 101, "101 by 2"),
         ("+\n" * 5000, "5000 lines"),
+        ("0 " * 20_000, "line 1 has over 20000 characters"),
         ("+" * 200_001, "board must have 0 to 200000 characters"),
         ("", "there is no grid"),
         ("Dear reader", "there is no grid"),
