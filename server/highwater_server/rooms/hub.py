@@ -16,6 +16,7 @@ from highwater_server import credentials
 from highwater_server.clock import Clock, Periodic
 from highwater_server.rooms import saving
 from highwater_server.rooms.attendance import pause_for_absence
+from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.room import Room, no_such_room
 from highwater_server.rooms.seat import Seat
@@ -44,6 +45,7 @@ class Hub:
         self.store, self.clock, self.limits = store, clock, limits
         self.journal = Journal(store, clock, self._drop_unsaved)
         self.ticker = Ticker(clock, limits.steps_per_s)
+        self.house_bots = HouseBots()
         self.workshop = ThreadPoolExecutor(1, "workshop")
         """For slow work, such as making a board. One thread: more would only crowd out the loop."""
         self.rooms: dict[str, Room] = {}
@@ -121,6 +123,7 @@ class Hub:
         self.closing = True
         self._sweeps.cancel()
         self.ticker.cancel()
+        await self.house_bots.close()
         await self.journal.drain()
         rooms, restarting = list(self.rooms.values()), unavailable("the server is restarting")
         for room in rooms:

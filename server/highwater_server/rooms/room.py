@@ -17,6 +17,7 @@ from highwater_server.clock import Clock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience, Output
 from highwater_server.rooms.deadlines import AGE, NEVER, REMOVE, next_deadline
+from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Batch, Journal, unavailable
 from highwater_server.rooms.table import PLAY, Input, Table
 from highwater_server.rooms.ticker import Ticker
@@ -46,6 +47,7 @@ class Host(Protocol):
     clock: Clock
     journal: Journal
     ticker: Ticker
+    house_bots: HouseBots
     limits: Limits
 
     def forget(self, room: "Room", *, game_failed: bool = False) -> None: ...
@@ -204,12 +206,19 @@ class Room:
             return
         if self.table.setup.timing != "turns":
             self._plan_step(now)
+        elif self.house_bot_to_move():
+            self._host.house_bots.wake(self)
         # A timer that fires too early only sets itself again, which is far cheaper than moving
         # it after every move.
         if (at := self.wake_at()) < self._timer_at:
             if self._timer is not None:
                 self._timer.cancel()
             self._timer_at, self._timer = at, self._host.clock.call_at(at, self._on_timer)
+
+    def house_bot_to_move(self) -> bool:
+        turn = self.table.turn
+        seat = None if turn is None else self.table.progress.seats[turn]
+        return seat is not None and seat.house_bot is not None
 
     def take_step(self, now: int) -> tuple[float, bool]:
         cost = 0.0

@@ -5,6 +5,7 @@ import re
 
 import segno
 
+from highwater_games.bots.house import house_bot
 from highwater_protocol import rest
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
 from highwater_protocol.values import check_line
@@ -28,14 +29,18 @@ async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
     if (body.name is None) == (body.house_bot is None):
         raise bad_request("name is required, or else house_bot, but not both")
     async with call.room() as room:
-        if body.name is None:
+        if body.house_bot is not None:
             call.require_host(room)
-            raise bad_request(f"house_bot must be left out: {room.table.setup.game} has none")
-        check_line("name", body.name, call.site.settings.limits.name_length)
+            if room.table.setup.timing != "turns":
+                raise bad_request("house_bot must be left out: this room is not played in turns")
+            house_bot(body.house_bot, room.table.setup.game)
+        else:
+            check_line("name", body.name or "", call.site.settings.limits.name_length)
         if not call.is_host(room):
             await _check_password(call, room, body.password)
         seat, token = room.table.free_seat(), credentials.new_token("seat")
-        room.submit(("sit", body.name, body.bot, credentials.digest(token), None))
+        name, is_bot = body.name or body.house_bot, body.bot or body.name is None
+        room.submit(("sit", name, is_bot, credentials.digest(token), body.house_bot))
         return call.once(rest.TakenSeat(seat, token))
 
 

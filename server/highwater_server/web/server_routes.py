@@ -8,6 +8,7 @@ from prometheus_client import CollectorRegistry, ProcessCollector, generate_late
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from highwater_games.bots.house import house_bots_for
 from highwater_games.registry import find_game, game_names
 from highwater_protocol import rest
 from highwater_protocol.schema import json_schema
@@ -45,7 +46,10 @@ def describe_game(name: str) -> rest.GameInfo | None:
     try:
         kind = find_game(name)
         traits, options = kind.traits(kind.options_type()), json_schema(kind.options_type)
-        return rest.GameInfo(name, kind.title, kind.summary, traits.seats, traits.timing, options)
+        bots = house_bots_for(name) if traits.timing == "turns" else []
+        return rest.GameInfo(
+            name, kind.title, kind.summary, traits.seats, traits.timing, options, bots
+        )
     except Exception:
         _log.exception("the game %s cannot be offered", name)
         return None
