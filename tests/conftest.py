@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.servers import LocalServer, ManualClock
+from tests.support.wire import wire_to
 
 settings.register_profile(
     "seeded",
@@ -25,3 +26,9 @@ async def server(tmp_path):
 async def live_server(tmp_path):
     async with LocalServer(tmp_path / "data") as running:
         yield running
+
+
+@pytest.fixture
+async def wire(server):
+    async with wire_to(server.url) as opened:
+        yield opened
