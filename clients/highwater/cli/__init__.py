@@ -63,13 +63,15 @@ class _Commands(click.Group):
 @click.option("--plain", is_flag=True, help="Print line by line, for screen readers.")
 @click.version_option(package_name="highwater", message="highwater %(version)s")
 @click.pass_context
-def main(ctx: click.Context, /, **given: object) -> None:
+def main(ctx: click.Context, /, server: str | None, plain: bool) -> None:
     """Host, play, watch and script games. With no command, open the home screen."""
-    given = {name: value for name, value in given.items() if value}
-    if ctx.invoked_subcommand is not None:
-        ctx.default_map = {ctx.invoked_subcommand: given}
-        return
-    from highwater.cli.home import home
+    # Every command reads these variables, so the options work before a command's name too.
+    if server:
+        os.environ["HIGHWATER_SERVER"] = server
+    if plain:
+        os.environ["HIGHWATER_PLAIN"] = "1"
+    if ctx.invoked_subcommand is None:
+        from highwater.cli.home import home
 
-    with home.make_context("highwater", [], default_map=given) as inner:
-        home.invoke(inner)
+        with home.make_context("highwater", []) as inner:
+            home.invoke(inner)

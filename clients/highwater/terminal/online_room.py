@@ -172,10 +172,12 @@ class OnlineRoom(Room):
         return await (client.log if kind == "log" else client.replay)(self.id)
 
     async def write(self, keepsakes: Keepsakes) -> None:
-        if keepsakes.log:
-            write_text(keepsakes.log, await self.record("log"))
-        if keepsakes.board:
-            write_text(keepsakes.board, await self.record("board"))
+        try:
+            if keepsakes.board:
+                write_text(keepsakes.board, await self.record("board"))
+        finally:  # failing to write one must not cost the other
+            if keepsakes.log:
+                write_text(keepsakes.log, await self.record("log"))
 
     def _tokens(self) -> list[str]:
         return [ticket.token for ticket in self.visit.tickets if ticket.token]

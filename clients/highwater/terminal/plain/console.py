@@ -18,7 +18,7 @@ class Console:
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._wanted = threading.Semaphore(0)
         self._reader: threading.Thread | None = None
-        self._is_exhausted = False
+        self._ahead: list[str | None] = []
 
     @property
     def is_typed(self) -> bool:
@@ -36,17 +36,21 @@ class Console:
 
     async def ask(self) -> str | None:
         """The next line, or None at the end of the input. Cancelling it loses no line."""
-        if self._is_exhausted:
+        if await self.peek() is None:
             return None
+        self._wanted.release()
+        return self._ahead.pop()
+
+    async def peek(self) -> str | None:
+        """What `ask` will give."""
         if self._reader is None:
             # A thread, because Windows cannot wait on a console; a daemon, so that it can be left.
             loop = asyncio.get_running_loop()
             self._reader = threading.Thread(target=self._read, args=(loop,), daemon=True)
             self._reader.start()
-        line = await self._lines.get()
-        self._wanted.release()
-        self._is_exhausted = line is None
-        return line
+        if not self._ahead:
+            self._ahead.append(await self._lines.get())
+        return self._ahead[0]
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed

@@ -67,15 +67,14 @@ class _Session:
     async def _obey(self) -> None:
         room = self._room
         while not self._has_quit:
-            # A script's next line may be meant for the menu, so take none until it can be used.
-            if room.seats and not self._console.is_typed:
-                await room.live.wait_for(self._may_act)
-            line = await self._console.ask()
+            line = await self._console.peek()
             if line is None and room.seats:
                 return
+            if line and not line.startswith("/") and room.seats and not self._console.is_typed:
+                await room.live.wait_for(self._may_act)  # a script's moves wait for their turn
             if line is None or room.state["status"] == "finished":
-                await asyncio.Event().wait()  # nothing more to obey, but there may be more to see
-            elif line:
+                await asyncio.Event().wait()  # any further line is meant for the menu
+            if line := await self._console.ask():
                 await self._try(line)
 
     async def _try(self, line: str) -> None:

@@ -1,0 +1,126 @@
+"""The terminal commands as programs. In a pipe they are in plain mode."""
+
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from highwater import Client
+from tests.support.terminal import CORRIDOR, RING, environment, run_command
+
+
+@pytest.fixture
+def run(tmp_path):
+    async def run(*arguments, typed=""):
+        done = await asyncio.to_thread(run_command, tmp_path / "config", *arguments, typed=typed)
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def corridor(tmp_path):
+    path = tmp_path / "corridor.txt"
+    path.write_text(CORRIDOR)
+    return path
+
+
+async def test_the_menu_needs_no_server_and_comes_back_after_a_game(run, corridor, tmp_path):
+    log, replay = tmp_path / "game.log", tmp_path / "game.jsonl"
+    typed = f"7\n\n1\nup\nsideways\nd\r\nright\nl\n/replay {replay}\nRIGHT\n3\n"
+    done = await run("play", "--board", corridor, "--log", log, typed=typed)
+    assert done.returncode == 0
+    assert done.stdout.count("1. Single player\n2. Two players\n3. Exit\n") == 4
+    for line in ['"7" is not on the menu', "up is blocked", "X * * P + + X", "You win!"]:
+        assert line in done.stdout
+    assert "\x1b" not in done.stdout
+    assert log.read_text().count("right") == 4
+
+    replayed = await run("replay", replay)
+    assert "X * * * P + X" in replayed.stdout
+
+
+async def test_a_saved_duel_continues(run, tmp_path):
+    board, save = tmp_path / "ring.txt", tmp_path / "save.txt"
+    board.write_text(RING)
+    await run("play", "--board", board, "--save", save, typed="2\nd\nleft\nd\n")
+    done = await run("play", "duel", "--board", save, "--one-keyboard", "--name", "left")
+    for line in ["* * P + +", "P left at (0, 2), score 200", "Player 2 to move"]:
+        assert line in done.stdout
+
+
+async def test_a_seed_repeats_a_board(run):
+    arguments = ("play", "solo", "--seed", "4", "--set", "rows=6", "--set", "cols=8")
+    first, second = [(await run(*arguments)).stdout.splitlines()[1:] for _ in range(2)]
+    assert first == second
+    assert sum(len(line) == 15 and "+" in line for line in first) == 6
+
+
+async def test_joining_coming_back_and_watching(run, server):
+    async with Client(server.url) as client:
+        made = await client.create_room("pacman-duel", options={"board": RING}, password="word")
+        refused = await run("join", made.url)
+        assert (refused.returncode, "password" in refused.stderr) == (1, True)
+
+        joining = asyncio.create_task(
+            run("join", made.url, "--name", "[/]", "--password", "word", typed="/say hi\nd\n")
+        )
+        async with client.connect(made.id) as live:
+            await live.wait_for(lambda state: state["seats"][0])
+            taken = await client.join(made.id, "right", password="word")
+            assert "[/]: hi" in (await joining).stdout
+        async with client.connect(made.id, taken.token) as right:
+            await right.act("left")
+        back = await run("--server", server.url, "join", made.url, typed="/resign\n")
+        assert "You lose." in back.stdout
+    watched = await run("watch", made.id.lower(), "--server", server.url)
+    assert "right wins! [/] resigned." in watched.stdout
+
+
+async def test_an_expired_link_gives_one_sentence(run, server):
+    done = await run("join", f"{server.url}/r/222222")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "room" in done.stderr
+
+
+async def test_an_unreachable_server_gives_a_suggestion(run, server):
+    await server.stop()
+    done = await run("play", "--server", server.url)
+    assert done.returncode == 1
+    assert "highwater serve" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "reason"),
+    [
+        (["play", "chess"], 1, "pacman-duel"),
+        (["play", "solo", "--set", "row=3"], 1, 'did you mean "rows"'),
+        (["play", "solo", "--one-keyboard"], 1, "no seat for an opponent"),
+        (["play", "--save", "no/such/folder"], 2, "there is no folder"),
+        (["replay", __file__], 1, "line 1: this is not a replay"),
+    ],
+)
+async def test_a_mistake_is_explained(run, arguments, code, reason):
+    done = await run(*arguments)
+    assert done.returncode == code
+    assert reason in done.stderr
+
+
+async def test_the_plain_home_lists_games_and_rooms(run, server):
+    async with Client(server.url) as client:
+        made = await client.create_room("pacman-duel", name="left")
+    done = await run("--server", server.url)
+    assert "pacman-arcade: " in done.stdout
+    assert f"{made.id} pacman-duel, join: left" in done.stdout
+
+
+def test_help_imports_neither_the_network_nor_the_screen(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "highwater", "--help"]
+    done = subprocess.run(
+        command, env=environment(tmp_path), capture_output=True, text=True, check=True
+    )
+    assert "replay" in done.stdout
+    for heavy in ("aiohttp", "textual", "cattrs", "highwater_server"):
+        assert heavy not in done.stderr

@@ -1,0 +1,50 @@
+from functools import partial
+
+import pytest
+
+from highwater.terminal import journeys
+from highwater_protocol.replay import read_replay
+from tests.support.terminal import CORRIDOR, terminal
+
+
+@pytest.fixture
+async def recording(server, known):
+    made = await known.client.create_room("pacman-solo", name="left", options={"board": CORRIDOR})
+    async with known.client.connect(made.id, made.token) as live:
+        for _ in range(4):
+            await server.advance(1000)
+            await live.act("right")
+    return await known.client.replay(made.id)
+
+
+def playing(text):
+    return terminal(partial(journeys.replay, read_replay(text.encode())))
+
+
+async def test_a_replay_plays_steps_both_ways_and_scrubs(recording):
+    async with playing(recording) as screen:
+        await screen.sees("playing")
+        await screen.press("plus", "plus", "plus")
+        await screen.sees("x8", "ended", "left wins!", "400")
+        await screen.press("left")
+        await screen.sees("paused", "300")
+        assert "wins" not in screen.text
+        await screen.press("left", "left", "right")
+        await screen.sees("200")
+        await screen.press("home")
+        await screen.sees(" 0/")
+        await screen.pilot.click("Scrubber", offset=(77, 0))
+        await screen.sees("ended", "400")
+        await screen.press("minus", "minus", "minus", "minus", "space")
+        await screen.sees("playing", "x0.5")
+        await screen.press("q")
+        await screen.exits()
+        assert screen.app.problems == []
+
+
+async def test_a_state_that_the_game_could_not_have_ends_in_a_sentence(recording):
+    async with playing(recording.replace('"ghosts"', '"goats"')) as screen:
+        await screen.exits()
+    assert screen.app.problems == [
+        'the replay is damaged: after 0 diffs, its state is not one of "pacman-solo"'
+    ]
