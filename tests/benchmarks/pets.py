@@ -46,6 +46,10 @@ async def median_ms(task, times):
     return statistics.median(samples)
 
 
+def megabytes_in(folder):
+    return sum(path.stat().st_size for path in folder.iterdir()) / 1e6
+
+
 async def measure(count):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -63,7 +67,7 @@ async def measure(count):
                 "waiting rooms, ms": await median_ms(lambda: client.rooms(status="waiting"), 51),
                 "an idle minute, ms": await median_ms(lambda: server.advance(60_000), 7),
                 "rooms in memory": len(server.hub.rooms),
-                "on disk, MB": sum(path.stat().st_size for path in folder.iterdir()) / 1e6,
+                "on disk, MB": megabytes_in(folder),
             }
 
 

@@ -10,6 +10,7 @@ from highwater import Client, Refusal
 from highwater_games.pet.body import DAY, HOUR, MINUTE
 from highwater_protocol.messages import Diff, to_wire
 from highwater_protocol.shapes import write
+from tests.support.pets import pet_in
 
 FEED = {"do": "buy", "food": 1}
 
@@ -29,10 +30,6 @@ async def adopt(client, seed=None, **options):
 
 async def add_carer(client, room):
     return await client.join(room.id, "carer", password="open sesame")
-
-
-async def pet_in(client, room):
-    return (await client.room(room.id)).state["game"]
 
 
 async def test_play_starts_at_once_and_nobody_is_waited_for(client):

@@ -14,6 +14,7 @@ from highwater.known_server import Server
 from highwater.terminal.app import HighwaterApp, run_journey
 from highwater.terminal.games.pet.dialogs import AdoptionDialog
 from highwater.terminal.games.pet.finding import GAME, KeptPet, pets_on, servers_with_pets
+from highwater.terminal.games.pet.keeping import replace_token
 from highwater.terminal.plans import Plan
 from highwater.terminal.screens.dialogs import Choice
 from highwater.terminal.visits import find_game
@@ -24,6 +25,7 @@ from highwater_protocol.values import Map, printable
 @click.command()
 @click.argument("room", required=False)
 @click.option("--new", is_flag=True, help="Adopt another pet.")
+@click.option("--replace-tokens", is_flag=True, help="Replace your pets' tokens, and exit.")
 @set_option
 @showing.name_option
 @showing.password_option
@@ -35,6 +37,7 @@ def pet(
     /,
     room: str | None,
     new: bool,
+    replace_tokens: bool,
     options: Map,
     name: str | None,
     password: str | None,
@@ -47,13 +50,24 @@ def pet(
     carer, or the room of one of your pets. --set adopts a pet with the options name, species,
     speed and carers.
     """
-    if room and (new or options):
-        raise click.UsageError("ROOM is a pet that exists, so it takes neither --new nor --set")
-    if room:
+    if sum(map(bool, (room, new or options, replace_tokens))) > 1:
+        raise click.UsageError("give one of ROOM, --replace-tokens, and --new or --set")
+    if replace_tokens:
+        asyncio.run(_replace_tokens(server))
+    elif room:
         ctx.invoke(join, room=room, name=name, password=password, server=server, plain=plain)
     else:
         plan = Plan(GAME, name, {"options": options, "password": password})
         asyncio.run(_come_back_or_adopt(server, plan, new or bool(options), plain))
+
+
+async def _replace_tokens(named: str | None) -> None:
+    async with AsyncExitStack() as servers:
+        if not (pets := await _find_pets(named, servers)):
+            raise click.ClickException("you have no pet; run `highwater pet` to adopt one")
+        for kept in reversed(pets):
+            await replace_token(kept.server, kept.ticket)
+            click.echo(printable(f"Replaced your token for room {kept.ticket.room}."))
 
 
 async def _come_back_or_adopt(named: str | None, plan: Plan, new: bool, plain: bool) -> None:

@@ -58,8 +58,8 @@ class PetOptions:
     species: Literal["cat", "dog", "rabbit", "dragon"] = spec(
         "What it looks like", default="cat", cosmetic=True
     )
-    speed: int = spec("Multiplies every rate, the sleep limit too", default=1, between=(1, 100))
-    carers: int = spec("Seats for carers, which need a password", default=0, between=(0, 3))
+    speed: int = spec("Multiplies every rate", default=1, between=(1, 100))
+    carers: int = spec("Seats for friends who help; needs a password", default=0, between=(0, 3))
 
     def __attrs_post_init__(self) -> None:
         check_line("options.name", self.name, _NAME_LENGTH)

@@ -1,6 +1,7 @@
 """What people are told about a pet. Clients show these sentences, and so hold no rules."""
 
 import functools
+import re
 
 from highwater_games.pet import body, fetch, guessing
 
@@ -69,10 +70,13 @@ def menu_help(speed: int) -> dict[str, str]:
     def real(time: int) -> str:
         return duration(time / speed / body.SECOND)
 
+    def every(drift: body.Drift) -> str:
+        return "every " + re.sub(r"^1 (\w+)$", r"\1", real(drift.period))
+
     return {
         "buy": "Food raises fullness. The first is free; cash from the games unlocks the rest.",
         "sleep": (
-            f"Sleep gives 1 stamina every {real(body.RESTING.period)}. A warning comes after "
+            f"Sleep gives 1 stamina {every(body.RESTING)}. A warning comes after "
             f"{real(body.SLEEP_WARNING)}. Not woken within {real(body.SLEEP_LIMIT)}, your pet dies."
         ),
         "fetch": (
@@ -87,8 +91,8 @@ def menu_help(speed: int) -> dict[str, str]:
             f"left. Costs {guessing.STAMINA_COST} stamina."
         ),
         "about": (
-            f"Time passes while you are away. Fullness drops by 1 every "
-            f"{real(body.DIGESTING.period)}, and stamina every {real(body.TIRING.period)}. "
+            f"Time passes while you are away. Fullness drops by 1 "
+            f"{every(body.DIGESTING)}, and stamina {every(body.TIRING)}. "
             "An empty pet loses life; a fed and rested one heals."
         ),
     }

@@ -51,7 +51,7 @@ const MOODS = {
 			path("water", "M7-46q6 12 0 12t0-12"),
 		oval("pale", 52, -94, 3) + oval("pale", 72, -114, 20, 15) + path("red", "M60-117h24q-2 12-12 12t-12-12"),
 	],
-	drowsy: [heavy + oval("mouth yawn", 0, -48, 5, 6), path("line", "M54-104h9l-9 10h9")],
+	drowsy: [heavy + oval("mouth yawn", 0, -48, 5, 6), path("snore", "M54-104h9l-9 10h9")],
 	asleep: [
 		pair(path("line", "M10-67q7 7 14 0")) + oval("mouth", 0, -49, 3),
 		path("snore", "M50-98h9l-9 10h9m7-32h14l-14 15h14"),

@@ -67,7 +67,9 @@ export function keepers(table) {
 			async () => {
 				table.keep({ token: (await table.call("POST", "token", {})).token });
 				reopen();
-				toast("Your token is replaced.");
+				// The old socket may have closed before the reply came, which reads as a lost seat.
+			document.getElementById("toasts")?.replaceChildren();
+			toast("Your token is replaced.");
 			},
 		);
 

@@ -56,8 +56,8 @@ export function menu(table, scene) {
 			null,
 			pet()
 				.foods.map((/** @type {Wire} */ { name, price, gives, lock }, /** @type {number} */ index) => ({
-					label: `${name} · ${price ? `${price} cash` : "free"}`,
-					note: gives,
+					label: name,
+					note: `${price ? `${price} cash` : "Free"}: ${gives}`,
 					off: lock,
 					icon: food(index),
 					run: async () => (await send("buy", { food: index + 1 })) && open("fed"),
@@ -158,7 +158,7 @@ export function menu(table, scene) {
 		]);
 		if (seated && ours && !element.contains(document.activeElement))
 			(now === "guessing" ? number : buttons()[index])?.focus({ preventScroll: true });
-		shown = now;
+		element.dataset.page = shown = now;
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -170,7 +170,8 @@ export function menu(table, scene) {
 		if (arrow >= 0 && shown !== "fetch") {
 			const next = all.indexOf(/** @type {Wire} */ (target)) + (arrow % 2 ? 1 : -1);
 			all.at(next % all.length)?.focus();
-		} else if (repeat) return;
+		} else if (repeat || table.busy())
+			return; // it may be meant for the page to come
 		else if (all[+key - 1]) all[+key - 1].click();
 		else if (["main", "asleep", "dead"].includes(shown) && /^(\S|Escape)$/.test(key)) go("./");
 		else if (key === "Escape") pet().activity === "awake" ? open("main") : send("stop");

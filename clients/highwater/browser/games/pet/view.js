@@ -28,7 +28,8 @@ const meters = (pet) => [
 			h("meter", { value: pet[name], max: 100, low: 15, high: 35, optimum: 100 }),
 		),
 	),
-	h("p", {}, "cash", h("b", {}, pet.cash), h("small.muted", {}, `Best fetch ${pet.high_score}`)),
+	h("p", {}, "cash", h("b", {}, pet.cash)),
+	h("p", {}, "record", h("b", { title: "Best round of fetch" }, pet.high_score)),
 ];
 
 /** @param {Table} table @returns {View} */
@@ -104,7 +105,7 @@ export function mount(table) {
 		showAway([text, unread], () => [
 			h("h2", {}, "While you were away"),
 			h("p", {}, text),
-			h("ol.diary", {}, unread > 0 && diary.slice(-Math.min(unread, 5)).map(entry)),
+			h("ol.diary", {}, unread > 0 && diary.slice(-Math.min(unread, 3)).map(entry)),
 		]);
 	}
 

@@ -109,7 +109,7 @@ def _picture(species: str, mood: str, frame: int, alarm: bool) -> list[list[str]
     sky, ground = _SCENERY.get("alarm" if alarm else mood, _DAY)
     rows = [[sky if row < _HORIZON else ground] * WIDTH for row in range(HEIGHT)]
     breath = frame // 2 % 2
-    nod = 1 + breath if mood == "asleep" else breath if mood != "dead" else 0
+    nod = 1 + breath if mood == "asleep" else breath
     head = [_HEAD, _CHEEKS, *markings, *(passing_face if frame == _FRAMES - 1 else face)]
     parts = [
         tails[frame % 2 if mood == "happy" else 0],

@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalScroll
+from textual.widget import Widget
 from textual.widgets import Select, Static
 
 from highwater.known_server import Server
@@ -23,10 +24,7 @@ _QUIET_ZONE = 2
 
 
 class AdoptionDialog(FormDialog[Visit]):
-    DEFAULT_CSS = """
-    AdoptionDialog #dialog { padding: 0 2 !important; }
-    AdoptionDialog #portrait { height: 12; text-align: center; }
-    """
+    DEFAULT_CSS = "AdoptionDialog #portrait { height: 12; text-align: center; }"
 
     def __init__(self, server: Server, game: GameInfo, plan: Plan) -> None:
         async def submit(chosen: Map, fields: Map) -> Visit:
@@ -44,6 +42,9 @@ class AdoptionDialog(FormDialog[Visit]):
     def compose_body(self) -> ComposeResult:
         yield self._portrait
         yield from super().compose_body()
+
+    def on_mount(self) -> None:
+        _fit_24_lines(self)
 
     def on_select_changed(self, event: Select.Changed) -> None:
         pet = {"species": event.value, "mood": "happy", "fetch": None, "sleep": None}
@@ -63,7 +64,6 @@ class DiaryDialog(Dialog[None]):
 
 class MovingDialog(Dialog[None]):
     DEFAULT_CSS = """
-    MovingDialog #dialog { width: 80 !important; padding: 0 1 !important; }
     MovingDialog #qr { width: auto; margin-right: 2; }
     MovingDialog #how { width: 1fr; }
     """
@@ -78,7 +78,7 @@ class MovingDialog(Dialog[None]):
         moving = self._moving
         steps = [*moving_instructions(moving), "In a terminal: highwater pet LINK"]
         if reach_of(moving.url):
-            steps.append("This link works on this machine only, unless the server has --lan.")
+            steps.append("Other machines need the server to run as `highwater serve --lan`.")
         how = Text("\n\n".join(map(printable, steps)))
         how.highlight_words([moving.code], "bold #ffd23f")
         with HorizontalGroup():
@@ -86,9 +86,16 @@ class MovingDialog(Dialog[None]):
             yield Static(how, id="how")
         yield Static(drawing.lines([moving.url], "bold"))
 
+    def on_mount(self) -> None:
+        _fit_24_lines(self)
+
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self._moving.url)
         self.notify("Link copied, if your terminal allows it.")
+
+
+def _fit_24_lines(dialog: Widget) -> None:
+    dialog.query_one("#dialog").styles.padding = (0, 1)
 
 
 def _qr_code(rows: list[str]) -> Text:

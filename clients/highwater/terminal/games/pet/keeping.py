@@ -33,11 +33,14 @@ def moving_instructions(moving: Transfer) -> list[str]:
     ]
 
 
-async def replace_token(room: Room) -> Ticket:
+def ticket_of(room: Room) -> tuple[Server, Ticket]:
     server, token = _held(room)
-    old = Ticket(server.key, room.id, room.game, room.seat, token, room.host_token)
+    return server, Ticket(server.key, room.id, room.game, room.seat, token, room.host_token)
+
+
+async def replace_token(server: Server, old: Ticket) -> Ticket:
     server.keyring.keep(old)  # a folder that cannot be written must fail before the token is void
-    taken = await server.client.replace_token(room.id, token)
+    taken = await server.client.replace_token(old.room, old.token or "")
     new = attrs.evolve(old, token=taken.token)
     server.keyring.keep(new)
     return new

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 
 import attrs
 
+from highwater.live_room import Update
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.messages import Diff
 from highwater_protocol.values import Map
 
 _ASKS_FIRST = ("buy", "sleep", "about")
@@ -48,17 +50,17 @@ class Pages:
         self._open = "main"
         self._outcome = self._last_game = ""
         self._creators: list[str] = []
+        room.listen(self._hear)  # not a frame later, by when the next key may have been read
 
     @property
     def pet(self) -> Map:
         pet: Map = self._room.state["game"]
         return pet
 
-    def hear(self, events: Sequence[Map]) -> None:
-        """Take in what has just happened."""
-        if self._room.seat is None:
+    def _hear(self, update: Update) -> None:
+        if self._room.seat is None or not isinstance(update, Diff):
             return
-        for event in events:
+        for event in update.events or ():
             if event["kind"] in _GAMES:
                 self._open, self._last_game = "played", _GAMES[event["kind"]]
                 self._outcome = event["text"]

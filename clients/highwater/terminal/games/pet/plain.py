@@ -17,7 +17,7 @@ _ALARM_EVERY_S = 10
 class PlainPet(PlainView):
     HELP = (
         "Type a number from the menu, or: back, diary, move (to another device), carers, "
-        "evict SEAT, token (replaces yours). On the main menu anything else leaves."
+        "evict SEAT. On the main menu anything else leaves."
     )
 
     def __init__(self, room: Room) -> None:
@@ -39,13 +39,13 @@ class PlainPet(PlainView):
         ]
 
     def changed(self, events: Sequence[Map]) -> list[str]:
-        self._pages.hear(events)
         page = self._pages.current()
-        is_news = not self._is_obeying and (page.name != self._page_told or self.room.seat is None)
+        has_turned = page.name != self._page_told or (self.room.seat is None and events)
+        is_news = has_turned and not self._is_obeying
         told = [event["text"] for event in events]
         if self._is_obeying and page.name in ("buy", "played"):
             told = []  # the next page has it as its heading
-        return [*told, *(self._page() if is_news and events else []), *self._alarm()]
+        return [*told, *(self._page() if is_news else []), *self._alarm()]
 
     async def command(self, line: str) -> bool:
         self._is_obeying = True
@@ -55,7 +55,7 @@ class PlainPet(PlainView):
             self._is_obeying = False
         if said is not None:
             Console().say_all(said or self._page())
-        return said is not None and line.strip().lower() != "token"
+        return said is not None
 
     async def before_leaving(self) -> None:
         self._is_obeying = True
@@ -91,10 +91,6 @@ class PlainPet(PlainView):
             case "move":
                 moving = await keeping.transfer(room)
                 return [moving.url, *keeping.moving_instructions(moving)]
-            case "token":
-                await keeping.wake_before_leaving(room)
-                await keeping.replace_token(room)
-                return ["Your token is replaced. Run `highwater pet` to go on."]
             case "evict" if rest in carers:
                 await keeping.evict(room, int(rest))
                 return [f"{carers[rest]} is no longer a carer."]

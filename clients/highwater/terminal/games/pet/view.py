@@ -52,7 +52,7 @@ class PetView(GameView):
         Binding("y", "diary", "Diary", tooltip="Read the whole diary"),
         Binding("m", "move", "Move", tooltip="Move your seat to another device"),
         Binding("c", "carers", "Carers", tooltip="Invite or evict carers"),
-        Binding("n", "new_token", "New token", tooltip="Replace a token that may have leaked"),
+        Binding("n", "new_token", "Token", tooltip="Replace a token that may have leaked"),
     ]
 
     def __init__(self, room: Room) -> None:
@@ -91,7 +91,6 @@ class PetView(GameView):
         self.show(())
 
     def show(self, events: Sequence[Map]) -> None:
-        self.pages.hear(events)
         pet, page = self.pages.pet, self._page()
         self.set_class(page.name == "about", "-reading")
         self._draw_scene()
@@ -244,7 +243,7 @@ class PetView(GameView):
             why = "Anyone who has the old token loses this seat. You keep it."
             question = Choice("Replace your token?", ["Keep it", "Replace it"], why)
             if await self.app.push_screen_wait(question) == 1:
-                ticket = await keeping.replace_token(self.room)
+                ticket = await keeping.replace_token(*keeping.ticket_of(self.room))
                 self.app.notify("Your token is replaced.")
                 self.screen.dismiss(Visit(self.room.id, (ticket,)))
 

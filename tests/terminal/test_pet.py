@@ -1,0 +1,142 @@
+"""Keeping a pet in the terminal, at 80 by 24."""
+
+import re
+
+import pytest
+
+from highwater import Refusal
+from highwater.terminal.games.pet import art, drawing
+from highwater.terminal.visits import sit_down, watching
+from highwater_games.pet.body import DAY, MINUTE, SECOND
+from tests.support.pets import a_free_step
+from tests.support.terminal import known_server, start, visiting
+
+NAME = "[/] [b]a\\"
+MOODS = ["happy", "hungry", "drowsy", "asleep", "sick", "dead"]
+
+
+@pytest.fixture
+async def owner(server, tmp_path):
+    async with known_server(server.url, tmp_path / "owner") as known:
+        yield known
+
+
+@pytest.fixture
+async def friend(server, tmp_path):
+    async with known_server(server.url, tmp_path / "friend") as known:
+        yield known
+
+
+@pytest.fixture
+async def visit(owner):
+    fields = {"options": {"name": NAME, "carers": 1}, "password": "sesame", "seed": 1}
+    return await start(owner, "pet", fields=fields)
+
+
+async def pet_of(owner, visit):
+    return (await owner.client.room(visit.room)).state["game"]
+
+
+async def press(screen, keys, *then):
+    for key in keys.split():
+        screen.tap(key)
+    await screen.sees(*then)
+
+
+async def test_the_whole_menu(owner, visit):
+    async with visiting(owner, visit) as screen:
+        await screen.sees(f"{NAME} is happy.", "1  Buy food", "6  About")
+        await press(screen, "1 2", "Needs 30 cash; you have 0")
+        await press(screen, "1", f"{NAME} ate the biscuit.", "1  Cancel", "2  Go back")
+        await press(screen, "enter", "Birthday cake")
+        await press(screen, "1 down enter", "Fullness  90", "6  About")  # typed ahead
+
+        await press(screen, "3", "moves left: 30")
+        await press(screen, a_free_step(await pet_of(owner, visit)), "moves left: 29")
+        await press(screen, "escape", "played fetch", "Play again")
+        await press(screen, "1 5 0 enter", "Number must be a whole number from 1 to 100")
+        await press(screen, "1 0 0 enter", "100? Go lower!", "tries left: 5")
+        await press(
+            screen, "escape 1 6", "Costs 5 stamina", (await owner.client.info()).creators[0]
+        )
+
+        await press(screen, "enter 4", f"Self-destruct {NAME}?")
+        await press(screen, "enter", "Fullness  80", "6  About")
+        await press(screen, "4 2", "Fullness  70", "6  About")
+        screen.tap("z")
+        await screen.exits()
+
+
+@pytest.mark.parametrize("way_out", ["q", "z", "ctrl+c"])
+async def test_the_sleep_warning_and_waking_on_the_way_out(server, owner, visit, way_out):
+    async with visiting(owner, visit) as screen:
+        await screen.sees("Go to sleep")
+        await press(screen, "2", "within 5 minutes, your pet dies")
+        await press(screen, "1", "Wake it within 5:00")
+        await server.advance(4 * MINUTE + 10 * SECOND)
+        await screen.sees(f"WAKE {NAME} NOW! 0:50 left", "1  Wake up")
+        screen.tap(way_out)
+        await screen.exits()
+    assert (await pet_of(owner, visit))["activity"] == "awake"
+
+
+async def test_coming_back_to_a_hungry_pet_and_later_a_dead_one(server, owner, visit):
+    await server.advance(4 * DAY)
+    async with visiting(owner, visit) as screen:
+        await screen.sees("While you were away", "got hungry", "grew 4 days older")
+        await press(screen, "y", "1 d 16 h:", "was born")
+        await screen.press("escape")
+        await server.advance(7 * DAY)
+        await screen.sees("starved to death", "1  Self-destruct")
+        assert "Buy food" not in screen.text
+        await press(screen, "1 2", "is happy", "Buy food")
+
+
+async def test_replacing_the_token_and_moving_to_another_device(owner, friend, visit):
+    async with visiting(owner, visit) as screen:
+        await screen.sees("n Token")
+        await press(screen, "n", "Replace it")
+        await screen.press("down", "enter")
+        await screen.until(lambda: owner.tickets()[0].token != visit.tickets[0].token)
+        await screen.sees("Your token is replaced.", "online", "Buy food")
+        with pytest.raises(Refusal, match="token"):
+            await owner.client.me(visit.room, visit.tickets[0].token)
+        screen.app.clear_notifications()
+        await press(screen, "m", "It works once", "#move=", "█")
+        assert (await friend.claim(re.search(r"#move=(\S+)", screen.text)[1])).seat == 0
+        await press(screen, "escape", "moved to another device")
+
+
+async def test_a_carer_helps_and_is_evicted(owner, friend, visit):
+    async with visiting(friend, await sit_down(friend, visit.room, "friend", "sesame")) as screen:
+        await screen.sees("Buy food")
+        await press(screen, "2", "Only the owner may do that")
+        await press(screen, "1 1", "ate the biscuit with a carer")
+    async with visiting(owner, visit) as screen:
+        await screen.sees("While you were away", "with a carer")
+        await press(screen, "c", "Evict friend")
+        await screen.press("down", "enter")
+        await screen.until(lambda: screen.room.state["seats"][1] is None)
+
+
+async def test_a_visitor_can_only_look(owner, friend, visit):
+    async with visiting(friend, watching(friend, visit.room)) as screen:
+        await screen.sees("You are visiting", f"{NAME} is happy.")
+        assert "n Token" not in screen.text
+        await press(screen, "1", "Creators")
+    assert (await owner.client.room(visit.room)).seq == 0
+
+
+@pytest.mark.parametrize("colour", [True, False])
+def test_every_species_and_mood_has_a_picture_of_its_own(colour):
+    pets = [
+        {"species": species, "mood": mood, "fetch": None, "sleep": None}
+        for species in ("cat", "dog", "rabbit", "dragon")
+        for mood in MOODS
+    ]
+    assert len({drawing.scene(pet, 0, colour=colour).markup for pet in pets}) == len(pets)
+
+
+@pytest.mark.parametrize("mood", MOODS)
+def test_every_mood_is_animated(mood):
+    assert len({str(art.picture("cat", mood, frame)) for frame in range(8)}) > 1
