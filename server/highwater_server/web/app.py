@@ -47,7 +47,7 @@ def make_app(site: Site) -> web.Application:
             response.headers["Access-Control-Expose-Headers"] = "Retry-After"
             response.headers.add("Vary", "Origin")
 
-    app = web.Application(client_max_size=site.settings.limits.body_bytes + 1)
+    app = web.Application(client_max_size=site.settings.limits.body_bytes)
     app.on_response_prepare.append(add_headers)
     for path, methods in endpoints.items():
         app.router.add_route("*", path, _Resource(site, methods).handle)
