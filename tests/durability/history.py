@@ -5,6 +5,7 @@ It knows only the public protocol, so it judges any server, on any store.
 
 import asyncio
 import json
+import time
 from collections import Counter, defaultdict
 
 import attrs
@@ -166,8 +167,8 @@ class Usage:
 
     async def regained(self, measure, patience_s=10):
         """The leaks that are left when closing connections have had time to go."""
-        until = asyncio.get_running_loop().time() + patience_s
-        while (leaks := measure().leaks_since(self)) and asyncio.get_running_loop().time() < until:
+        until = time.monotonic() + patience_s
+        while (leaks := measure().leaks_since(self)) and time.monotonic() < until:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         return leaks
 

@@ -34,12 +34,12 @@ async def _life(data, link):
         assert server.kill(), "the server had died by itself"
 
 
-async def run(data, kills, seed, go_on=lambda done: True):
+async def run(data, kills, seed, lengths=_LENGTHS, go_on=lambda done: True):
     """Returns the totals and the violations. `go_on` is asked after each kill."""
     rng, history = random.Random(seed), History()
     link = Link(history)
     async with link.http, contextlib.AsyncExitStack() as last_life:
-        async with Crowd(link, seed, _LENGTHS).playing():
+        async with Crowd(link, seed, lengths).playing():
             for done in range(kills):
                 async with _life(data, link) as server:
                     if rng.random() < _KILLED_WHILE_STARTING:
@@ -75,7 +75,9 @@ def main():
         return time.monotonic() < until
 
     with tempfile.TemporaryDirectory() as data:
-        totals, violations = asyncio.run(run(Path(data), arguments.kills, arguments.seed, go_on))
+        totals, violations = asyncio.run(
+            run(Path(data), arguments.kills, arguments.seed, go_on=go_on)
+        )
     return report(totals, violations)
 
 

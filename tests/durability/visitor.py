@@ -91,9 +91,10 @@ class Visitor:
         assert snapshot["type"] == "snapshot", snapshot
         self._seq, self._state = snapshot["seq"], snapshot["state"]
         self._seen.saw_state(self._seq, self._state, floor=floor)
-        if last_id := snapshot["last_id"]:
-            self._seen.saw_applied(self._seat, last_id)
-            self._last_id = last_id
+        # The snapshot is believed, so that even a server that has lost moves is played to the end.
+        self._last_id, self._awaited_seq = snapshot["last_id"], 0
+        if self._last_id:
+            self._seen.saw_applied(self._seat, self._last_id)
         if self._unanswered is not None:
             retries = self._rng.random() < 0.8
             self._counts["retries" if retries else "actions given up"] += 1
@@ -128,7 +129,7 @@ class Visitor:
             self._applied(act["id"])
         elif settles:
             self._refused(reply["error"]["code"])
-            self._awaited_seq = self._seen.highest
+            self._awaited_seq = (await self._link.call("GET", f"/{self._room}"))["seq"]
 
     def _applied(self, action_id):
         self._last_id = max(self._last_id, action_id)
