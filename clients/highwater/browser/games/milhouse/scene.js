@@ -1,7 +1,8 @@
 // The town in motion. Steps are played one after another, so a flight can outlast its step.
 
 import { colour, disc, reducedMotion, sharpCanvas } from "../../kit/canvas.js";
-import { FIXED, GRAVE, HOUSES, PHANTOM, POW, paint, paintTailor, TRADED, TUFT } from "./sprites.js";
+import { backdrop } from "./backdrop.js";
+import { GRAVE, PHANTOM, POW, paint, paintTailor } from "./sprites.js";
 
 /**
  * How the town looks when a movement ends, and what is said then.
@@ -18,15 +19,19 @@ import { FIXED, GRAVE, HOUSES, PHANTOM, POW, paint, paintTailor, TRADED, TUFT } 
 
 const DRIVEN_STEP_MS = 130;
 const SLOWEST_STEP_MS = 500;
-const QUICKEST_STEP_MS = 30;
 const STEPS_IN_A_FLIGHT = 3.5;
 const MOST_WAITING = 12;
 
 /** @param {Pos} from @param {Pos} to @param {number} part @returns {[x: number, y: number]} */
 const between = (from, to, part) => [from[1] + (to[1] - from[1]) * part, from[0] + (to[0] - from[0]) * part];
 
+/** @param {Table} table */
+export const stepMs = ({ state: { pace }, speed }) =>
+	(pace ? 1000 / pace.steps_per_s : DRIVEN_STEP_MS) / speed;
+
 /** @param {Table} table @param {GameEvent[]} events @returns {Beat} */
-function beatOf({ state: { game, pace }, speed }, events) {
+function beatOf(table, events) {
+	const { game } = table.state;
 	return {
 		town: game.town.map((/** @type {string[]} */ row) => [...row]),
 		houses: game.houses.map((/** @type {Wire} */ house) => ({ ...house })),
@@ -34,24 +39,8 @@ function beatOf({ state: { game, pace }, speed }, events) {
 		at: game.tailor.pos,
 		alive: game.tailor.alive,
 		events,
-		ms: Math.min((pace ? 1000 / pace.steps_per_s : DRIVEN_STEP_MS) / speed, SLOWEST_STEP_MS),
+		ms: Math.min(stepMs(table), SLOWEST_STEP_MS),
 	};
-}
-
-/** @param {CanvasRenderingContext2D} pen @param {Beat} beat */
-function drawTown(pen, { town, houses }) {
-	const lawns = [colour("milhouse-lawn"), colour("milhouse-mown")];
-	town.forEach((row, y) => {
-		row.forEach((letter, x) => {
-			pen.fillStyle = lawns[(x + y) % 2];
-			pen.fillRect(x, y, 1, 1);
-			if ((x * x * 3 + y * y * 5 + x * y) % 11 === 4) paint(pen, TUFT, x, y);
-			if (FIXED[letter]) paint(pen, FIXED[letter], x, y);
-		});
-	});
-	houses.forEach(({ pos: [y, x], has_pants }, n) => {
-		paint(pen, has_pants ? HOUSES[(n >> 1) % HOUSES.length] : TRADED, x, y);
-	});
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Beat} from @param {Beat} to @param {number} part */
@@ -90,6 +79,7 @@ function drawTailor(pen, from, to, part, facing) {
  */
 export function scene(table, arrived) {
 	const size = table.state.game.town.length;
+	const drawTown = backdrop();
 	let shown = beatOf(table, []);
 	/** @type {Beat[]} */
 	let waiting = [];
@@ -101,7 +91,7 @@ export function scene(table, arrived) {
 	function finish(count) {
 		for (const beat of waiting.splice(0, count)) {
 			shown = beat;
-			passed = [...passed.slice(-4), ...beat.events];
+			if (beat.events.length) passed = beat.events;
 		}
 		part = 0;
 	}
@@ -136,8 +126,7 @@ export function scene(table, arrived) {
 				{ ...beat, ms: ms * STEPS_IN_A_FLIGHT, flies: true, events: events.slice(punch + 1) },
 			);
 		}
-		if (reducedMotion() || beat.ms < QUICKEST_STEP_MS || waiting.length > MOST_WAITING)
-			finish(waiting.length);
+		if (reducedMotion() || waiting.length > MOST_WAITING) finish(waiting.length);
 		redraw();
 	}
 

@@ -36,7 +36,7 @@ const bully = (shirt, legs, eyes) =>
 		`${legs} M5.5 14h9v5h-3.7l-.8-2.5-.8 2.5H5.5z`,
 		`${shirt} M2.5 13q0-5 4-5h7q4 0 4 5l-3 .5V15h-9v-1.5z`,
 		`#dba273 ${dot(10, 5.6, 4.2)}${dot(3.4, 13.6, 2.1)}${dot(16.6, 13.6, 2.1)}`,
-		`${INK} M5.6 4 5.4.4l2.4 1.2L10-1l2.2 2.6L14.6.4l-.2 3.6Q10 2 5.6 4M8 8.4q2-1.6 4 0v.5q-2-.9-4 0z`,
+		`${INK} M5.6 4 5.4.4l2.4 1.2L10 0l2.2 1.6L14.6.4l-.2 3.6Q10 2 5.6 4M8 8.4q2-1.6 4 0v.5q-2-.9-4 0z`,
 		`${eyes} M6.8 4.2l2.7 1.2-.4 1-1.9-.3zM13.2 4.2l-2.7 1.2.4 1 1.9-.3z`,
 	);
 
@@ -46,6 +46,7 @@ export const TRADED = sprite(
 	`milhouse-slate ${ROOF}M12 13h3.6v6H12z`,
 	"milhouse-slate M4.4 15l1.2-1.2L7 15.2l2.8-3 1.2 1.2-4 4.3z",
 );
+export const BARE = sprite();
 export const TUFT = sprite("milhouse-tuft M7 14l-1-3 2 2 1-3 1 3 2-2-1 3z");
 /** What stands still, by its letter. @type {Record<string, Sprite>} */
 export const FIXED = {

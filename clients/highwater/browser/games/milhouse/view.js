@@ -1,8 +1,8 @@
 import { sharpCanvas } from "../../kit/canvas.js";
-import { announce, h, keyed, perFrame } from "../../kit/dom.js";
+import { announce, fill, h, keyed, perFrame } from "../../kit/dom.js";
 import { steer } from "../../kit/steering.js";
 import { chart } from "./chart.js";
-import { scene } from "./scene.js";
+import { scene, stepMs } from "./scene.js";
 import { speech } from "./speech.js";
 import { FIXED, HOUSES, PHANTOM, paint, TRADED } from "./sprites.js";
 
@@ -19,6 +19,8 @@ const HEADLINES = {
 /** @type {Record<string, number[]>} */
 const NOTES = { trade: [988, 1319], punch: [147, 98], phantom: [330, 311, 466], villain: [220, 208, 196] };
 const HEARD_GAP_MS = 300;
+const QUICKEST_STEP_MS = 30;
+const STILL_MS = 60;
 
 /** @param {Table} table */
 function legend(table) {
@@ -39,10 +41,15 @@ function legend(table) {
 	return h("ul.row.legend", { "aria-label": "Key" }, entries);
 }
 
+/** @param {{step: number, kind?: string, text: string}} entry */
+const line = ({ step, kind, text }) => h("li", { "data-kind": kind }, h("small", {}, step), text);
+
 /** Fills the panel with the figures, the chart and the story, and gives their update. @param {Table} table */
 function panel(table) {
 	const [figures, lines, graph] = [h("div.figures"), h("ol"), chart(table)];
-	const [showFigures, showLines] = [keyed(figures), keyed(lines)];
+	const showFigures = keyed(figures);
+	// The story grows in place, until the room replaces it with a shorter one.
+	let [told, count] = [null, 0];
 	table.panel.append(
 		h("section.card.milhouse", { "aria-label": "How he is doing" }, figures, graph.canvas, legend(table)),
 		h("section.card.feed.milhouse", { "aria-label": "The story so far", tabindex: 0 }, lines),
@@ -50,14 +57,15 @@ function panel(table) {
 	return perFrame(() => {
 		const { tailor, story } = table.state.game;
 		const shown = { money: `$${tailor.money}`, pants: tailor.pants, health: tailor.health };
-		const line = (/** @type {Wire} */ { step, kind, text }) =>
-			h("li", { "data-kind": kind }, h("small", {}, step), text);
 		showFigures(shown, () =>
 			Object.entries(shown).map(([name, value]) => h("p", { class: name }, h("b", {}, value), ` ${name}`)),
 		);
-		showLines([story.length, story.at(-1)], () =>
-			story.length ? story.map(line) : line({ step: 0, text: `${table.options.name} sets out.` }),
-		);
+		if (story !== told || story.length < count) {
+			[told, count] = [story, 0];
+			fill(lines, !story.length && line({ step: 0, text: `${table.options.name} sets out.` }));
+		}
+		lines.append(...story.slice(count).map(line));
+		count = story.length;
 		graph.redraw();
 	});
 }
@@ -70,6 +78,7 @@ export function mount(table) {
 	const banner = h("div.banner");
 	const showBanner = keyed(banner);
 	let heard = 0;
+	table.title = name; // the usual title has the status in it, which changes with every step
 
 	const town = scene(table, (events, at, settled) => {
 		if (small) return;
@@ -92,17 +101,27 @@ export function mount(table) {
 		table.panel.append(h("p.muted.keys", {}, "Walk with the arrow keys or WASD. The score is his money."));
 	}
 	const showPanel = small ? null : panel(table);
+	let [step, still] = [0, 0];
+
+	/** @param {Change} change */
+	function show(change) {
+		const { game } = table.state;
+		clearTimeout(still);
+		[step, still] = [game.step, 0];
+		town.canvas.ariaLabel = `The town. ${name} is at row ${game.tailor.pos.join(", column ")}.`;
+		if (change.jump) talk.layer.replaceChildren();
+		town.update(change);
+		showPanel?.();
+	}
 
 	return {
 		ownEvents: true,
 		update(change) {
-			const [row, col] = table.state.game.tailor.pos;
-			town.canvas.ariaLabel = `The town. ${name} is at row ${row}, column ${col}.`;
-			if (change.jump) talk.layer.replaceChildren();
-			town.update(change);
-			showPanel?.();
+			// A quick day is shown as stills: painting every frame leaves a slow device no time to read.
+			if (change.jump || table.state.paused || stepMs(table) >= QUICKEST_STEP_MS) show(change);
+			else still ||= setTimeout(show, STILL_MS, { events: [], jump: true });
 		},
-		status: () => `${driven && table.seat !== null ? "Your move, step" : "Step"} ${table.state.game.step}`,
+		status: () => `${driven && table.seat !== null ? "Your move, step" : "Step"} ${step}`,
 		seatNote: () => `$${table.state.game.tailor.money}`,
 	};
 }

@@ -25,9 +25,7 @@ _COLOURS = {
 
 
 class Diary(Widget):
-    DEFAULT_CSS = """
-    Diary { width: 45%; max-width: 56; height: 1fr; padding: 0 1; background: $surface; }
-    """
+    DEFAULT_CSS = "Diary { width: 45%; height: 1fr; padding: 0 1; background: $surface; }"
 
     def __init__(self, room: Room) -> None:
         super().__init__()

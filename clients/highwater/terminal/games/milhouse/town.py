@@ -18,7 +18,9 @@ _SIGHT = 5  # cells kept in view around the tailor when the town does not fit
 
 
 class Town(Widget):
-    DEFAULT_CSS = "Town { width: 1fr; height: 1fr; content-align: center middle; text-align: center; }"
+    DEFAULT_CSS = (
+        "Town { width: 1fr; height: 1fr; content-align: center middle; text-align: center; }"
+    )
     ALLOW_SELECT = False
 
     def __init__(self, room: Room) -> None:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.geometry import clamp
 
 from highwater.terminal.games.milhouse.diary import Diary
 from highwater.terminal.games.milhouse.town import Town
@@ -12,6 +13,8 @@ from highwater.terminal.games.view import GameView
 from highwater.terminal.keys import steering_bindings
 from highwater.terminal.room import Room
 from highwater_protocol.values import Map
+
+_DIARY_COLUMNS = (28, 56)
 
 
 class MilhouseView(GameView):
@@ -32,6 +35,11 @@ class MilhouseView(GameView):
     def compose(self) -> ComposeResult:
         yield self._town
         yield self._diary
+
+    def on_resize(self) -> None:
+        # The diary gives way to a wide town, for as long as it stays readable.
+        spare = self.size.width - 2 * self.room.options["size"]
+        self._diary.styles.width = clamp(min(spare, self.size.width * 45 // 100), *_DIARY_COLUMNS)
 
     def show(self, events: Sequence[Map]) -> None:
         self._town.show(events)
