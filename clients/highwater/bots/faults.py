@@ -1,6 +1,7 @@
 """Why a bot could not move, put so that its author can mend it."""
 
-from typing import Literal, TypeAlias
+import reprlib
+from typing import Any, Literal, TypeAlias
 
 import attrs
 
@@ -29,6 +30,12 @@ class Fault:
             parts.append(f"It last printed:\n{self.output}")
         lines = "\n\n".join(part.strip("\n") for part in parts if part).expandtabs().split("\n")
         return "\n".join(printable(line.rstrip("\r")) for line in lines)
+
+
+def illegal(action: Any, reason: str) -> Fault:
+    if action is None:
+        return Fault("illegal", f"returned None (is a return missing?): {reason}")
+    return Fault("illegal", f"returned {reprlib.repr(action)}: {reason}")
 
 
 class BotFailed(Exception):

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import reprlib
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,11 +9,12 @@ from typing import Any
 
 import attrs
 
-from highwater.bots.faults import BotFailed, Fault
+from highwater.bots.faults import BotFailed, Fault, illegal
 from highwater.bots.players import LocalPlayer, Player, Seating
 from highwater.bots.referee import Referee
-from highwater_games import IllegalAction, Result, Rng
+from highwater_games import IllegalAction, Result
 from highwater_games.bots.house import Move
+from highwater_games.bots.turn import seed_for_bot
 from highwater_protocol.codec import pack
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.values import Map, printable
@@ -72,12 +72,6 @@ def play_game(
     )
 
 
-def illegal(action: Any, reason: str) -> Fault:
-    if action is None:
-        return Fault("illegal", f"returned None (is a return missing?): {reason}")
-    return Fault("illegal", f"returned {reprlib.repr(action)}: {reason}")
-
-
 class _Seat:
     def __init__(
         self, referee: Referee, number: int, player: Player, clock: ClockSetting | None
@@ -88,8 +82,7 @@ class _Seat:
         self.fault: Fault | None = None
 
     def begin(self, seed: int | str) -> None:
-        own_seed, _, _ = Rng(seed, f"seat {self._number}").dump()  # a digest, which hides `seed`
-        referee = self._referee
+        referee, own_seed = self._referee, seed_for_bot(seed, self._number)
         try:
             self.player.begin(Seating(referee.rules.name, referee.options, self._number, own_seed))
         except BotFailed as failure:

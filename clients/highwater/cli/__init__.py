@@ -19,6 +19,8 @@ _COMMANDS = {
     "pet": ("pet", "Go back to your pets, or adopt one."),
     "replay": ("replay", "Play a replay file."),
     "serve": ("serve", "Host rooms for browsers, terminals and bots."),
+    "bot": ("bot", "Let a bot play in a room."),
+    "match": ("match", "Play bots against each other, offline."),
     "board": ("board", "Check a Pac-Man board file and show it."),
     "simulate": ("simulate", "Print a day of Milhouse, or statistics over many."),
 }

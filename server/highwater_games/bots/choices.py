@@ -6,12 +6,12 @@ from highwater_games.bots.ground import Ground
 from highwater_protocol.values import Map
 
 
-def choices(game: str, view: Map, ground: Ground | None) -> list[Any]:
+def choices(game: str, view: Map, seat: int, ground: Ground | None) -> list[Any]:
     ways = list(ground.neighbours(ground.players[0])) if ground else []
-    return _pet_actions(view, ways) if game == "pet" else ways
+    return _pet_actions(view, seat, ways) if game == "pet" else ways
 
 
-def _pet_actions(pet: Map, ways: list[str]) -> list[Map]:
+def _pet_actions(pet: Map, seat: int, ways: list[str]) -> list[Map]:
     """Self-destruction is left out, so that a bot that picks at random cannot stumble on it."""
     match pet["activity"]:
         case "awake":
@@ -19,7 +19,9 @@ def _pet_actions(pet: Map, ways: list[str]) -> list[Map]:
             pastimes = [
                 {"do": entry["do"]}
                 for entry in pet["menu"]
-                if entry["do"] in ("sleep", "fetch", "guessing") and not entry["refusal"]
+                if entry["do"] in ("sleep", "fetch", "guessing")
+                and not entry["refusal"]
+                and (seat == 0 or not entry["owner_only"])
             ]
             return [*({"do": "buy", "food": food} for food in foods), *pastimes]
         case "asleep":

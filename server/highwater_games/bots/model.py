@@ -37,7 +37,7 @@ class Model:
         if rules.turn is not None:
             return rules.legal() or []
         view = rules.view()
-        return choices(rules.name, view, ground_of(rules.name, view, self._options))
+        return choices(rules.name, view, self._seat, ground_of(rules.name, view, self._options))
 
     @property
     def scores(self) -> list[int]:

@@ -57,7 +57,7 @@ class Turn:
         """What `move` may return."""
         if self.state["turn"] is not None or self.state["status"] != "playing":
             return list(self.state["legal"] or ())
-        return choices(self.game, self.state["game"], self._ground_if_any)
+        return choices(self.game, self.state["game"], self.seat, self._ground_if_any)
 
     @property
     def pos(self) -> Pos:
@@ -143,6 +143,11 @@ def state_of(game: AnyGame, names: Sequence[str] | None = None) -> Map:
         "game": game.view(),
     }
     return state | {"ending": result.text} if result else state
+
+
+def seed_for_bot(seed: int | str, stream: int) -> str:
+    """A seed for a bot's own random numbers. It is a digest, which hides the game's seed."""
+    return str(Rng(seed, f"bot {stream}").dump()[0])
 
 
 def _positions(cells: Any) -> frozenset[Pos] | set[Pos]:

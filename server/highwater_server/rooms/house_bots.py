@@ -9,7 +9,7 @@ import logging
 import sys
 from typing import TYPE_CHECKING, Any
 
-from highwater_games import Rng
+from highwater_games.bots.turn import seed_for_bot
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
 from highwater_server.rooms import house_bot_worker
@@ -62,8 +62,7 @@ class HouseBots:
     async def _move(self, room: "Room") -> None:
         table = room.table
         setup, seat, seq = table.setup, table.turn or 0, table.progress.seq
-        own_seed, _, _ = Rng(setup.seed, f"house bot {seq}").dump()  # a digest, which hides it
-        bot = table.seat(seat).house_bot
+        bot, own_seed = table.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
         question = pack([bot, setup.game, room.state(), seat, setup.options, own_seed])
         if all(seat.house_bot for seat in table.progress.seats if seat):
             await asyncio.sleep(_WATCHED_PAUSE_S if room.audience else 0)

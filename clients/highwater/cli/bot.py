@@ -1,0 +1,187 @@
+"""`highwater bot`: a bot plays in a room."""
+
+import asyncio
+import contextlib
+import signal
+from pathlib import Path
+
+import click
+
+from highwater.bots.faults import BotFailed
+from highwater.bots.online import BotThread, play_online
+from highwater.bots.players import LocalPlayer
+from highwater.bots.referee import seated_options
+from highwater.bots.seats import find_seat, follow_rematch
+from highwater.cli.arguments import seed_option, set_option
+from highwater.cli.bot_argument import BOT
+from highwater.cli.servers import open_room, open_server, server_option
+from highwater.keyring import Ticket
+from highwater.known_server import Server
+from highwater.live_room import Connection, LiveRoom, Update
+from highwater_games.bots.house import house_bot
+from highwater_games.registry import game_names
+from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.values import Map, printable
+
+_NAME_LENGTH = 32
+_OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
+
+
+@click.command()
+@click.argument("source", metavar="BOT", type=BOT)
+@click.option("--join", "room", metavar="ROOM", help="An invite link, or a room's code.")
+@click.option("--new", "game", metavar="GAME", help="Open a room instead, and print its link.")
+@click.option("--against", metavar="BOT", help="With --new: seat this house bot opposite.")
+@seed_option
+@set_option
+@click.option("--name", help="The bot's name in the room. By default, its file's.")
+@click.option("--password", envvar="HIGHWATER_PASSWORD", show_envvar=True, help="The room's.")
+@click.option("--my-seat", is_flag=True, help="Play the seat that you hold, such as your pet's.")
+@click.option("--rematch", is_flag=True, help="After each game, ask for another.")
+@server_option
+def bot(
+    source: Path | str,
+    room: str | None,
+    game: str | None,
+    against: str | None,
+    seed: int | str | None,
+    options: Map,
+    name: str | None,
+    password: str | None,
+    my_seat: bool,
+    rematch: bool,
+    server: str | None,
+) -> None:
+    """Let a bot play in a room. Run the same command again to resume its seat.
+
+    BOT is a Python file with a function move(turn), or a house bot: random, greedy or expert.
+    """
+    if (room is None) == (game is None):
+        raise click.UsageError("say where to play: --join ROOM, or else --new GAME")
+    if room is not None and (against or options):
+        raise click.UsageError("--against and --set are for a room of its own: use --new GAME")
+    if my_seat and room is None:
+        raise click.UsageError("--my-seat needs the room that you sit in: use --join ROOM")
+
+    async def run() -> None:
+        visit = _Visit(source, name, password, seed)
+        await visit.load()
+        async with contextlib.AsyncExitStack() as stack:
+            if room is not None:
+                found, room_id = await stack.enter_async_context(open_room(room, server))
+                ticket = await visit.join(found, room_id, my_seat=my_seat)
+            else:
+                found = await stack.enter_async_context(open_server(server))
+                ticket = await visit.open(found, game or "", options, against)
+            await visit.play(found, ticket, rematch=rematch)
+
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    asyncio.run(run())
+
+
+class _Visit:
+    def __init__(
+        self, source: Path | str, name: str | None, password: str | None, seed: int | str | None
+    ) -> None:
+        self._source, self._password, self._seed = source, password, seed
+        self._player, self._thread = LocalPlayer(source), BotThread()
+        self._name = name or printable(self._player.name)[:_NAME_LENGTH]
+        self._game_seed: int | str | None = None
+
+    async def load(self) -> None:
+        """First of all, so that a broken file takes nobody's seat."""
+        try:
+            await self._thread.run(self._player.load)
+        except BotFailed as failure:
+            raise click.ClickException(failure.fault.explain(self._name)) from None
+
+    async def join(self, server: Server, room: str, *, my_seat: bool) -> Ticket:
+        self._check_can_play((await server.client.room(room)).game)
+        if not my_seat:
+            return await find_seat(server, room, self._name, self._password)
+        for ticket in server.tickets(room=room):
+            if ticket.token is not None:
+                return ticket
+        raise bad_request(f"you hold no seat in room {room} on this machine")
+
+    async def open(self, server: Server, game: str, options: Map, against: str | None) -> Ticket:
+        if game in game_names():
+            self._check_can_play(game)
+            options = seated_options(game, options)
+        made, warnings = await server.create(
+            game, options=options, seed=self._seed, password=self._password
+        )
+        self._game_seed = self._seed
+        for warning in warnings:
+            _say(f"Warning: {warning}")
+        try:
+            ticket = await find_seat(server, made.room, self._name, self._password)
+            if against is not None:
+                await server.client.seat_house_bot(made.room, made.host_token or "", against)
+        except Refusal:
+            await server.client.delete_room(made.room, made.host_token or "")
+            raise
+        return ticket
+
+    async def play(self, server: Server, ticket: Ticket, *, rematch: bool) -> None:
+        while True:
+            try:
+                async with server.client.connect(ticket.room, ticket.token) as room:
+                    await self._play_one(server, room)
+                    if not rematch:
+                        return
+                    await server.client.rematch(room.id, ticket.token or "")
+                    _say("Asked for a rematch. Ctrl-C stops.")
+                    sequel = (await room.wait_for(lambda state: state["next"]))["next"]
+                ticket, self._game_seed = await follow_rematch(server, ticket, sequel), None
+            except Refusal as refusal:
+                if refusal.code != Code.REPLACED or not ticket.holder:
+                    raise
+                ticket = await self._another_seat(server, ticket.room, refusal)
+
+    async def _another_seat(self, server: Server, room: str, replaced: Refusal) -> Ticket:
+        """Two copies that start together may both go for one seat."""
+        try:
+            return await find_seat(server, room, self._name, self._password, insist=False)
+        except Refusal:
+            raise replaced from None
+
+    async def _play_one(self, server: Server, room: LiveRoom) -> None:
+        _say(f"{self._name} has seat {room.seat} of {room.game}: {room.url}")
+        if room.state["status"] == "waiting":
+            _say("Waiting for an opponent.")
+        stop_listening = room.listen(_report_connection)
+        try:
+            await play_online(self._player, self._thread, room, self._seed)
+        except BotFailed as failure:
+            seed = self._game_seed
+            where = (
+                f"Room {room.id}, seat {room.seat}, "
+                f"{'with its seed hidden until the end' if seed is None else f'seed {seed}'}.\n"
+                f"The seat is kept{', and its clock runs' if room.clock else ''}. "
+                f"Mend the bot, and run it with --join {room.url}"
+            )
+            raise click.ClickException(failure.fault.explain(self._name, where)) from None
+        finally:
+            stop_listening()
+        click.echo(printable(self._outcome(room, (await server.client.room(room.id)).seed)))
+
+    def _outcome(self, room: LiveRoom, seed: int | str | None) -> str:
+        result, seat = room.state["result"], room.seat or 0
+        scores = result["scores"][seat:] + result["scores"][:seat]
+        verb = _OUTCOMES.get([*result["outcomes"][seat:], None][0], "finished")
+        summary = f"{self._name} {verb}, scoring {' to '.join(map(str, scores))}."
+        return f"{summary} {room.state.get('ending', '')} Seed: {seed}"
+
+    def _check_can_play(self, game: str) -> None:
+        if isinstance(self._source, str):
+            house_bot(self._source, game)
+
+
+def _report_connection(update: Update) -> None:
+    if isinstance(update, Connection) and update.failure is None:
+        _say("Connected again." if update.connected else "The connection is lost. Trying again.")
+
+
+def _say(line: str) -> None:
+    click.echo(printable(line), err=True)

@@ -1,0 +1,26 @@
+"""BOT on the command line: a file's path, or a house bot's name."""
+
+import os
+from pathlib import Path
+
+import click
+
+from highwater_games.bots.house import HOUSE_BOTS
+from highwater_protocol.values import printable
+
+
+class _Bot(click.ParamType):
+    name = "bot"
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Path | str:
+        if value in HOUSE_BOTS:
+            return value
+        if not os.path.isfile(value):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+            known = ", ".join(HOUSE_BOTS)
+            self.fail(f"{printable(value)} is neither a file nor a house bot ({known})", param, ctx)
+        return Path(value)
+
+
+BOT = _Bot()

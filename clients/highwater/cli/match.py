@@ -1,0 +1,199 @@
+"""`highwater match`: bots play each other, with no server."""
+
+import contextlib
+import json
+import os
+import re
+import secrets
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from highwater.bots.match import Game, Match, Tally, playing
+from highwater.bots.process import ProcessLimits
+from highwater.bots.referee import Referee
+from highwater.bots.summary import print_summary
+from highwater.cli.arguments import seed_option, set_option
+from highwater.cli.bot_argument import BOT
+from highwater.parallel import MAX_WORKERS, progress_bar
+from highwater_games.bots.house import house_bot, house_bots_for
+from highwater_protocol.rest import ClockSetting
+from highwater_protocol.shapes import read
+from highwater_protocol.values import Map, printable
+
+_MAX_GAMES = 10_000_000
+_COUNT = click.IntRange(1, _MAX_GAMES)
+_SECONDS = click.FloatRange(0, 86_400)
+
+_Chooser = Callable[[Game], bool]
+_CHOOSERS: dict[str, _Chooser] = {
+    "all": lambda game: True,
+    "wins": lambda game: game.played.result.outcomes[game.seats[0]] == "win",
+    "losses": lambda game: game.played.result.outcomes[game.seats[0]] == "loss",
+    "faults": lambda game: any(game.played.faults),
+}
+
+
+def _read_keep(_: click.Context, __: click.Parameter, text: str | None) -> _Chooser | None:
+    if text is None or text in _CHOOSERS:
+        return _CHOOSERS.get(text or "")
+    if not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", text):
+        raise click.BadParameter(f"write {', '.join(_CHOOSERS)}, or games' numbers such as 3,17")
+    numbers = set(map(int, text.split(",")))
+    return lambda game: game.number in numbers
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("bots", metavar="BOT [BOT]", nargs=-1, required=True, type=BOT)
+@click.option("--game", default="pacman-duel", metavar="GAME", help="Any game with a seat.")
+@click.option("--games", type=_COUNT, default=100, metavar="N", help="How many to play.")
+@seed_option
+@set_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the table.")
+@click.option(
+    "--replays",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Save replays in this folder, for `highwater replay`.",
+)
+@click.option(
+    "--keep",
+    callback=_read_keep,
+    metavar="WHICH",
+    help="Which replays: all, the first bot's wins or losses, faults, or numbers such as 3,17.",
+)
+@click.option("--only", type=_COUNT, metavar="N", help="Play just game N of the seed's match.")
+@click.option("--debug", is_flag=True, help="One process and no clock, so that breakpoint() works.")
+@click.option("--move-s", type=_SECONDS, default=1.0, metavar="S", help="Free time for a move.")
+@click.option("--bank-s", type=_SECONDS, default=10.0, metavar="S", help="Extra time for a game.")
+@click.option(
+    "--memory-mib",
+    type=click.IntRange(64),
+    default=ProcessLimits().memory_mib,
+    metavar="N",
+    help="Memory for each bot.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, MAX_WORKERS),
+    metavar="N",
+    help="Games at once; one for each core unless given. The result is the same.",
+)
+def match(
+    bots: tuple[Path | str, ...],
+    game: str,
+    games: int,
+    seed: int | str | None,
+    options: Map,
+    as_json: bool,
+    replays: Path | None,
+    keep: _Chooser | None,
+    only: int | None,
+    debug: bool,
+    move_s: float,
+    bank_s: float,
+    memory_mib: int,
+    jobs: int | None,
+) -> None:
+    """Play bots against each other offline, each board from both seats.
+
+    BOT is a Python file with a function move(turn), or a house bot: random, greedy or expert.
+    A lone bot in a duel plays greedy. A bot that crashes, hangs or moves illegally forfeits.
+    """
+    if keep and not replays:
+        raise click.UsageError("--keep chooses among replays: add --replays FOLDER")
+    if only and seed is None:
+        raise click.UsageError("--only repeats a game of an earlier match: add its --seed")
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    clock = None if debug else read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
+    limits = None if debug else ProcessLimits(memory_mib=memory_mib)
+    seated = _fill_seats(bots, game, options)
+    tally = Tally(Match(seated, game, options, seed, clock, limits, record=bool(replays)))
+    numbers = [only] if only else range(1, games + 1)
+    try:
+        with _bots_print_to_stderr():
+            _play(tally, numbers, 1 if debug else jobs, replays, keep or _CHOOSERS["all"])
+    except KeyboardInterrupt:
+        click.echo(f"Stopped after {tally.games:,} of {len(numbers):,} games.", err=True)
+        _present(tally, as_json)
+        raise
+    _present(tally, as_json)
+
+
+def _fill_seats(bots: tuple[Path | str, ...], game: str, options: Map) -> tuple[Path | str, ...]:
+    trial = Referee(game, options, 0)
+    for warning in trial.rules.warnings:
+        click.echo(f"Warning: {printable(warning)}", err=True)
+    if len(bots) > (seats := trial.traits.seats):
+        raise click.UsageError(f"{game} has {seats} seat{'s' * (seats > 1)}, not {len(bots)}")
+    for bot in bots:
+        if isinstance(bot, str):
+            house_bot(bot, game)
+    stand_in = "greedy" if "greedy" in house_bots_for(game) else "random"
+    return bots + (stand_in,) * (seats - len(bots))
+
+
+def _play(
+    tally: Tally, numbers: Sequence[int], jobs: int | None, replays: Path | None, keep: _Chooser
+) -> None:
+    is_debugging = tally.match.limits is None
+    # A bar would draw over a debugger's prompt.
+    bar = contextlib.nullcontext(None) if is_debugging else progress_bar(len(numbers), "games")
+    with playing(tally.match, numbers, jobs) as games, bar as advance:
+        for game in games:
+            _explain_new_faults(tally, game)
+            tally.add(game)
+            if replays and keep(game):
+                _save(replays, game, len(str(numbers[-1])))
+            if advance:
+                advance(1)
+            elif any(game.played.faults):
+                return
+
+
+def _explain_new_faults(tally: Tally, game: Game) -> None:
+    """A bot's first fault of each kind is shown in full. The rest are counted."""
+    for record, seat in zip(tally.records, game.seats, strict=True):
+        fault = game.played.faults[seat]
+        if fault is None or fault.kind in record.faults:
+            continue
+        if fault.kind == "import" and not tally.games:
+            raise click.ClickException(fault.explain(record.name))
+        where = (
+            f"Game {game.number}, seat {seat}, its move {game.played.moves[seat]}, "
+            f"board seed {game.played.seed}.\n"
+            f"To debug it, add: --seed {tally.match.seed} --only {game.number} --debug"
+        )
+        # Through sys.stderr as it is now, so that the text appears above the progress bar.
+        print(fault.explain(record.name, where), end="\n\n", file=sys.stderr)
+
+
+def _save(folder: Path, game: Game, digits: int) -> None:
+    path = folder / f"game-{game.number:0{digits}}.jsonl"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(game.played.replay or b"")
+    except OSError as error:
+        raise click.ClickException(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def _bots_print_to_stderr() -> Iterator[None]:
+    """By descriptor too, for what a bot's C library or child process prints."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def _present(tally: Tally, as_json: bool) -> None:
+    if tally.games and as_json:
+        click.echo(json.dumps(tally.to_json()))
+    elif tally.games:
+        print_summary(tally)
