@@ -46,10 +46,10 @@ def meetings(tournament):
     return Counter(frozenset((pairing.first, pairing.second)) for pairing in pairings)
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_the_books_balance(format):
+@pytest.mark.parametrize("kind", FORMATS)
+def test_the_books_balance(kind):
     for size in SIZES:
-        done = play_out(Tournament(format, field(size), size), by_chance(size))
+        done = play_out(Tournament(kind, field(size), size), by_chance(size))
         table = done.standings()
         assert sorted(row.name for row in table) == field(size)
         assert [row.rank for row in table] == list(range(1, size + 1))
@@ -59,26 +59,26 @@ def test_the_books_balance(format):
         for pairings in done.schedule:
             names = [name for each in pairings for name in (each.first, each.second) if name]
             assert len(names) == len(set(names))
-            assert format == "knockout" or len(names) == size
+            assert kind == "knockout" or len(names) == size
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_the_order_of_entrants_and_results_makes_no_difference(format):
+@pytest.mark.parametrize("kind", FORMATS)
+def test_the_order_of_entrants_and_results_makes_no_difference(kind):
     rng, game = random.Random(1), by_chance(1)
-    tournament = Tournament(format, field(11), "seed")
+    tournament = Tournament(kind, field(11), "seed")
     while not tournament.finished:
         tournament = tournament.after([match(rng.choice(tournament.pending), game)])
         matches = rng.sample(list(tournament.matches.values()), len(tournament.matches))
-        twin = Tournament(format, rng.sample(field(11), 11), "seed", matches)
+        twin = Tournament(kind, rng.sample(field(11), 11), "seed", matches)
         assert twin.pending == tournament.pending
         assert twin.standings() == tournament.standings()
         assert twin.bracket() == tournament.bracket()
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_the_best_entrant_wins(format):
+@pytest.mark.parametrize("kind", FORMATS)
+def test_the_best_entrant_wins(kind):
     for size in SIZES:
-        done = play_out(Tournament(format, field(size), size), by_name)
+        done = play_out(Tournament(kind, field(size), size), by_name)
         assert len(done.matches) == done.total_matches
         assert done.standings()[0].name == "bot000"
 
@@ -134,19 +134,19 @@ def test_a_bye_does_not_lift_an_absentee():
         ([GameResult(None), GameResult(None)], 0),
     ],
 )
-@pytest.mark.parametrize("format", FORMATS)
-def test_a_level_match_goes_by_forfeits_then_margin_then_the_draw(format, games, side):
-    tournament = Tournament(format, "ab", 0)
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_level_match_goes_by_forfeits_then_margin_then_the_draw(kind, games, side):
+    tournament = Tournament(kind, "ab", 0)
     [pairing] = tournament.pending
     assert pairing.seats(0) == tournament.draw
     assert tournament.after([Match(pairing, games)]).standings()[0].name == tournament.draw[side]
 
 
-@pytest.mark.parametrize("format", ["swiss", "round-robin"])
-def test_strength_is_worked_out_from_the_opponents_totals(format):
-    table = play_out(Tournament(format, "abcd", 0, rounds=3), by_name).standings()
+@pytest.mark.parametrize("kind", ["swiss", "round-robin"])
+def test_strength_is_worked_out_from_the_opponents_totals(kind):
+    table = play_out(Tournament(kind, "abcd", 0, rounds=3), by_name).standings()
     assert [row.points for row in table] == [6, 4, 2, 0]
-    assert [row.strength for row in table] == {"swiss": [6, 8, 10, 12]}.get(format, [12, 4, 0, 0])
+    assert [row.strength for row in table] == {"swiss": [6, 8, 10, 12]}.get(kind, [12, 4, 0, 0])
 
 
 def test_a_bracket_fills_as_its_matches_end():
@@ -172,7 +172,7 @@ def test_a_double_forfeit_gives_the_next_opponent_a_bye():
 
 
 @pytest.mark.parametrize(
-    ("format", "names", "rounds", "complaint"),
+    ("kind", "names", "rounds", "complaint"),
     [
         ("swiss", "a", None, "at least 2 entrants"),
         ("swiss", "abb", None, 'called "b"'),
@@ -180,9 +180,9 @@ def test_a_double_forfeit_gives_the_next_opponent_a_bye():
         ("ladder", "ab", None, "round-robin, swiss, knockout"),
     ],
 )
-def test_an_impossible_tournament_is_refused(format, names, rounds, complaint):
+def test_an_impossible_tournament_is_refused(kind, names, rounds, complaint):
     with pytest.raises(Refusal, match=complaint):
-        Tournament(format, names, 0, rounds=rounds)
+        Tournament(kind, names, 0, rounds=rounds)
 
 
 def test_a_stray_or_repeated_result_is_refused():

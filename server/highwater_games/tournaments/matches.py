@@ -10,7 +10,7 @@ from highwater_games.result import Outcome
 
 @attrs.frozen
 class Pairing:
-    """Rounds and tables count from 1. With no `second` it is a bye, and there is nothing to play."""
+    """Rounds and tables count from 1. With no `second` it is a bye, which is not played."""
 
     round: int
     table: int

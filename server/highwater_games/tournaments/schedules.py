@@ -17,10 +17,10 @@ def rounds_to_find_winner(entrants: int) -> int:
     return (entrants - 1).bit_length()
 
 
-def round_robin(draw: Sequence[str], round: int) -> list[Pair]:
+def round_robin(draw: Sequence[str], number: int) -> list[Pair]:
     """The circle method: one place stands still, and the others move round it."""
     still, *ring = [None, *draw] if len(draw) % 2 else draw
-    circle = [still, *ring[round - 1 :], *ring[: round - 1]]
+    circle = [still, *ring[number - 1 :], *ring[: number - 1]]
     pairs = [(circle[at], circle[-1 - at]) for at in range(len(circle) // 2)]
     return pairs[::-1]  # the bye comes last
 

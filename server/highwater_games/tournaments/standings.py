@@ -30,7 +30,7 @@ class Standing:
 
 
 def rank(
-    format: Format,
+    kind: Format,
     draw: Sequence[str],
     matches: Iterable[Match],
     byes: Sequence[str],
@@ -40,7 +40,7 @@ def rank(
     for match in matches:
         for side in match.sides:
             sides[side.name].append(side)
-    points = {name: _points(format, sides[name], byes.count(name)) for name in draw}
+    points = {name: _points(kind, sides[name], byes.count(name)) for name in draw}
     rows = [
         Standing(
             rank=0,
@@ -51,7 +51,7 @@ def rank(
             losses=sum(2 - side.wins - side.draws for side in own),
             forfeits=sum(side.forfeits for side in own),
             byes=byes.count(name),
-            strength=_strength(format, own, points),
+            strength=_strength(kind, own, points),
             margin=sum(side.margin for side in own),
             out_in_round=out_in_round.get(name),
         )
@@ -61,18 +61,18 @@ def rank(
     return [attrs.evolve(row, rank=place) for place, row in enumerate(rows, 1)]
 
 
-def _points(format: Format, sides: Sequence[Side], byes: int) -> float:
+def _points(kind: Format, sides: Sequence[Side], byes: int) -> float:
     # Byes fall to the foot of the table. They must not lift an absentee over those who played.
     absent = sides and all(side.forfeits == 2 for side in sides)
-    for_byes = byes * _SWISS_BYE_POINTS if format == "swiss" and not absent else 0
+    for_byes = byes * _SWISS_BYE_POINTS if kind == "swiss" and not absent else 0
     return float(for_byes + sum(side.points for side in sides))
 
 
-def _strength(format: Format, sides: Sequence[Side], points: Mapping[str, float]) -> float:
-    if format == "knockout":
+def _strength(kind: Format, sides: Sequence[Side], points: Mapping[str, float]) -> float:
+    if kind == "knockout":
         return 0.0
     return float(
-        sum(points[side.opponent] * (1 if format == "swiss" else side.points) for side in sides)
+        sum(points[side.opponent] * (1 if kind == "swiss" else side.points) for side in sides)
     )
 
 

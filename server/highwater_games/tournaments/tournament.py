@@ -36,16 +36,16 @@ class Tournament:
 
     def __init__(
         self,
-        format: Format,
+        kind: Format,
         entrants: Iterable[str],
         seed: int | str,
         matches: Iterable[Match] = (),
         *,
         rounds: int | None = None,
     ) -> None:
-        self.format, self.seed = format, seed
+        self.format, self.seed = kind, seed
         self.draw = _draw(entrants, seed)
-        self.rounds = _count_rounds(format, len(self.draw), rounds)
+        self.rounds = _count_rounds(kind, len(self.draw), rounds)
         self.schedule: list[list[Pairing]] = []
         """Each round that has begun, byes included."""
         self.matches: dict[Pairing, Match] = {}
@@ -97,16 +97,16 @@ class Tournament:
         return [
             [
                 BracketSlot(
-                    round,
+                    number,
                     table,
                     first,
                     second,
-                    decided=round <= self.round and (round, table) not in waiting,
-                    winner=columns[round][table - 1],
+                    decided=number <= self.round and (number, table) not in waiting,
+                    winner=columns[number][table - 1],
                 )
-                for table, (first, second) in enumerate(_in_twos(columns[round - 1]), 1)
+                for table, (first, second) in enumerate(_in_twos(columns[number - 1]), 1)
             ]
-            for round in range(1, self.rounds + 1)
+            for number in range(1, self.rounds + 1)
         ]
 
     def _follow(self, matches: Sequence[Match]) -> None:
@@ -127,11 +127,11 @@ class Tournament:
         if len(self.matches) != len(matches):
             raise ValueError("a match is repeated, or is not one that this tournament has paired")
 
-    def _pair(self, round: int) -> list[Pairing]:
+    def _pair(self, number: int) -> list[Pairing]:
         if self.format == "knockout":
             pairs = _in_twos(self._columns[-1])
         elif self.rounds == schedules.rounds_to_meet_all(len(self.draw)):
-            pairs = schedules.round_robin(self.draw, round)  # a Swiss this long is one, too
+            pairs = schedules.round_robin(self.draw, number)  # a Swiss this long is one, too
         else:
             pairs = schedules.swiss([row.name for row in self.standings()], self._met)
         pairings = []
@@ -139,7 +139,7 @@ class Tournament:
             if first is None:
                 first, second = second, None
             if first is not None:
-                pairings.append(Pairing(round, table, first, second))
+                pairings.append(Pairing(number, table, first, second))
         return pairings
 
     def _knock_out(self, pairings: Sequence[Pairing]) -> None:
@@ -167,13 +167,13 @@ def _draw(entrants: Iterable[str], seed: int | str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _count_rounds(format: Format, entrants: int, wish: int | None) -> int:
-    if format not in FORMATS:
-        raise bad_request(f"format must be one of {', '.join(FORMATS)}, not {quoted(format)}")
+def _count_rounds(kind: Format, entrants: int, wish: int | None) -> int:
+    if kind not in FORMATS:
+        raise bad_request(f"format must be one of {', '.join(FORMATS)}, not {quoted(kind)}")
     if wish is not None and wish < 1:
         raise bad_request(f"rounds must be at least 1, not {wish}")
-    if format == "round-robin":
+    if kind == "round-robin":
         return schedules.rounds_to_meet_all(entrants)
-    if format == "swiss" and wish is not None:
+    if kind == "swiss" and wish is not None:
         return min(wish, schedules.rounds_to_meet_all(entrants))
     return schedules.rounds_to_find_winner(entrants)

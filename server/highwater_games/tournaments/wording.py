@@ -41,11 +41,11 @@ _RULES: dict[Format, tuple[str, ...]] = {
         *_GAMES,
         "If the bracket is not full, the first names drawn have a bye in the first round.",
         f"A level match is decided by fewer forfeits, then {_LAST_RESORTS}",
-        "If both sides forfeit both games, neither goes through, and their next opponent has a bye.",
+        "If both sides forfeit both games, both are out, and their next opponent has a bye.",
         "Entrants who go out in the same round are placed by points, then as in a level match.",
     ),
 }
 
 
-def rules_of(format: Format) -> tuple[str, ...]:
-    return _RULES[format]
+def rules_of(kind: Format) -> tuple[str, ...]:
+    return _RULES[kind]
