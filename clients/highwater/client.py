@@ -131,6 +131,10 @@ class Client:
         """The replay, as JSON Lines."""
         return (await self._http.request("GET", _path(room, "/replay"))).decode()
 
+    async def metrics(self) -> str:
+        """The server's metrics, in Prometheus's text format."""
+        return (await self._http.request("GET", "/metrics")).decode()
+
     async def _call(
         self, reply: type[T], method: str, path: str, body: Map | None = None, **more: Any
     ) -> T:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "match": ("match", "Play bots against each other, offline."),
     "board": ("board", "Check a Pac-Man board file and show it."),
     "simulate": ("simulate", "Print a day of Milhouse, or statistics over many."),
+    "loadtest": ("loadtest", "Measure a server of your own under many duels."),
 }
 _INTERRUPTED = 130
 

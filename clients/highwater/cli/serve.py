@@ -8,7 +8,7 @@ import logging
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -16,6 +16,7 @@ import segno
 
 from highwater.cli.arguments import read_assignments
 from highwater.cli.hosting import BROWSER_FILES, default_data_folder
+from highwater.cli.runtime import run_with_many_sockets
 from highwater_protocol.errors import Refusal
 from highwater_protocol.shapes import read
 from highwater_protocol.values import check_line
@@ -146,10 +147,8 @@ def serve(
         browser_files=BROWSER_FILES,
     )
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    _allow_many_sockets()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-        runner.run(_serve_until_stopped(settings, show_code=lan))
+    run_with_many_sockets(_serve_until_stopped(settings, show_code=lan))
 
 
 async def _serve_until_stopped(settings: Settings, *, show_code: bool) -> None:
@@ -180,23 +179,3 @@ def _announce(server: Server, settings: Settings, *, show_code: bool) -> None:
         with contextlib.suppress(UnicodeEncodeError):  # a console without block characters
             segno.make_qr(shared[0] if shared else server.url).terminal(compact=True, border=2)
     click.echo(f"Rooms are kept in {settings.data}. Press Ctrl-C to stop.")
-
-
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop
-    return uvloop.new_event_loop
-
-
-def _allow_many_sockets() -> None:
-    """Many systems start a process with room for only 256 or 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (hard, 65_536, 10_240):
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-                return
