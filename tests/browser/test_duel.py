@@ -1,11 +1,16 @@
 """Two people, a link and a board."""
 
+import asyncio
 import re
 
+import pytest
 from playwright.async_api import expect
 
+from highwater.terminal.visits import sit_down
+from highwater_games.grid import STEPS
 from tests.browser.steps import (
     CORRIDOR,
+    KEYS,
     LONG_CORRIDORS,
     button,
     card,
@@ -18,6 +23,7 @@ from tests.browser.steps import (
     status,
 )
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.terminal import known_server, visiting
 
 HOSTILE_NAMES = ["[/]", "[TAG] x", "a\\", "<b>x</b>", "=1+1", "__proto__"]
 
@@ -91,9 +97,14 @@ async def test_two_players_share_a_keyboard(open_page, client):
         assert (await client.room(room, after=before.seq)).state["turn"] == 1 - turn % 2
 
 
-async def test_quick_match_pairs_two_strangers(open_page, live_server):
-    first, second = await open_page(live_server.url), await open_page(live_server.url)
-    await button(first, "Quick match").click()
+async def test_quick_match_pairs_two_strangers_who_are_there(open_page, client):
+    await client.create_room("pacman-duel", name="long gone")
+    first, second = await open_page(client.server), await open_page(client.server)
+    await expect(button(first, "Quick match")).to_be_visible()
+    async with asyncio.timeout(20):  # by keyboard alone
+        while await first.evaluate("document.activeElement.textContent") != "Quick match":
+            await first.keyboard.press("Tab")
+    await first.keyboard.press("Enter")
     await expect(status(first)).to_have_text("Waiting for a player")
     await button(second, "Quick match").click()
     assert await room_of(second) == await room_of(first)
@@ -142,3 +153,50 @@ async def test_names_stay_text_everywhere(page, client):
         assert left in (await downloaded(page, "Log")).read_text(encoding="utf-8")
         await page.get_by_role("link", name="Highwater").click()
         await expect(page.locator(f"a[href='r/{room.id}'] bdi")).to_have_text([left, right])
+
+
+def towards_food(state):
+    """The first step of a shortest way to an unvisited cell."""
+    game = state["game"]
+    ways = {tuple(game["players"][state["turn"]]["pos"]): None}
+    for row, col in (frontier := list(ways)):
+        if game["board"][row][col] == -1:
+            return ways[row, col]
+        for way, (down, right) in STEPS.items():
+            y, x = row + down, col + right
+            if 0 <= y < 30 and 0 <= x < 20 and game["board"][y][x] != 2 and (y, x) not in ways:
+                ways[y, x] = ways[row, col] or way
+                frontier.append((y, x))
+    raise AssertionError("nothing is left to visit")
+
+
+@pytest.mark.timeout(600)
+async def test_a_whole_duel_between_browser_and_terminal(open_page, client, tmp_path):
+    room = await client.create_room("pacman-duel", seed=1, clock=None)
+    page = await open_page(room.url, reduced_motion="reduce")
+    await join(page, "left")
+    await expect(button(page, "Leave")).to_be_visible()
+    async with (
+        known_server(client.server, tmp_path) as server,
+        visiting(server, await sit_down(server, room.id, "right", None)) as terminal,
+        client.connect(room.id) as watcher,
+    ):
+        await terminal.sees("left")
+        await expect(status(page)).to_have_text("Your turn")
+        while watcher.state["status"] == "playing":
+            seq, way = watcher.seq, towards_food(watcher.state)
+            if seq == 300:
+                await page.goto("about:blank")
+                await watcher.wait_for(lambda _: not watcher.online[0])
+                await page.goto(room.url)
+                await expect(status(page)).to_have_text(re.compile("Your turn|right to move"))
+            if watcher.state["turn"] == 0:
+                await page.keyboard.press(KEYS[way])
+            else:
+                terminal.tap(way)
+            async with asyncio.timeout(20):
+                await watcher.wait_for(lambda _, seq=seq: watcher.seq > seq)
+        result = watcher.state["result"]
+        assert result["reason"] == "board_covered"
+        await terminal.until(lambda: terminal.room.state == watcher.state)
+        await expect(page.locator(".seat .note")).to_have_text([str(n) for n in result["scores"]])

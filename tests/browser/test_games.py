@@ -168,6 +168,26 @@ async def test_the_lobby_shows_games_live_and_opens_a_code(open_page, client):
     await expect(status(page)).to_have_text("right to move")
 
 
+async def test_sound_and_theme_are_switched_and_remembered(page, client):
+    await page.add_init_script(
+        "window.notes = 0; const voice = OscillatorNode.prototype;"
+        "voice.start = voice.stop = () => window.notes++"
+    )
+    room, token = await duel_in(page, client)
+    await button(page, "Dark theme").click()
+    await move(page, "right")
+    await expect(score(page, 0)).to_have_text("100")
+    assert await page.evaluate("notes") > 0
+    await button(page, "Sound").click()
+    await page.reload()
+    await expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    async with client.connect(room, token) as other:
+        await other.act("left")
+    await move(page, "right")
+    await expect(score(page, 0)).to_have_text("200")
+    assert await page.evaluate("notes") == 0
+
+
 async def test_the_api_page_lists_every_route(open_page, live_server):
     page = await open_page(f"{live_server.url}/api")
     paths = (await (await page.request.get(f"{live_server.url}/v1/openapi.json")).json())["paths"]

@@ -88,7 +88,7 @@ async def test_files_read_as_they_do_in_python(open_page, live_server):
 async def test_a_figure_glides_out_of_one_edge_and_in_at_the_other(open_page, live_server):
     page = await open_page(f"{live_server.url}/replay")
     walk = """(() => {
-        const walker = new m.Walker([5, 9]);
+        const walker = new m.Walker([5, 9], 1.5);
         walker.goTo([2, 0], true, 0);
         walker.goTo([2, 8], false, 0);
         return input.map((now) => (walker.advance(now, 8), walker.x));

@@ -48,7 +48,7 @@ export function steer(table, surface, how = {}) {
 		const { queued } = steering;
 		steering.pad.hidden = !active();
 		if (!queued) return;
-		if (!active()) return queue(null);
+		if (!active() || table.state.paused) return queue(null);
 		if ((turn !== null && turn !== seat) || table.busy(seat)) return;
 		const wanted = action(queued);
 		queue(null);

@@ -5,7 +5,7 @@ import { api, listGames } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
 import { playerName, sit, startRoom } from "../room/start.js";
 import { newRoomDialog } from "./new-room.js";
-import { thumbnail } from "./thumbnail.js";
+import { seatNames, thumbnail } from "./thumbnail.js";
 
 const REFRESH_MS = 4000;
 const SHELF_SIZE = 12;
@@ -110,9 +110,12 @@ async function ownRoom(id) {
 /** A titled list of links to rooms. @param {string} title @param {Wire[]} list @param {Function} titleOf */
 function roomLinks(title, list, titleOf) {
 	const link = (/** @type {Wire} */ room) => {
-		const names = room.seats.filter(Boolean).map((/** @type {Wire} */ { name }) => h("bdi", {}, name));
 		const note = h("span.muted", {}, titleOf(room), room.locked && " · password");
-		return h("li", {}, h("a.button.row", { href: `r/${room.id}` }, names, note));
+		return h(
+			"li",
+			{},
+			h("a.button.row", { href: `r/${room.id}` }, h("span", {}, seatNames(room.seats)), note),
+		);
 	};
 	return list.length > 0 && [h("h2", {}, title), h("ul.row", {}, list.map(link))];
 }

@@ -14,8 +14,8 @@ const PACE = {
 };
 const CLOCK = {
 	clock: { type: "boolean", default: true, description: "Limit thinking time" },
-	move_s: { type: "number", default: 5, minimum: 0, description: "Free seconds a move" },
-	bank_s: { type: "number", default: 300, minimum: 0, description: "Seconds in reserve" },
+	move_s: { type: "number", default: 5, minimum: 0, title: "Free seconds a move" },
+	bank_s: { type: "number", default: 300, minimum: 0, title: "Seconds in reserve" },
 };
 
 /** Asks for a game's options and starts it. @param {Wire} info */

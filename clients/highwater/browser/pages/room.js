@@ -1,3 +1,4 @@
+import { loadView } from "../games/index.js";
 import { button, fill, h, toast } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
 import { handOn, held, hold, lapse } from "../kit/storage.js";
@@ -79,7 +80,11 @@ function chime(table) {
  * @returns {Promise<(message: Wire) => void>}
  */
 async function furnish(page, room, signal) {
-	const [info, details] = await Promise.all([gameInfo(room.game), api("GET", `rooms/${room.id}`)]);
+	const [info, details] = await Promise.all([
+		gameInfo(room.game),
+		api("GET", `rooms/${room.id}`),
+		loadView(room.game),
+	]);
 	signal.throwIfAborted();
 	const table = new Table("live", room, signal);
 	const { partner } = table.tokens;

@@ -16,10 +16,11 @@ function filePicker(name, box) {
 
 /** @param {string} name @param {Wire} schema @returns {{element: HTMLElement, read: () => Wire}} */
 function control(name, schema) {
-	const title = name[0].toUpperCase() + name.slice(1).replace("_per_s", " a second").replaceAll("_", " ");
+	const title =
+		schema.title ?? name[0].toUpperCase() + name.slice(1).replace("_per_s", " a second").replaceAll("_", " ");
 	const [type] = [schema.type].flat();
 	const usual = schema.default;
-	const hint = h("small.muted", {}, schema.description);
+	const hint = h("small.muted", {}, schema.description !== title && schema.description);
 	const choices = schema.enum ?? (type === "boolean" && typeof usual !== "boolean" && [null, true, false]);
 	if (choices) {
 		const select = h(
@@ -72,6 +73,8 @@ export function schemaFields(properties) {
 		schema,
 		...control(name, schema),
 	}));
+	const isWide = (/** @type {{element: Element}} */ { element }) => +element.matches(".wide");
+	controls.sort((a, b) => isWide(a) - isWide(b));
 	return {
 		element: h(
 			"div.fields",

@@ -2,6 +2,10 @@ import { fill, h, keyed } from "../kit/dom.js";
 import { LiveRoom } from "../net/live-room.js";
 import { Table } from "../room/table.js";
 
+/** @param {RoomState["seats"]} seats */
+export const seatNames = (seats) =>
+	seats.filter(Boolean).map((seat, n) => [n > 0 && " · ", h("bdi", {}, seat?.name)]);
+
 /**
  * A link to a room that shows it live, for as long as it is on or near the screen.
  * @param {string} id @param {string} title @param {AbortSignal} signal
@@ -23,7 +27,7 @@ export function thumbnail(id, title, signal) {
 			if (!table) {
 				table = new Table("thumbnail", room, until);
 				fill(picture, table.stage);
-				table.mount();
+				table.mount().catch(() => fill(picture, "No picture"));
 			}
 			table.update(events, type === "snapshot");
 		});
@@ -42,9 +46,8 @@ export function thumbnail(id, title, signal) {
 		element,
 		/** @param {{status: string, seats: RoomState["seats"]}} room */
 		describe({ status, seats }) {
-			const names = seats.flatMap((seat) => (seat ? [seat.name] : []));
-			showCaption([names, status], () => [
-				names.map((name, n) => [n > 0 && " · ", h("bdi", {}, name)]),
+			showCaption([seats, status], () => [
+				seatNames(seats),
 				status !== "playing" && [" ", h("small.tag", {}, status)],
 			]);
 		},

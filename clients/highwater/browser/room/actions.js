@@ -39,7 +39,14 @@ function joinForm({ id, game }, locked) {
 function invitation({ id }, url) {
 	const qr = h("img.qr", { src: `v1/qr.svg?room=${id}`, alt: "The link as a QR code" });
 	const text = h("p", {}, "Send the link, let them scan it, or read out the code ", h("b.code", {}, id));
-	return [copyField("Invite link", url), h("div.invite", {}, qr, text)];
+	const local = /^(localhost|127\.|\[::1)/.test(new URL(url).hostname);
+	const caveat = h(
+		"p.muted",
+		{},
+		"This link works only on this machine. For others, run ",
+		h("code", {}, "highwater serve --lan"),
+	);
+	return [copyField("Invite link", url), h("div.invite", {}, qr, text), local && caveat];
 }
 
 /** @param {Table} table @param {string} what @param {number} [value] */
@@ -171,7 +178,12 @@ export function actions(table, info, details) {
 	});
 	const pauseKey = (/** @type {KeyboardEvent} */ event) =>
 		event.code === "KeyP" && !event.repeat && isGameKey(event) && togglePause(table).catch(toast);
+	function pauseIfHidden() {
+		const { status, paused } = table.state;
+		if (document.hidden && status === "playing" && !paused) control(table, "pause").catch(toast);
+	}
 	if (paced) addEventListener("keydown", pauseKey, { signal });
+	if (paced && timing === "real-time") addEventListener("visibilitychange", pauseIfHidden, { signal });
 	return element;
 }
 

@@ -72,7 +72,7 @@ export function frame(page, table, title) {
 		draw();
 		if (table.view?.ownEvents) return;
 		if (jump && table.mode === "replay") fill(lines);
-		for (const { text } of events) append(lines, h("li", {}, `${text}`));
+		for (const { kind, text } of events) if (kind !== "end") append(lines, h("li", {}, `${text}`));
 		feed.hidden = !lines.firstChild;
 		if (events.length && performance.now() - announced > ANNOUNCE_GAP_MS) {
 			announced = performance.now();

@@ -1,6 +1,6 @@
 // The board: walls, what is left to eat, who took which cell, and ways through it.
 
-import { colour } from "../../kit/canvas.js";
+import { colour, disc } from "../../kit/canvas.js";
 import { STEPS } from "../../kit/steering.js";
 
 export const [FRESH, WALL, POWER] = [-1, 2, 5];
@@ -44,22 +44,17 @@ export function wallPainter(board) {
  * @param {CanvasRenderingContext2D} pen @param {Wire} game @param {string} dot @param {number} pulse
  */
 export function drawCells(pen, { board, owners }, dot, pulse) {
-	const [dots, ...taken] = [new Path2D(), new Path2D(), new Path2D()];
+	const seats = [colour("seat0"), colour("seat1")];
 	for (let y = 0; y < board.length; y++) {
 		for (let x = 0; x < board[y].length; x++) {
 			const radius = board[y][x] === FRESH ? 0.11 : board[y][x] === POWER ? pulse : 0;
-			const owner = owners?.[y][x];
-			if (radius) dots.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
-			else taken[owner]?.roundRect(x - 0.4, y - 0.4, 0.8, 0.8, owner ? 0.1 : 0.4);
+			const owner = owners?.[y][x] ?? -1;
+			if (!radius && owner < 0) continue;
+			pen.globalAlpha = radius ? 1 : 0.5;
+			if (radius || !owner) disc(pen, radius ? dot : seats[0], x, y, radius || 0.4);
+			else Object.assign(pen, { fillStyle: seats[1] }).fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
 		}
 	}
-	pen.fillStyle = dot;
-	pen.fill(dots);
-	pen.globalAlpha = 0.5;
-	taken.forEach((cells, seat) => {
-		pen.fillStyle = colour(`seat${seat}`);
-		pen.fill(cells);
-	});
 	pen.globalAlpha = 1;
 }
 

@@ -30,11 +30,13 @@ export class Scene {
 	/** @param {Table} table */
 	constructor(table) {
 		const { board, players, ghosts } = table.state.game;
-		const walker = () => new Walker([board.length, board[0].length]);
+		/** @type {Pos} */
+		const size = [board.length, board[0].length];
 		this.#table = table;
 		this.#walls = wallPainter(board);
-		this.#players = /** @type {Walker[]} */ (players.map(walker));
-		this.#ghosts = /** @type {Walker[]} */ (ghosts.map(walker));
+		// Turns are timed by eye, so Pac-Man keeps close to the server. Ghosts need slack for their rests.
+		this.#players = /** @type {Walker[]} */ (players.map(() => new Walker(size, 1.15)));
+		this.#ghosts = /** @type {Walker[]} */ (ghosts.map(() => new Walker(size, 1.6)));
 		this.arcade = table.timing === "real-time";
 	}
 
@@ -58,6 +60,11 @@ export class Scene {
 			if (pos && kind === "caught" && !still) this.#death = { pos, at: now };
 		}
 		return ate.includes(true);
+	}
+
+	/** Pac-Man has just been caught, and is still fading. */
+	get dying() {
+		return !!this.#death && performance.now() - this.#death.at < DEATH_MS;
 	}
 
 	/** Draws a frame, and says whether another is needed. @param {CanvasRenderingContext2D} pen @param {number} now */
@@ -114,9 +121,9 @@ export class Scene {
 		const { state, hands } = this.#table;
 		const { players } = state.game;
 		const { dir, power, pos } = players[seat];
-		const { crumb, walked, ahead } = walker;
+		const { crumbs, walked, ahead } = walker;
 		const queued = this.queued(seat) ?? players[seat].queued;
-		if (crumb) disc(pen, this.#tone("warn"), crumb[1], crumb[0], 0.11);
+		for (const { x, y } of crumbs) disc(pen, this.#tone("warn"), x, y, 0.11);
 		if (power > 0 || (state.turn === seat && players.length > 1)) {
 			pen.globalAlpha = 0.3;
 			disc(pen, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);

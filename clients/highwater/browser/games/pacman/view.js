@@ -15,23 +15,32 @@ const TUNES = {
 	caught: [700, 620, 540, 460, 380, 300, 220, 140],
 };
 
-/** One seat takes every key. Two share them, and a finger moves whoever has the turn. */
-function controls(
-	/** @type {Table} */ table,
-	/** @type {HTMLElement} */ canvas,
-	/** @type {() => void} */ changed,
-) {
-	if (table.hands.length < 2)
-		return table.hands.map(({ seat }) => ({
+/**
+ * One seat takes every key. Two share them, and a finger moves whoever has the turn.
+ * @param {Table} table @param {Scene} scene @param {HTMLElement} canvas @param {() => void} changed
+ */
+function controls(table, scene, canvas, changed) {
+	// A last desperate key must not start the next life.
+	const action = (/** @type {Direction} */ to) => (scene.dying ? null : to);
+	return table.hands.map(({ seat }, n, { length }) => {
+		const active = () => table.state.turn === seat;
+		const shared = length > 1;
+		const keys = steer(table, shared ? null : canvas, {
 			seat,
-			keys: steer(table, canvas, { changed }),
-			touch: undefined,
-		}));
-	return table.hands.map(({ seat }, n) => ({
-		seat,
-		keys: steer(table, null, { seat, keys: n ? ARROWS : WASD, changed }),
-		touch: steer(table, canvas, { seat, keys: [], active: () => table.state.turn === seat }),
-	}));
+			action,
+			changed,
+			keys: shared ? [WASD, ARROWS][n] : undefined,
+		});
+		return { seat, keys, pad: (shared ? steer(table, canvas, { seat, keys: [], active }) : keys).pad };
+	});
+}
+
+/** @param {Table} table */
+function keyHelp({ hands, state, timing }) {
+	const [first, second] = hands.map(({ seat }) => state.seats[seat ?? 0]?.name);
+	if (second) return `${first} moves with W A S D, and ${second} with the arrows.`;
+	const tip = timing === "real-time" ? "P pauses." : "A key pressed early waits for your turn.";
+	return `Move with the arrows, W A S D or H J K L. ${tip}`;
 }
 
 /** The position in words, for whoever cannot see it. @param {RoomState} state @param {number} seat */
@@ -47,21 +56,17 @@ export function mount(table) {
 	const scene = new Scene(table);
 	const [cols, rows] = [board[0].length, board.length].map((cells) => cells + 2 * MARGIN);
 	const { canvas, redraw } = sharpCanvas(table, cols, rows, (pen, now) => scene.draw(pen, now));
-	const hands = controls(table, canvas, redraw);
+	const hands = controls(table, scene, canvas, redraw);
 	scene.queued = (seat) => hands.find((hand) => hand.seat === seat)?.keys.queued;
-	table.stage.append(canvas, ...hands.map(({ keys, touch }) => (touch ?? keys).pad));
+	table.stage.append(canvas, ...hands.map(({ pad }) => pad));
 
 	const left = h("p");
 	const showLeft = keyed(left);
-	const keyHelp = () =>
-		hands.length > 1
-			? `${table.state.seats[hands[0].seat ?? 0]?.name} moves with W A S D, ${table.state.seats[hands[1].seat ?? 1]?.name} with the arrows.`
-			: `Move with the arrows, W A S D or H J K L. ${scene.arcade ? "P pauses." : "A key pressed early waits for your turn."}`;
 	const showPlans = (/** @type {boolean} */ on) => {
 		scene.showPlans = on;
 		redraw();
 	};
-	const help = hands.length > 0 && h("p.muted.keys", {}, keyHelp());
+	const help = hands.length > 0 && h("p.muted.keys", {}, keyHelp(table));
 	table.panel.append(
 		h(
 			"section.card",
@@ -94,8 +99,9 @@ export function mount(table) {
 			if (table.mode !== "thumbnail") narrate();
 		},
 		status() {
-			const { waiting, players } = table.state.game;
+			const { waiting, players, ghosts } = table.state.game;
 			if (waiting) return table.seat === null ? "Ready" : "Steer to start";
+			if (ghosts.some((/** @type {Wire} */ { mode }) => mode === "frightened")) return "Eat the ghosts!";
 			return players[0].power > 0 ? `Power left: ${players[0].power}` : undefined;
 		},
 		seatNote(seat) {

@@ -1,6 +1,3 @@
-/** How many cells a figure may trail the server before it hurries. It soaks up uneven ticks. */
-const SLACK = 1.5;
-
 /** A figure that glides at a steady speed through the cells that the server reports. */
 export class Walker {
 	/** Where it is drawn. In a tunnel this is past the board's edge. */
@@ -10,16 +7,21 @@ export class Walker {
 	facing = [0, 1];
 	/** Cells walked, which drives the mouth. */
 	walked = 0;
-	/** The steps to come. `crumb` marks a dot that is eaten but not yet reached. @type {{dy: number, dx: number, crumb: boolean}[]} */
+	/** The steps to come. @type {{dy: number, dx: number, crumb: boolean}[]} */
 	ahead = [];
 	/** @type {Pos} */
 	#cell = [0, 0];
 	#part = 0;
 	#time = 0;
 	#size;
+	#slack;
 
-	/** @param {Pos} size the board's rows and columns */
-	constructor(size) {
+	/**
+	 * @param {Pos} size the board's rows and columns
+	 * @param {number} slack how many cells it may trail the server before it hurries, which soaks up uneven ticks
+	 */
+	constructor(size, slack) {
+		this.#slack = slack;
 		this.#size = size;
 	}
 
@@ -44,7 +46,7 @@ export class Walker {
 
 	/** Moves on, and says whether there is further to go. @param {number} now @param {number} speed cells a second */
 	advance(now, speed) {
-		const hurry = Math.max(1, (this.ahead.length - this.#part) / SLACK) ** 2;
+		const hurry = Math.max(1, (this.ahead.length - this.#part) / this.#slack) ** 2;
 		let reach = (Math.max(0, now - this.#time) / 1000) * speed * hurry;
 		this.#time = now;
 		while (reach > 0 && this.ahead.length) {
@@ -64,11 +66,14 @@ export class Walker {
 		return this.ahead.length > 0;
 	}
 
-	/** The eaten dot that is still in front of the mouth, if any. @returns {Pos | undefined} */
-	get crumb() {
-		const [step] = this.ahead;
-		const left = 1 - this.#part;
-		return step?.crumb && left > 0.3 ? [step.dy * left, step.dx * left] : undefined;
+	/** The dots that are eaten but not yet reached, as offsets from the figure. */
+	get crumbs() {
+		let [y, x] = [0, 0];
+		return this.ahead.flatMap(({ dy, dx, crumb }, n) => {
+			const left = n ? 1 : 1 - this.#part;
+			[y, x] = [y + dy * left, x + dx * left];
+			return crumb ? [{ x, y }] : [];
+		});
 	}
 
 	/** Calls `draw` with the pen on the figure: twice while it is half through a tunnel. @param {CanvasRenderingContext2D} pen @param {() => void} draw */
