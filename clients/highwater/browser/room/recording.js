@@ -16,9 +16,12 @@ export class Recording {
 		const lines = text.split("\n");
 		const first = lines.findIndex((line) => line.trim());
 		const header = parse(lines[first]);
-		if (header?.format !== "highwater-replay") throw new Error("This is not a Highwater replay.");
+		if (header?.format !== "highwater-replay")
+			throw new Error("This is not a Highwater replay: its first line is not a replay's header.");
 		if (header.version !== 1)
-			throw new Error(`This replay has version ${header.version}, and this page reads only 1.`);
+			throw new Error(
+				`This replay has version ${JSON.stringify(header.version)}, and this page reads only 1.`,
+			);
 		if (!Array.isArray(header.state?.seats)) throw new Error("This replay's first line has no state.");
 		this.id = `${header.room}`;
 		this.game = `${header.game}`;

@@ -82,7 +82,13 @@ export function mount(table) {
 		const count = state.game.board
 			.flat()
 			.filter((/** @type {number} */ code) => code === FRESH || code === POWER).length;
-		showLeft(count, () => [h("b", {}, count), count === 1 ? " cell" : " cells", " left to visit"]);
+		const stallIn = state.status === "playing" && state.game.stall_in;
+		showLeft([count, stallIn], () => [
+			h("b", {}, count),
+			count === 1 ? " cell" : " cells",
+			" left to visit",
+			stallIn > 0 && h("b.lost", {}, `. Moves left to find one: ${stallIn}`),
+		]);
 		const words = describe(state, (hands.length > 1 ? state.turn : seat) ?? 0);
 		if (words !== canvas.ariaLabel && hands.some((hand) => hand.seat === state.turn)) announce(words);
 		canvas.ariaLabel = words;
