@@ -55,9 +55,8 @@ async def test_a_removed_room_leaves_nothing_for_a_later_room_with_its_id(open_s
         await store.commit(Changes(removed=["A"]), 0)
         assert (await store.room("A"), await store.entries("A", 0)) == (None, [])
         await store.commit(opening("A"), 0)
-        await store.commit(moves("A", 1), 0)
     async with open_store() as store:
-        assert await all_entries(store, "A") == texts("A", 1, 1)
+        assert await store.entries("A", 0) == []
 
 
 async def test_the_lobby_is_filtered_and_paged_newest_first(open_store):

@@ -43,6 +43,8 @@ class Ticker:
             spent += cost
             if again:
                 queue.append(room)
+            if self._clock.now() - now > _SLICE_MS:  # the budget counts steps, and some are slow
+                break
         self._free_at = now + max(_SLICE_MS, spent / self._steps_per_ms)
         busy = self._played or self._simulated
         self._timer = self._clock.call_at(self._free_at, self._run_slice) if busy else None
