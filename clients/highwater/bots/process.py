@@ -43,6 +43,15 @@ class ProcessLimits:
     """What it may print in one game."""
 
 
+def start_python(module: str, *arguments: str, **streams: Any) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-u", "-X", "utf8", "-m", module, *arguments],
+        env=_ENVIRONMENT | dict(os.environ),
+        start_new_session=True,  # Ctrl-C is the runner's to act on
+        **streams,
+    )
+
+
 class ProcessPlayer(Player):
     """The process starts at the first `begin`, and again at the one after a failure."""
 
@@ -62,7 +71,7 @@ class ProcessPlayer(Player):
     def begin(self, seating: Seating) -> None:
         if self._child is not None and self._child.has_ended():
             self.close()
-        self._child = self._child or _Child(self._path, self._limits, self._on_output)
+        self._child = self._child or _Child(self._launch(self._path), self._limits, self._on_output)
         self._child.printed, load_s = 0, self._limits.load_s
         self._ask(("begin", *seating), load_s, f"took more than {load_s:g} s to import")
 
@@ -73,6 +82,11 @@ class ProcessPlayer(Player):
         if self._child is not None:
             self._child.close()
             self._child = None
+
+    def _launch(self, path: Path) -> Any:
+        """A `Popen` with three pipes, or something that acts like one."""
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return start_python("highwater.bots.child", str(path), str(os.getpid()), **pipes)
 
     def _ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
         child = self._child
@@ -88,22 +102,14 @@ class _Child:
     """The caller simply blocks on the pipe. A second thread kills the process at a limit."""
 
     def __init__(
-        self, path: Path, limits: ProcessLimits, on_output: Callable[[bytes], object] | None
+        self, process: Any, limits: ProcessLimits, on_output: Callable[[bytes], object] | None
     ) -> None:
         self.printed, self.tail = 0, b""
         self._limits, self._on_output = limits, on_output
         self._deadline, self._if_late = math.inf, ""
         self._verdict: Fault | None = None
         self._closed = threading.Event()
-        python = [sys.executable, "-P", "-u", "-X", "utf8", "-m", "highwater.bots.child"]
-        self._process = subprocess.Popen(
-            [*python, str(path), str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=_ENVIRONMENT | dict(os.environ),
-            start_new_session=True,  # Ctrl-C is the runner's to act on
-        )
+        self._process: subprocess.Popen[bytes] = process
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(Any, self._process.stdout).raw
         self._answers = msgpack.Unpacker(self._replies, max_buffer_size=_MAX_ANSWER_BYTES)
