@@ -21,6 +21,7 @@ _COMMANDS = {
     "serve": ("serve", "Host rooms for browsers, terminals and bots."),
     "bot": ("bot", "Let a bot play in a room."),
     "match": ("match", "Play bots against each other, offline."),
+    "tournament": ("tournament", "Run a tournament, for a folder of bots or on a server."),
     "board": ("board", "Check a Pac-Man board file and show it."),
     "simulate": ("simulate", "Print a day of Milhouse, or statistics over many."),
     "loadtest": ("loadtest", "Measure a server of your own under many duels."),

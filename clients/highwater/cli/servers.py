@@ -12,7 +12,7 @@ import platformdirs
 
 from highwater.client import Client, split_invite
 from highwater.files import write_whole
-from highwater.keyring import config_folder
+from highwater.keyring import Keyring, config_folder
 from highwater.known_server import LOCAL, Server
 from highwater.network import DEFAULT_SERVER, Patience
 from highwater_protocol.errors import Code, Refusal
@@ -51,6 +51,8 @@ async def open_room(room: str, named: str | None) -> AsyncIterator[tuple[Server,
     linked, room_id = split_invite(room)
     if linked is not None and linked == _local_address(local_folder()):
         linked = LOCAL
+    if not (linked or named) and Keyring().tickets(LOCAL, room=room_id):
+        linked = LOCAL  # even if a server has been started since
     async with open_server(linked or named) as server:
         yield server, room_id
 

@@ -15,7 +15,8 @@ def _is_plain(_: click.Context, __: click.Parameter, asked: bool) -> bool:
 
 
 def has_screen() -> bool:
-    is_terminal = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    streams = sys.stdin, sys.stdout, sys.stderr  # Textual draws on standard error
+    is_terminal = all(stream is not None and stream.isatty() for stream in streams)
     return is_terminal and os.environ.get("TERM") != "dumb"
 
 

@@ -1,10 +1,8 @@
 """The Textual app. It runs one journey, such as the home screen or a visit, and then exits."""
 
-import asyncio
 import contextlib
 import dataclasses
 import os
-import signal
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, TypeAlias
 
@@ -14,6 +12,7 @@ from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES
 
 from highwater.known_server import Server
+from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, open_visit
 from highwater.terminal.screens.room import Problem, RoomScreen
 from highwater.terminal.theme import THEME
@@ -83,7 +82,7 @@ class HighwaterApp(App[None]):
             return ""
         if not any(ticket.token for ticket in room.server.tickets(room=room.id)):
             return ""
-        where = f"{room.id} --server {room.server.key}" if room.server.is_local else room.live.url
+        where = room.id if room.server.is_local else room.live.url
         return f"Your seat is kept. To go back: highwater join {printable(where)}"
 
     def on_problem(self, problem: Problem) -> None:
@@ -100,11 +99,8 @@ class HighwaterApp(App[None]):
 async def run_journey(journey: Journey) -> None:
     """Take over the terminal until the journey ends. Raises `Refusal` for what went wrong."""
     app = HighwaterApp(journey)
-    for name in ("SIGTERM", "SIGHUP"):  # a closed window is a way of quitting too
-        with contextlib.suppress(AttributeError, NotImplementedError):
-            loop = asyncio.get_running_loop()
-            loop.add_signal_handler(getattr(signal, name), app.call_later, app.action_quit)
-    await app.run_async()
+    with quitting_on_hangup(lambda: app.call_later(app.action_quit)):
+        await app.run_async()
     if app.way_back:
         with contextlib.suppress(OSError):  # the terminal may be gone
             print(app.way_back, flush=True)

@@ -4,8 +4,11 @@ import ipaddress
 from urllib.parse import urlsplit
 
 from highwater.terminal.room import Room
-from highwater_protocol.errors import Refusal
+from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
+
+CLOSING_CODES = frozenset({Code.UNAVAILABLE, Code.TOO_SLOW, Code.REPLACED, Code.NO_SUCH_ROOM})
+"""Errors that come just before a socket closes. The state of the connection says it better."""
 
 
 def status_of(room: Room) -> str:

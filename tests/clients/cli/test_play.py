@@ -1,12 +1,16 @@
 """The terminal commands as programs. In a pipe they are in plain mode."""
 
 import asyncio
+import os
+import signal
 import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from highwater import Client
+from highwater.cli import main
 from tests.support.terminal import CORRIDOR, RING, environment, run_command
 
 
@@ -102,9 +106,9 @@ async def test_an_unreachable_server_gives_a_suggestion(run, server):
         (["replay", __file__], 1, "line 1: this is not a replay"),
     ],
 )
-async def test_a_mistake_is_explained(run, arguments, code, reason):
-    done = await run(*arguments)
-    assert done.returncode == code
+def test_a_mistake_is_explained(tmp_path, arguments, code, reason):
+    done = CliRunner().invoke(main, arguments, env=environment(tmp_path), catch_exceptions=False)
+    assert done.exit_code == code
     assert reason in done.stderr
 
 
@@ -114,6 +118,29 @@ async def test_the_plain_home_lists_games_and_rooms(run, server):
     done = await run("--server", server.url)
     assert "pacman-arcade: " in done.stdout
     assert f"{made.id} pacman-duel, join: left" in done.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_closing_the_terminal_saves_and_ends_the_process(tmp_path):
+    save, (outer, inner) = tmp_path / "save.txt", os.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-m", "highwater", "play", "arcade", "--save", save],
+        stdin=inner,
+        stdout=inner,
+        stderr=inner,
+        env=environment(tmp_path) | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24"},
+    ) as process:
+        try:
+            os.close(inner)
+            seen = b""
+            while b"Ready!" not in seen:
+                seen += os.read(outer, 65536)
+            os.close(outer)
+            process.send_signal(signal.SIGHUP)
+            process.wait(30)
+        finally:
+            process.kill()
+    assert save.exists()
 
 
 def test_help_imports_neither_the_network_nor_the_screen(tmp_path):

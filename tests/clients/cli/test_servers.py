@@ -38,7 +38,7 @@ async def test_a_link_names_its_own_server(server):
 async def test_local_rooms_and_their_tokens_outlive_the_process():
     async with open_server("local") as first:
         ticket, _ = await first.create("pet", name="left")
-    async with open_server("local") as second:
+    async with open_room(ticket.room, None) as (second, _):
         assert second.tickets() == [ticket]
         assert (await second.client.me(ticket.room, ticket.token)).seat == 0
 

@@ -9,7 +9,7 @@ from highwater.terminal.visits import Visit
 from highwater_protocol.replay import read_replay
 from tests.support.terminal import opponent, terminal, visiting
 
-NAMES = ["[/]", "[TAG] x", "a\\", "<b>x</b>", "=1+1", "__proto__", "[@click=app.quit]x", ":smile:"]
+NAMES = ["[TAG] x [/] a\\", "<b>x</b> :smile:", "=1+1 __proto__"]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -60,7 +60,8 @@ async def test_without_colour_the_board_is_told_by_its_characters(known, monkeyp
 async def test_the_arcade_game_starts_with_a_key_and_pauses(server, known):
     async with visiting(known, await start(known, "arcade")) as screen:
         await screen.sees("Ready!", "Lives: 3")
-        game = screen.room.state["game"]
+        room = screen.room
+        game = room.state["game"]
         await screen.press("a")
         await screen.stops_seeing("Ready!")
         await server.advance(500)
@@ -71,6 +72,8 @@ async def test_the_arcade_game_starts_with_a_key_and_pauses(server, known):
         await screen.sees("Paused")
         await screen.press("space")
         await screen.stops_seeing("Paused")
+        await screen.press("question_mark")
+        await screen.until(lambda: room.state["paused"])
 
 
 GAME = {

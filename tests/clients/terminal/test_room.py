@@ -1,8 +1,6 @@
-import pytest
-
 from highwater.terminal.visits import Keepsakes, Visit, come_back, watching
 from highwater_protocol.replay import read_replay
-from tests.support.terminal import RING, opponent, start, visiting
+from tests.support.terminal import RING, known_server, opponent, start, visiting
 
 
 def position(room, seat):
@@ -64,6 +62,7 @@ async def test_a_restart_is_shown_and_survived(server, known):
         await screen.sees("online", "Player 2 to move")
         assert position(screen.room, 0) == [0, 1]
         assert screen.text.count("left: once") == 1
+        assert not screen.app.screen.query("Toast")
 
 
 async def test_an_expired_room_gives_a_sentence_and_no_retries(server, known):
@@ -119,6 +118,20 @@ async def test_a_second_player_can_sit_down_at_the_same_keyboard(known):
     assert len((await come_back(known, visit.room)).tickets) == 2
 
 
+async def test_the_empty_seat_can_go_to_a_house_bot(live_server, tmp_path):
+    async with (
+        known_server(live_server.url, tmp_path / "config") as known,
+        visiting(known, await start(known, "duel", board=RING)) as screen,
+    ):
+        await screen.sees("Bot")
+        await screen.press("b")
+        await screen.sees("random", "greedy", "expert")
+        await screen.press("down", "enter")
+        await screen.sees("Your turn", " bot")
+        await screen.press("d")
+        await screen.until(lambda: position(screen.room, 1) != [4, 4])
+
+
 async def test_a_second_terminal_takes_the_free_seat_instead_of_the_first_ones(known):
     visit = await start(known, "duel")
     assert (await come_back(known, visit.room)).tickets == visit.tickets
@@ -161,32 +174,32 @@ async def test_a_spectator_follows_a_repeating_simulation(server, known):
         await screen.until(lambda: getattr(screen.app.screen, "room", first) is not first)
 
 
-@pytest.mark.parametrize("entry", range(4))
-async def test_everything_can_be_saved_from_a_key(known, tmp_path, entry):
+async def test_everything_can_be_saved_from_a_key(known, tmp_path):
     visit = await start(known, "duel", board=RING, one_keyboard=True)
-    path = tmp_path / "kept"
-    path.write_text("precious")
+    client, room = known.client, visit.room
+    (tmp_path / "0").write_text("precious")
     async with visiting(known, visit) as screen:
         await screen.sees("left to move")
         await screen.press("d")
         await screen.sees("Player 2 to move")
-        await screen.press("v", *["down"] * entry, "enter")
-        await screen.sees("File")
-        await screen.fill("file", str(path))
-        await screen.press("enter")
-        await screen.sees("kept exists")
-        assert path.read_text() == "precious"
-        await screen.press("enter")
-        await screen.sees("Saved")
-    client, room = known.client, visit.room
-    expected = [
+        for entry in range(4):
+            await screen.press("v")
+            await screen.sees("The replay")
+            await screen.press(*["down"] * entry, "enter")
+            await screen.fill("file", str(tmp_path / str(entry)))
+            await screen.press("enter")
+            if entry == 0:
+                await screen.sees("0 exists")
+                assert (tmp_path / "0").read_text() == "precious"
+                await screen.press("enter")
+            await screen.stops_seeing("enter confirm")
+    assert [(tmp_path / str(entry)).read_text() for entry in range(4)] == [
         await client.board(room),
         await client.board(room, at="start"),
         await client.log(room),
         await client.replay(room),
     ]
-    assert path.read_text() == expected[entry]
-    assert read_replay(expected[3].encode()).steps
+    assert read_replay((tmp_path / "3").read_bytes()).steps
 
 
 async def test_quitting_writes_the_files_and_reports_one_that_it_cannot(known, tmp_path):

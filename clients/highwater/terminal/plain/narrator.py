@@ -3,7 +3,7 @@
 from highwater.live_room import Connection, Update
 from highwater.terminal.games import plain_view_for
 from highwater.terminal.room import Room
-from highwater.terminal.wording import status_of
+from highwater.terminal.wording import CLOSING_CODES, status_of
 from highwater_protocol import messages as wire
 
 
@@ -26,7 +26,7 @@ class Narrator:
                 return self.opening()
             case wire.Chat():
                 return [f"{update.name}: {update.text}"]
-            case wire.Error():
+            case wire.Error() if update.code not in CLOSING_CODES:
                 return [update.message]
             case Connection(failure=None) if update.connected == self._was_cut_off:
                 self._was_cut_off = not update.connected

@@ -6,6 +6,7 @@ from collections.abc import Awaitable
 from highwater.known_server import Server
 from highwater.live_room import Update
 from highwater.terminal.disk import typed_path, write_text
+from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, Record, open_visit
 from highwater.terminal.plain.console import Console
 from highwater.terminal.plain.narrator import Narrator
@@ -15,6 +16,7 @@ from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.values import Map, quoted
 
 _RECORDS: dict[str, Record] = {"save": "board", "start": "start", "log": "log", "replay": "replay"}
+_STOPPED = 143  # as a shell reports SIGTERM
 _COMMANDS = (
     "/show  /say TEXT  /resign  /quit",
     "/save FILE  /start FILE (the starting board)  /log FILE  /replay FILE",
@@ -40,7 +42,7 @@ class _Session:
     def __init__(self, console: Console, room: OnlineRoom) -> None:
         self._console, self._room = console, room
         self._narrator = Narrator(room)
-        self._output_failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._interruption: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._has_quit = False
 
     async def run(self, keepsakes: Keepsakes) -> Visit | None:
@@ -50,7 +52,8 @@ class _Session:
         self._console.say_all(self._narrator.opening())
         room.listen(self._tell)
         try:
-            await _first_of(self._obey(), room.live.wait_for(_is_over), self._output_failure)
+            with quitting_on_hangup(lambda: self._interrupt(SystemExit(_STOPPED))):
+                await _first_of(self._obey(), room.live.wait_for(_is_over), self._interruption)
         finally:
             if room.live.connected:
                 await self._narrator.view.before_leaving()
@@ -58,11 +61,15 @@ class _Session:
         return None if self._has_quit else room.next_visit()
 
     def _tell(self, update: Update) -> None:
-        if not self._output_failure.done():
+        if not self._interruption.done():
             try:
                 self._console.say_all(self._narrator.lines_for(update))
             except OSError as error:  # such as a closed pipe, which must end the command
-                self._output_failure.set_exception(error)
+                self._interrupt(error)
+
+    def _interrupt(self, reason: BaseException) -> None:
+        if not self._interruption.done():
+            self._interruption.set_exception(reason)
 
     async def _obey(self) -> None:
         room = self._room

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.events import DescendantFocus
 from textual.message import Message
 from textual.widgets import Input
 
@@ -17,7 +18,7 @@ from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
 from highwater.terminal.screens.room_dialogs import save_dialog, seat_dialog
 from highwater.terminal.visits import Keepsakes, Visit, has_free_seat
-from highwater.terminal.wording import reach_of, sentence
+from highwater.terminal.wording import CLOSING_CODES, reach_of, sentence
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
 from highwater_protocol.rest import GameInfo
@@ -41,7 +42,7 @@ class RoomScreen(GameScreen):
         Binding("2", "share", "Two here", tooltip="Seat a second player at this keyboard"),
         Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
         Binding("e", "same_seed", "Same seed", tooltip="Start a new room with the same seed"),
-        Binding("space,p", "pause", "Pause", tooltip="Pause or resume"),
+        Binding("p,space", "pause", "Pause", tooltip="Pause or resume"),
         Binding("full_stop", "step", "Step", tooltip="Take one step"),
         Binding("plus,equals_sign", "speed(1)", "Faster"),
         Binding("minus", "speed(-1)", "Slower"),
@@ -75,6 +76,20 @@ class RoomScreen(GameScreen):
             self.feed.notice = reach_of(self._url)
         self._catch_up_on_chat()
 
+    def on_screen_suspend(self) -> None:
+        self._pause_for_player()
+
+    def _pause_for_player(self) -> None:
+        """Nobody should be caught by a ghost while they read the help."""
+        if self._is_leaving:
+            return
+        is_running = self.check_action("pause", ()) and not self.room.state["paused"]
+        if self.room.timing == "real-time" and self.room.seats and is_running:
+            attempt(self, self.room.control("pause"))
+
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
+        self.set_class(event.widget is self._chat, "-chatting")
+
     def on_screen_resume(self) -> None:
         self.call_later(self._follow_next)
 
@@ -86,7 +101,7 @@ class RoomScreen(GameScreen):
                     self.notify(printable(f"{update.name}: {update.text}"), markup=False)
             case wire.Snapshot():
                 self._catch_up_on_chat()
-            case wire.Error():
+            case wire.Error() if update.code not in CLOSING_CODES:
                 self.notify(sentence(update.refusal()), severity="error", markup=False)
             case wire.Diff() if any(event["kind"] == "end" for event in update.events or ()):
                 attempt(self, self.room.write(self._keepsakes))
@@ -120,6 +135,8 @@ class RoomScreen(GameScreen):
             return "The connection is lost. Reconnecting…"
         if state["status"] == "waiting":
             return f"Waiting for a player: {self._url}"
+        if state["paused"] and self.check_action("pause", ()):
+            return "Paused. Space resumes"
         asked = [seat for seat, has_asked in enumerate(state.get("rematch") or ()) if has_asked]
         if not asked:
             return super().status_text()
@@ -248,6 +265,7 @@ class RoomScreen(GameScreen):
         attempt(self, save())
 
     def action_chat(self) -> None:
+        self._pause_for_player()
         self.add_class("-chatting")
         self._chat.focus()
 

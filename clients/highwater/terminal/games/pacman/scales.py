@@ -18,7 +18,7 @@ _Char: TypeAlias = tuple[str, str | None, str | None]
 _BLANK = Tile("floor", " ", FLOOR, FLOOR)
 _UNVISITED = ("#3b3741", "#4a4550")  # chequered, so that cells can be counted
 _MOUTHS = {"right": " <", "left": "> ", "up": "\\/", "down": "/\\"}
-_MARKS = {"dot": "· ", "power": "● ", "target": "><"}
+_MARKS = {"wall": "██", "dot": "· ", "power": "● ", "target": "><"}
 
 
 class Scale(NamedTuple):
@@ -76,7 +76,7 @@ def _glyphs(tiles: Tiles) -> list[Strip]:
 
 def _glyph(tile: Tile) -> _Char:
     if tile.kind == "pacman":
-        return _MOUTHS[tile.facing] if tile.open_mouth else "  ", FLOOR, tile.colour
+        return _MOUTHS[tile.facing] if tile.open_mouth else "--", FLOOR, tile.colour
     if tile.kind == "ghost":
         return "~~" if is_timid(tile) else "••", FLOOR, tile.colour
     return _MARKS.get(tile.kind, "  "), tile.colour, tile.floor
@@ -89,7 +89,7 @@ def _mono_glyphs(tiles: Tiles) -> list[Strip]:
 def _mono_glyph(tile: Tile) -> str:
     if tile.kind in ("pacman", "ghost"):
         return f"{_mono_letter(tile)} "
-    return "██" if tile.kind == "wall" else _MARKS.get(tile.kind, "  ")
+    return _MARKS.get(tile.kind, "  ")
 
 
 def _mono_letter(tile: Tile) -> str:

@@ -36,7 +36,7 @@ class PacmanView(GameView):
         *steering_bindings("steer_first", WASD),
         *steering_bindings("steer_last", ARROWS),
         *steering_bindings("steer_either", HJKL),
-        Binding("g", "toggle_targets", "Targets", tooltip="Show where each ghost is heading"),
+        Binding("g", "toggle_targets", show=False, tooltip="Show where each ghost is heading"),
     ]
 
     def __init__(self, room: Room) -> None:
