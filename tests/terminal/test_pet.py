@@ -6,10 +6,12 @@ import pytest
 
 from highwater import Refusal
 from highwater.terminal.games.pet import art, drawing
-from highwater.terminal.visits import sit_down, watching
+from highwater.terminal.games.pet.dialogs import AdoptionDialog
+from highwater.terminal.plans import Plan
+from highwater.terminal.visits import find_game, sit_down, watching
 from highwater_games.pet.body import DAY, MINUTE, SECOND
 from tests.support.pets import a_free_step
-from tests.support.terminal import known_server, start, visiting
+from tests.support.terminal import known_server, start, terminal, visiting
 
 NAME = "[/] [b]a\\"
 MOODS = ["happy", "hungry", "drowsy", "asleep", "sick", "dead"]
@@ -41,6 +43,19 @@ async def press(screen, keys, *then):
     for key in keys.split():
         screen.tap(key)
     await screen.sees(*then)
+
+
+async def test_adopting_shows_the_species_that_is_chosen(owner):
+    async def adopt(app):
+        dialog = AdoptionDialog(owner, await find_game(owner, "pet"), Plan())
+        await app.visit(owner, await app.push_screen_wait(dialog))
+
+    async with terminal(adopt) as screen:
+        await screen.sees("Species", "Password", "▀")
+        cat = screen.text.splitlines()[:10]
+        await screen.press("R", "e", "x", "down", "right")
+        await screen.until(lambda: screen.text.splitlines()[:10] != cat)
+        await press(screen, "enter", "Rex  baby dog")
 
 
 async def test_the_whole_menu(owner, visit):

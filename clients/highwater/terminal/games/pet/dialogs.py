@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Select, Static
+from textual.widgets import Static
 
 from highwater.known_server import Server
 from highwater.terminal.games.pet import drawing, wording
@@ -21,6 +21,7 @@ from highwater_protocol.rest import GameInfo, Transfer
 from highwater_protocol.values import Map, printable
 
 _QUIET_ZONE = 2
+_PORTRAIT_S = 0.15
 
 
 class AdoptionDialog(FormDialog[Visit]):
@@ -38,6 +39,7 @@ class AdoptionDialog(FormDialog[Visit]):
         ]
         super().__init__("Adopt a pet", "Adopt", forms, submit)
         self._portrait = Static(id="portrait")
+        self._species = next(field for field in forms[0].fields if field.key == "species")
 
     def compose_body(self) -> ComposeResult:
         yield self._portrait
@@ -45,10 +47,17 @@ class AdoptionDialog(FormDialog[Visit]):
 
     def on_mount(self) -> None:
         _fit_24_lines(self)
+        self._draw_portrait()
+        self.set_interval(_PORTRAIT_S, self._draw_portrait)
 
-    def on_select_changed(self, event: Select.Changed) -> None:
-        pet = {"species": event.value, "mood": "happy", "fetch": None, "sleep": None}
-        self._portrait.update(drawing.scene(pet, 0, colour=not self.app.no_color))
+    def _draw_portrait(self) -> None:
+        pet = {
+            "species": self._species.control.value,
+            "mood": "happy",
+            "fetch": None,
+            "sleep": None,
+        }
+        self._portrait.update(drawing.scene(pet, 0, colour=not self.app.no_color), layout=False)
 
 
 class DiaryDialog(Dialog[None]):

@@ -120,8 +120,8 @@ class Pages:
             playing = self._fetch() if self.pet["fetch"] else self._guessing()
             return Page("visiting", playing.heading, playing.text[:-1])
         text = ["Only its owner and carers can look after this pet."]
-        choices = [self._choice("about")] if self._room.server else []
-        return Page("visiting", "You are visiting", text, choices)
+        visiting = Page("visiting", "You are visiting", text, [self._choice("about")])
+        return visiting if self._room.server else Page("visiting")  # a replay has no menu
 
     def _foods(self) -> Page:
         foods = [
