@@ -150,6 +150,7 @@ class RoomView:
     url: str = spec("The invite link")
     locked: bool = spec("A password is needed to sit")
     seed: int | str | None = when_set("Shown once the room is finished")
+    event: str | None = when_set("`ladder` or a tournament's id, if the server arranged the game")
 
 
 @attrs.frozen

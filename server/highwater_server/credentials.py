@@ -27,8 +27,12 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
-def new_token(kind: Literal["seat", "host"]) -> str:
+def new_token(kind: Literal["seat", "host", "key"]) -> str:
     return f"hw_{kind}_{secrets.token_urlsafe(24)}"
+
+
+def is_key(token: str) -> bool:
+    return token.startswith("hw_key_")
 
 
 def digest(secret: str) -> str:

@@ -13,6 +13,7 @@ from highwater_games.registry import CHANNEL_GAME, game_names
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import LobbyQuery, NewRoom, Pace
 from highwater_server import credentials
+from highwater_server.arena.arena import Arena
 from highwater_server.clock import Clock, MonotonicClock, Periodic
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
@@ -71,7 +72,8 @@ async def serving(
         clock.resume_from(store.opened_at)
         hub = Hub(store, clock, settings.limits)
         rates, peers = Rates(settings, clock), Peers(clock, settings.limits.unsent_bytes)
-        site = Site(settings, hub, Addresses(settings), rates, Receipts(hub), peers)
+        arena = Arena(hub)
+        site = Site(settings, hub, Addresses(settings), rates, Receipts(hub), peers, arena)
         runner = web.AppRunner(
             make_app(site),
             access_log=None,
@@ -83,10 +85,15 @@ async def serving(
         # Undone in reverse: rooms are saved and their sockets told before anything is cut off.
         stack.push_async_callback(runner.cleanup)
         stack.push_async_callback(peers.close, unavailable("the server is restarting"), _GRACE_S)
+        stack.callback(arena.close)
         stack.push_async_callback(hub.close)
         stack.callback(Periodic(clock, 60_000, rates.forget_repaid).cancel)
         for name in game_names():
             describe_game(name)  # import each game now, not in the middle of someone's move
+        try:
+            await arena.open()
+        except StoreError as error:
+            raise CannotServe(str(error)) from None
         if settings.channel:
             await _open_channel(hub)
         server = _describe(site, listener.getsockname()[1])

@@ -26,6 +26,8 @@ class Limits:
     unsent_bytes: int = spec("Output waiting for one socket", default=_MIB, between=(_KIB, 2**30))
     sockets_per_address: int = spec("Sockets and long polls", default=2000, between=_COUNT)
     rooms_per_minute: int = spec("New rooms from one address", default=600, between=_COUNT)
+    accounts_per_hour: int = spec("New accounts from one address", default=1000, between=_COUNT)
+    tournaments_per_hour: int = spec("New tournaments from one address", default=60, between=_COUNT)
     refusals_per_minute: int = spec(
         "Refused requests from one address, or with one valid token", default=1200, between=_COUNT
     )
@@ -57,6 +59,10 @@ class Settings:
 
     channel: bool = True
     """Offer a repeating simulation in the lobby."""
+
+    registration: bool = True
+    """Let people make accounts: anyone, or with a `class_code` only those who know it."""
+    class_code: str | None = attrs.field(default=None, repr=False)
 
     creators: tuple[str, ...] = ()
     browser_files: Path | None = None

@@ -105,6 +105,8 @@ class _Creator(click.ParamType[str]):
     metavar="NAME=VALUE",
     help="Change a limit. GET /v1/server lists them.",
 )
+@click.option("--class-code", metavar="CODE", help="Only those who know it can make an account.")
+@click.option("--no-registration", is_flag=True, help="Make no new accounts. Guests still play.")
 @click.option("--no-rate-limits", is_flag=True, help="For load tests.")
 @click.option("--survive-power-loss", is_flag=True, help="Wait for the disk at every commit.")
 @click.option("--no-channel", is_flag=True, help="Start no repeating simulation for the lobby.")
@@ -121,6 +123,8 @@ def serve(
     allow_origin: tuple[str, ...],
     trusted_proxy: tuple[str, ...],
     limit: Limits,
+    class_code: str | None,
+    no_registration: bool,
     no_rate_limits: bool,
     survive_power_loss: bool,
     no_channel: bool,
@@ -132,6 +136,8 @@ def serve(
     """
     if lan and host is not None and is_loopback(host):
         raise click.UsageError(f"--lan lets other machines in, which --host {host} cannot do")
+    if class_code is not None and not 0 < len(class_code.strip()) <= 128:
+        raise click.UsageError("--class-code must have 1 to 128 characters")
     settings = Settings(
         data=data,
         host=host or ("0.0.0.0" if lan else "127.0.0.1"),
@@ -143,6 +149,8 @@ def serve(
         limits=limit,
         survive_power_loss=survive_power_loss,
         channel=not no_channel,
+        registration=not no_registration,
+        class_code=class_code,
         creators=creator,
         browser_files=BROWSER_FILES,
     )

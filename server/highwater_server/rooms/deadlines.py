@@ -18,10 +18,15 @@ def next_deadline(table: Table, limits: Limits) -> tuple[int, Input]:
     if progress.status == "waiting":
         return progress.changed_at + limits.waiting_s * 1000, REMOVE
     if progress.status == "finished":
+        if setup.event is not None:
+            return NEVER, REMOVE
         kept_s = limits.simulated_s if setup.timing == "simulation" else limits.finished_s
         return progress.changed_at + kept_s * 1000, REMOVE
     if progress.clock is not None and table.turn is not None:
         if progress.clock.yet_to_move:
+            if setup.show_up_s is not None:
+                since = max(progress.began_at, progress.clock.turn_began_at)
+                return since + setup.show_up_s * 1000, ("no_show", table.turn)
             return progress.began_at + limits.begin_s * 1000, _NOT_BEGUN
         return progress.clock.runs_out_at(table.turn), ("time_out", table.turn)
     if setup.timing == "lasting":

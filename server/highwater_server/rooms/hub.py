@@ -3,8 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Coroutine, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from typing import Any
 
 import attrs
@@ -23,6 +22,7 @@ from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import Setup, prepare_sequel
 from highwater_server.rooms.table import Table
 from highwater_server.rooms.ticker import Ticker
+from highwater_server.rooms.workshop import Workshop
 from highwater_server.settings import Limits
 from highwater_server.store.interface import Store, StoreError
 
@@ -46,10 +46,11 @@ class Hub:
         self.journal = Journal(store, clock, self._drop_unsaved)
         self.ticker = Ticker(clock, limits.steps_per_s)
         self.house_bots = HouseBots()
-        self.workshop = ThreadPoolExecutor(1, "workshop")
-        """For slow work, such as making a board. One thread: more would only crowd out the loop."""
+        self.workshop = Workshop()
         self.rooms: dict[str, Room] = {}
         self.closing = False
+        self.on_arranged_end: Callable[[str], None] = lambda _: None
+        """Told the id of a ladder or tournament room that has finished, before that is stored."""
         self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._failed: set[str] = set()
         self._dropped: set[str] = set()
@@ -134,7 +135,7 @@ class Hub:
                 room.save()
         await self.settle()
         await self.journal.close()
-        self.workshop.shutdown(wait=False, cancel_futures=True)
+        self.workshop.close()
 
     def _require_open(self) -> None:
         if self.closing:
@@ -184,8 +185,8 @@ class Hub:
 
     async def _make_sequel(self, room: Room) -> None:
         progress = room.table.progress
-        setup, game = await asyncio.get_running_loop().run_in_executor(
-            self.workshop, prepare_sequel, room.table.setup, progress.steps_per_s
+        setup, game = await self.workshop.run(
+            "sequels", prepare_sequel, room.table.setup, progress.steps_per_s
         )
         if room.gone is None and progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]

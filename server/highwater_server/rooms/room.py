@@ -49,6 +49,7 @@ class Host(Protocol):
     ticker: Ticker
     house_bots: HouseBots
     limits: Limits
+    on_arranged_end: Callable[[str], None]
 
     def forget(self, room: "Room", *, game_failed: bool = False) -> None: ...
 
@@ -106,6 +107,8 @@ class Room:
         if record is not None:
             batch.changes.records[self.id] = record
             self._parked, self._snapshot_seq = False, seq
+            if table.setup.event is not None and table.progress.result is not None:
+                host.on_arranged_end(self.id)
         if batch is self._last_batch and self._open_output is not None:
             self._open_output.messages.append(frame)
         else:

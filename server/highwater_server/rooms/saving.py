@@ -77,6 +77,7 @@ def record_of(table: Table, wake_at: int | None) -> Record:
     }
     locked = setup.password is not None
     listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
+    accounts = {seat.account for seat in progress.seats if seat and seat.account}
     return Record(
         id=setup.id,
         seq=progress.seq,
@@ -87,6 +88,7 @@ def record_of(table: Table, wake_at: int | None) -> Record:
         channel=setup.channel,
         listing=pack(write(listing)),
         wake_at=wake_at,
+        accounts=() if progress.status == "finished" else tuple(accounts),
     )
 
 

@@ -24,13 +24,15 @@ class Seat:
     transfer: str | None = None
     """The digest of a code that claims this seat, until `transfer_ends_at`."""
     transfer_ends_at: int = 0
+    account: str | None = None
+    """The id of the account whose key also acts for this seat."""
 
     def view(self) -> Map:
         return {"name": self.name, "bot": self.bot}
 
     def again(self) -> "Seat":
         """The same player, at a new table."""
-        return Seat(self.name, self.bot, self.token, self.house_bot)
+        return Seat(self.name, self.bot, self.token, self.house_bot, account=self.account)
 
     def is_repeat(self, action_id: int, action: Any) -> bool:
         """True for a retry of the last action, and False for the next. Else `id_conflict`."""

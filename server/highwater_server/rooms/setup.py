@@ -30,6 +30,15 @@ class Setup:
     host: str
     """The digest of the host's token."""
     password: str | None
+    account: str | None = None
+    """The id of the account whose key also stands for the host's token."""
+    event: str | None = None
+    """The ladder or the tournament that arranged this game. Such a room is kept always."""
+    show_up_s: int | None = None
+    """How long a seat has for its first move, before it forfeits."""
+
+    def is_hosted_by(self, token_digest: str | None, account: str | None) -> bool:
+        return token_digest == self.host or (account is not None and account == self.account)
 
 
 def prepare(request: NewRoom, host: str) -> tuple[Setup, AnyGame]:
@@ -83,5 +92,7 @@ def prepare_sequel(earlier: Setup, steps_per_s: float | None) -> tuple[Setup, An
         options=running.shown_options(game),
         custom=running.changes_rules(game, earlier.asked),
         pace=pace,
+        event=None,
+        show_up_s=None,
     )
     return setup, game

@@ -81,9 +81,12 @@ class Table:
             raise Refusal(Code.NOT_FOUND, f"nobody is in seat {number}")
         return seat
 
-    def seat_of(self, token_digest: str | None) -> int | None:
-        seats = enumerate(self.progress.seats)
-        return next((n for n, seat in seats if seat and seat.token == token_digest), None)
+    def seat_of(self, token_digest: str | None, account: str | None = None) -> int | None:
+        """The token's seat, or the first that belongs to the account."""
+        for number, seat in enumerate(self.progress.seats):
+            if seat and (seat.token == token_digest or (account and seat.account == account)):
+                return number
+        return None
 
     def free_seat(self) -> int:
         if self.progress.status == "finished" or None not in self.progress.seats:
@@ -192,9 +195,16 @@ class Table:
         self.progress.aged_to = at
 
     def _sit(
-        self, at: int, report: Report, name: str, bot: bool, token: str, house_bot: str | None
+        self,
+        at: int,
+        report: Report,
+        name: str,
+        bot: bool,
+        token: str,
+        house_bot: str | None,
+        account: str | None = None,
     ) -> None:
-        self.progress.seats[self.free_seat()] = Seat(name, bot, token, house_bot)
+        self.progress.seats[self.free_seat()] = Seat(name, bot, token, house_bot, account=account)
         report.event("join", f"{name} joined")
         self._begin_if_seated(at)
 
@@ -214,6 +224,10 @@ class Table:
         text = f"{self.seat(number).name} ran out of time."
         self._finish(Result.forfeit("timeout", text, self.game.scores(), number), report)
         return True
+
+    def _no_show(self, at: int, report: Report, number: int) -> None:
+        text = f"{self.seat(number).name} did not show up."
+        self._finish(Result.forfeit("no_show", text, self.game.scores(), number), report)
 
     def _stop(self, at: int, report: Report, reason: str, text: str) -> None:
         self._finish(Result.undecided(reason, text, self.game.scores()), report)
@@ -262,6 +276,7 @@ class Table:
         "sit": _sit,
         "leave": _leave,
         "time_out": _time_out,
+        "no_show": _no_show,
         "stop": _stop,
         "control": _control,
         "away": _set_away,

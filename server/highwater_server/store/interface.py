@@ -32,6 +32,9 @@ class Record:
     """When the room next needs attention, or None while the server has it in memory. The store
     makes such rooms due when it is opened, because that server is gone."""
 
+    accounts: tuple[str, ...] = ()
+    """Those with a seat in it, while it is not finished."""
+
 
 @attrs.frozen
 class Receipt:
@@ -51,6 +54,8 @@ class Changes:
     records: dict[str, Record] = attrs.Factory(dict)
     removed: list[str] = attrs.Factory(list)
     receipts: list[Receipt] = attrs.Factory(list)
+    documents: dict[str, bytes | None] = attrs.Factory(dict)
+    """What is not a room, such as an account, by an ASCII key. None removes one."""
 
 
 @attrs.frozen
@@ -84,5 +89,11 @@ class Store(Protocol):
         """Rooms whose `wake_at` is no later than `by`, the longest overdue first."""
 
     async def receipt(self, key: bytes) -> bytes | None: ...
+
+    async def rooms_of(self, account: str, limit: int) -> list[str]:
+        """Rooms whose latest record names the account, newest first."""
+
+    async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
+        """Keys and documents from `first` to just below `end`, compared as bytes, highest first."""
 
     async def close(self) -> None: ...

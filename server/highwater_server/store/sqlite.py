@@ -57,7 +57,8 @@ class SqliteStore:
     async def commit(self, changes: Changes, now: int) -> None:
         overdue = self._overdue_rooms()
         try:
-            if changes.records or changes.removed or changes.receipts or not changes.entries:
+            more = changes.records or changes.removed or changes.receipts or changes.documents
+            if more or not changes.entries:
                 self._commit_everything(changes, now, [*changes.records, *overdue])
             elif overdue:
                 self._commit_everything(changes, now, overdue)
@@ -113,6 +114,17 @@ class SqliteStore:
     async def receipt(self, key: bytes) -> bytes | None:
         rows = self._select("SELECT reply FROM receipts WHERE key = ?", key)
         return rows[0][0] if rows else None
+
+    async def rooms_of(self, account: str, limit: int) -> list[str]:
+        sql = (
+            "SELECT id FROM seats JOIN rooms ON id = room WHERE account = ? "
+            "ORDER BY position DESC LIMIT ?"
+        )
+        return [room_id for (room_id,) in self._select(sql, account, limit)]
+
+    async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
+        sql = "SELECT * FROM documents WHERE key >= ? AND key < ? ORDER BY key DESC LIMIT ?"
+        return self._select(sql, first, end, limit)
 
     async def close(self) -> None:
         self._db.close()
@@ -192,6 +204,12 @@ class SqliteStore:
             db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))
             db.execute("DELETE FROM origins WHERE room = ?", (room_id,))
             db.execute("DELETE FROM history WHERE room = ?", (room_id,))
+            db.execute("DELETE FROM seats WHERE room = ?", (room_id,))
+        for key, document in changes.documents.items():
+            if document is None:
+                db.execute("DELETE FROM documents WHERE key = ?", (key,))
+            else:
+                db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (key, document))
         db.execute("DELETE FROM receipts WHERE expires_at < ?", (now,))
         db.executemany(
             "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)",
@@ -210,6 +228,9 @@ class SqliteStore:
             " listing = :listing, seq = :seq, snapshot = :snapshot",
             attrs.asdict(record, recurse=False),
         )
+        self._db.execute("DELETE FROM seats WHERE room = ?", (record.id,))
+        for account in record.accounts:
+            self._db.execute("INSERT INTO seats VALUES (?, ?)", (record.id, account))
 
     def _file(self, room_id: str, fresh: list[Entry]) -> None:
         waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, 0, [])

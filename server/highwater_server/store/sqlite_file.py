@@ -46,6 +46,13 @@ MIGRATIONS: Sequence[str] = (
     CREATE TABLE tail (position INTEGER PRIMARY KEY, now INTEGER NOT NULL, entries BLOB NOT NULL);
     CREATE TABLE receipts (key BLOB PRIMARY KEY, expires_at INTEGER NOT NULL, reply BLOB NOT NULL);
     CREATE INDEX receipts_expiring ON receipts (expires_at);
+    CREATE TABLE seats (
+        room TEXT NOT NULL,
+        account TEXT NOT NULL,
+        PRIMARY KEY (room, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX seats_by_account ON seats (account);
+    CREATE TABLE documents (key TEXT PRIMARY KEY, document BLOB NOT NULL);
     """,
 )
 """Script n takes the schema from version n to n + 1. A released script is never edited."""

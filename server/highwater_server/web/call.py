@@ -9,6 +9,8 @@ from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server import credentials
+from highwater_server.arena.accounts import Account
+from highwater_server.arena.arena import Arena
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.room import Room
 from highwater_server.settings import Settings
@@ -30,6 +32,7 @@ class Site:
     rates: Rates
     receipts: Receipts
     peers: Peers
+    arena: Arena
 
 
 class Call:
@@ -41,6 +44,21 @@ class Call:
         self.receipt_secret: bytes | None = None
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         self._token = credentials.digest(token.strip()) if scheme.lower() == "bearer" else None
+        self._sent_key = self._token is not None and credentials.is_key(token.strip())
+
+    @property
+    def account(self) -> str | None:
+        """The id of the key's account. A dead key is refused, not taken for a guest."""
+        account = self.site.arena.accounts.ids_by_key.get(self._token)
+        if account is None and self._sent_key:
+            raise Refusal(Code.BAD_TOKEN, "that key is wrong, replaced or revoked: sign in again")
+        return account
+
+    def signed_in(self) -> Account:
+        if (account := self.account) is None:
+            raise needs_token("an account's key")
+        self.payer = account
+        return self.site.arena.accounts.stored[account]
 
     @contextlib.asynccontextmanager
     async def room(self) -> AsyncIterator[Room]:
@@ -51,10 +69,10 @@ class Call:
             yield room
 
     def is_host(self, room: Room) -> bool:
-        return self._token == room.table.setup.host
+        return room.table.setup.is_hosted_by(self._token, self.account)
 
     def seat_if_any(self, room: Room) -> int | None:
-        return room.table.seat_of(self._token)
+        return room.table.seat_of(self._token, self.account)
 
     def seat(self, room: Room) -> int:
         if (seat := self.seat_if_any(room)) is None:

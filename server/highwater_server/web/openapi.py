@@ -13,6 +13,8 @@ from highwater_server.web.routing import Route
 
 _PATH_PARAMETERS = {
     "id": {"description": "The room's code, in either case", "schema": {"type": "string"}},
+    "player": {"description": "An account's id", "schema": {"type": "string"}},
+    "tournament": {"description": "The tournament's code", "schema": {"type": "string"}},
     "n": {"description": "A seat's number", "schema": {"type": "integer", "minimum": 0}},
 }
 _IDEMPOTENCY_KEY = {

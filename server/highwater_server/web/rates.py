@@ -54,6 +54,9 @@ class Rates:
         self.new_rooms = allowance(limits.rooms_per_minute, 60, "new rooms from this address")
         self.refusals = allowance(limits.refusals_per_minute, 60, "refused requests")
         self.guesses = allowance(60, 60, "wrong passwords or codes for this room")
+        self.new_accounts = allowance(limits.accounts_per_hour, 3600, "new accounts")
+        self.new_tournaments = allowance(limits.tournaments_per_hour, 3600, "new tournaments")
+        self.code_guesses = allowance(200, 600, "wrong class codes")
         # These two only ever slow a socket down.
         self.chatter = allowance(20, 4, "chat lines and snapshots")
         self.unprompted = allowance(1000, 2, "actions in a game without turns")
@@ -75,5 +78,6 @@ class Rates:
                 del self._held[address]
 
     def forget_repaid(self) -> None:
-        for each in (self.new_rooms, self.refusals, self.guesses, self.chatter, self.unprompted):
-            each.forget_repaid()
+        for each in vars(self).values():
+            if isinstance(each, Allowance):
+                each.forget_repaid()

@@ -1,6 +1,5 @@
 """Making, finding, reading, controlling and deleting rooms."""
 
-import asyncio
 import io
 import re
 
@@ -35,10 +34,11 @@ async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
     if body.name is not None:
         check_line("name", body.name, call.site.settings.limits.name_length)
         token = credentials.new_token("seat")
-        seated.append(Seat(body.name, body.bot, credentials.digest(token)))
-    setup, game = await asyncio.get_running_loop().run_in_executor(
-        call.site.hub.workshop, prepare, body, credentials.digest(host_token)
+        seated.append(Seat(body.name, body.bot, credentials.digest(token), account=call.account))
+    setup, game = await call.site.hub.workshop.run(
+        call.address, prepare, body, credentials.digest(host_token)
     )
+    setup = attrs.evolve(setup, account=call.account)
     call.site.rates.new_rooms.take(call.address)
     room = await call.site.hub.create(setup, game, seated)
     url, seat = call.url_of(room.id), 0 if seated else None
@@ -87,6 +87,7 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
             url=call.url_of(room.id),
             locked=setup.password is not None,
             seed=setup.seed if progress.status == "finished" else None,
+            event=setup.event,
         )
 
 
@@ -107,6 +108,10 @@ async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
 async def delete_room(call: Call) -> None:
     """Delete a room, with its replay"""
     async with call.room() as room:
+        if room.table.setup.event is not None:
+            raise Refusal(
+                Code.ARRANGED, "a rated or tournament game is kept, and cannot be deleted"
+            )
         call.require_host(room)
         room.remove()
 

@@ -40,7 +40,8 @@ async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
             await _check_password(call, room, body.password)
         seat, token = room.table.free_seat(), credentials.new_token("seat")
         name, is_bot = body.name or body.house_bot, body.bot or body.name is None
-        room.submit(("sit", name, is_bot, credentials.digest(token), body.house_bot))
+        account = None if body.house_bot else call.account
+        room.submit(("sit", name, is_bot, credentials.digest(token), body.house_bot, account))
         return call.once(rest.TakenSeat(seat, token))
 
 
@@ -51,8 +52,8 @@ async def _check_password(call: Call, room: Room, password: str | None) -> None:
         raise Refusal(Code.BAD_PASSWORD, "this room needs a password to sit")
     guesses, guesser = call.site.rates.guesses, (call.address, room.id)
     guesses.take(guesser)  # before the slow check, so that guesses sent together count too
-    matches = await asyncio.get_running_loop().run_in_executor(
-        call.site.hub.workshop, credentials.password_matches, password, stored
+    matches = await call.site.hub.workshop.run(
+        call.address, credentials.password_matches, password, stored
     )
     if not matches:
         raise Refusal(Code.BAD_PASSWORD, "that is not this room's password")

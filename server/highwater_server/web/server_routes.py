@@ -15,7 +15,13 @@ from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
 from highwater_server.rooms.journal import unavailable
-from highwater_server.web import openapi, room_routes, seat_routes
+from highwater_server.web import (
+    account_routes,
+    openapi,
+    room_routes,
+    seat_routes,
+    tournament_routes,
+)
 from highwater_server.web.bodies import Download
 from highwater_server.web.call import Call, Site
 from highwater_server.web.routing import Route, Routes
@@ -26,7 +32,8 @@ routes = Routes()
 
 
 def all_routes() -> list[Route]:
-    return [*room_routes.routes, *seat_routes.routes, *routes]
+    modules = (room_routes, seat_routes, account_routes, tournament_routes)
+    return [*(route for module in modules for route in module.routes), *routes]
 
 
 @functools.cache
@@ -61,6 +68,8 @@ async def describe_server(call: Call) -> rest.ServerInfo:
     settings = call.site.settings
     features = {
         "channel": settings.channel,
+        "class_code": settings.registration and settings.class_code is not None,
+        "registration": settings.registration and settings.class_code is None,
         "rate_limits": settings.rate_limits,
         "survives_power_loss": settings.survive_power_loss,
     }

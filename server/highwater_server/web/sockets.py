@@ -91,8 +91,9 @@ class _Conversation:
             token = self._read_hello(data)
             async with self._call.room() as room:
                 digest = None if token is None else credentials.digest(token)
-                seat = room.table.seat_of(digest)
-                if seat is None and digest not in (None, room.table.setup.host):
+                account = self._call.site.arena.accounts.ids_by_key.get(digest)
+                seat = room.table.seat_of(digest, account)
+                if seat is None and digest and not room.table.setup.is_hosted_by(digest, account):
                     raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
                 self._stay = Attendance(room, self._call.site.hub.clock, self._peer, seat)
                 self._stay.enter()

@@ -1,0 +1,177 @@
+"""The bodies and replies of the arena's routes: accounts, the ladder and tournaments."""
+
+from typing import Literal, TypeAlias
+
+import attrs
+
+from highwater_protocol.rest import ClockSetting, Status
+from highwater_protocol.shapes import spec
+from highwater_protocol.values import MAX_INTEGER, Map
+
+ARENA_GAME = "pacman-duel"
+LADDER = "ladder"
+"""The `event` of a ladder game. That of a tournament's game is the tournament's id."""
+
+Format: TypeAlias = Literal["round-robin", "swiss", "knockout"]
+Outcome: TypeAlias = Literal["win", "loss", "draw"]
+
+
+@attrs.frozen
+class NewAccount:
+    name: str = spec("Unique on this server, whatever its letter case")
+    bot: bool = spec("Labels the account as a bot's", default=False)
+    code: str | None = spec("The class code, if the server has one", default=None, length=(1, 128))
+
+
+@attrs.frozen
+class Player:
+    id: str = spec("Never changes")
+    name: str = spec("The account's name")
+    bot: bool = spec("The account is a bot's")
+    rating: int = spec("The estimate of its strength, from 1500 at the start")
+    uncertainty: int = spec("Two standard deviations of that estimate")
+    wins: int = spec("Rated games won")
+    draws: int = spec("Rated games drawn")
+    losses: int = spec("Rated games lost")
+
+
+@attrs.frozen
+class Credentials:
+    player: Player = spec("The account")
+    key: str = spec("Stands for the account, its seats and its rooms. It is shown only now")
+
+
+@attrs.frozen
+class HeldSeat:
+    room: str = spec("The room's code")
+    game: str = spec("The game's name")
+    status: Status = spec("As in the room's state")
+    seat: int = spec("The seat's number")
+    last_id: int = spec("The id of its last applied action")
+    event: str | None = spec("`ladder` or a tournament's id, if the server arranged the game")
+
+
+@attrs.frozen
+class HeldSeats:
+    seats: list[HeldSeat] = spec("In rooms that are not finished, the newest first")
+
+
+@attrs.frozen
+class NextGame:
+    room: str | None = spec("Connect to it with the account's key. Null if there is none yet")
+    over: bool = spec("No more games will come, so stop asking", default=False)
+
+
+@attrs.frozen
+class LadderQuery:
+    offset: int = spec("Players to skip", default=0, between=(0, MAX_INTEGER))
+    limit: int = spec("Players in a page", default=200, between=(1, 500))
+
+
+@attrs.frozen
+class Leaderboard:
+    players: list[Player] = spec("Best first, by rating less uncertainty")
+    total: int = spec("Accounts that have played a rated game")
+    waiting: int = spec("Accounts that are waiting for an opponent now")
+
+
+@attrs.frozen
+class RatedGame:
+    number: int = spec("Counts this player's rated games, from 1")
+    room: str = spec("Its replay is kept always")
+    opponent: str = spec("The opponent's id")
+    opponent_name: str = spec("The opponent's name")
+    outcome: Outcome = spec("For this player")
+    reason: str = spec("As in the room's result")
+    scores: list[int] = spec("This player's, then the opponent's")
+    rating: int = spec("After the game")
+    uncertainty: int = spec("After the game")
+
+
+@attrs.frozen
+class ProfileQuery:
+    before: int | None = spec("Only games with a lower number", default=None, between=(1, 10**9))
+    limit: int = spec("Games in a page", default=100, between=(1, 200))
+
+
+@attrs.frozen
+class Profile:
+    player: Player = spec("The account")
+    games: list[RatedGame] = spec("The latest first")
+
+
+@attrs.frozen
+class NewTournament:
+    name: str = spec("The name to show")
+    format: Format = spec("How players are paired", default="swiss")
+    rounds: int | None = spec(
+        "For a Swiss tournament; enough to find a winner unless given",
+        default=None,
+        between=(1, 30),
+    )
+    options: Map = spec("The duel's options", default=attrs.Factory(dict))
+    clock: ClockSetting = spec("For every game", default=ClockSetting())
+    show_up_s: int = spec(
+        "Seconds to make one's first move in a game, or forfeit it", default=120, between=(1, 86400)
+    )
+
+
+@attrs.frozen
+class Tournament:
+    id: str = spec("The tournament's code")
+    name: str = spec("The name to show")
+    url: str = spec("The sign-up link, which becomes the live page")
+    format: Format = spec("How players are paired")
+    status: Status = spec("`waiting` while players sign up")
+    organiser: str = spec("The id of the account that made it")
+    entries: int = spec("Players who have signed up")
+    round: int = spec("The round being played, from 1; 0 before the start")
+    rounds: int = spec("How many there are; 0 before the start")
+    clock: ClockSetting = spec("For every game")
+    show_up_s: int = spec("Seconds to make one's first move in a game, or forfeit it")
+
+
+@attrs.frozen
+class Tournaments:
+    tournaments: list[Tournament] = spec("The newest 50, unfinished ones first")
+
+
+@attrs.frozen
+class Standing:
+    rank: int = spec("From 1")
+    player: str = spec("The account's id")
+    name: str = spec("The account's name")
+    bot: bool = spec("The account is a bot's")
+    points: float = spec("From finished matches and byes", default=0)
+    wins: int = spec("Games won", default=0)
+    draws: int = spec("Games drawn", default=0)
+    losses: int = spec("Games lost, forfeits included", default=0)
+    forfeits: int = spec("Games lost by not showing up, or on time", default=0)
+    strength: float = spec("A tie-break, from the opponents' points", default=0)
+    margin: int = spec("A tie-break: own game scores less the opponents'", default=0)
+
+
+@attrs.frozen
+class Match:
+    """Two games on one board, with the seats swapped for the second."""
+
+    round: int = spec("From 1")
+    table: int = spec("From 1, the top of the table or bracket")
+    players: list[str | None] = spec("Two ids. Null is a bye, or a place yet to be won")
+    rooms: list[str] = spec("Its games so far")
+    points: list[float] = spec("By player: 1 for each game won, and a half for each drawn")
+    finished: bool = spec("Until then, the last of `rooms` is being played")
+    winner: str | None = spec("Who won it or, in a knockout, went through")
+
+
+@attrs.frozen
+class TournamentQuery:
+    round: int | None = spec("Whose matches to list", default=None, between=(1, 1000))
+
+
+@attrs.frozen
+class TournamentView:
+    tournament: Tournament = spec("What it is and how far it has come")
+    standings: list[Standing] = spec("Best first; before the start, in the order of signing up")
+    matches: list[Match] = spec("The present round's, the top one first; in a knockout, all")
+    rules: list[str] = spec("Pairing, scoring, byes and tie-breaks, in sentences")

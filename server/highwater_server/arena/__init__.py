@@ -1,0 +1,1 @@
+"""Accounts, the ladder and hosted tournaments. `arena` ties the parts together."""

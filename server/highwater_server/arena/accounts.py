@@ -1,0 +1,73 @@
+"""Accounts: a name, a key and a rating."""
+
+import unicodedata
+
+import attrs
+
+from highwater_protocol.arena import Credentials, Player
+from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.values import quoted
+from highwater_server import credentials
+from highwater_server.arena.ledger import Ledger, Shelf
+from highwater_server.arena.ratings import Rating
+
+
+@attrs.frozen
+class Account:
+    id: str
+    name: str
+    bot: bool
+    key: str | None = None
+    """The digest of its key, or None once that is revoked."""
+    rating: Rating = attrs.Factory(Rating)
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def view(self) -> Player:
+        figures = round(self.rating.mean), round(self.rating.uncertainty)
+        return Player(self.id, self.name, self.bot, *figures, self.wins, self.draws, self.losses)
+
+
+class Accounts(Shelf[Account]):
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger, "account/", Account)
+        self.ids_by_key: dict[str | None, str] = {}
+        self._names: set[str] = set()
+
+    def changed(self, old: Account | None, new: Account | None) -> None:
+        if old is not None:
+            self.ids_by_key.pop(old.key, None)
+            self._names.discard(_folded(old.name))
+        if new is not None:
+            self._names.add(_folded(new.name))
+            if new.key is not None:
+                self.ids_by_key[new.key] = new.id
+
+    def register(self, name: str, *, bot: bool) -> Credentials:
+        if not _folded(name):
+            raise bad_request("name must have a character that can be seen")
+        if _folded(name) in self._names:
+            message = f"the name {quoted(name)} is taken: choose another, or sign in with its key"
+            raise Refusal(Code.NAME_TAKEN, message)
+        while (account_id := credentials.new_room_id()) in self.stored:
+            pass
+        return self.give_key(Account(account_id, name.strip(), bot))
+
+    def give_key(self, account: Account) -> Credentials:
+        key = credentials.new_token("key")
+        self.put(account.id, attrs.evolve(account, key=credentials.digest(key)))
+        return Credentials(account.view(), key)
+
+    def revoke_key(self, account: Account) -> None:
+        self.put(account.id, attrs.evolve(account, key=None))
+
+
+def _folded(name: str) -> str:
+    """The same for names that differ only in case, spacing, width or invisible characters."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join("".join(c for c in letters if unicodedata.category(c) != "Cf").split())

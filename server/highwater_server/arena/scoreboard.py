@@ -1,0 +1,70 @@
+"""A hosted tournament as the public sees it."""
+
+from highwater_games import tournaments as pure
+from highwater_protocol.arena import Match, Standing
+from highwater_server.arena.accounts import Account, Accounts
+from highwater_server.arena.tournaments import Position
+
+
+def entry(place: int, account: Account) -> Standing:
+    """A row of the table before the start."""
+    return Standing(place, account.id, account.name, account.bot)
+
+
+def standings(position: Position, accounts: Accounts) -> list[Standing]:
+    return [_standing(row, accounts.stored[row.name]) for row in position.tournament.standings()]
+
+
+def matches(position: Position, number: int | None) -> list[Match]:
+    """One round's matches, or the whole of a knockout's bracket."""
+    tournament = position.tournament
+    if tournament.format == "knockout":
+        slots = [slot for column in tournament.bracket() for slot in column]
+        return [_in_bracket(position, slot) for slot in slots if number in (None, slot.round)]
+    rounds = dict(enumerate(tournament.schedule, 1))
+    return [_at_table(position, pairing) for pairing in rounds.get(number or tournament.round, ())]
+
+
+def _standing(row: pure.Standing, account: Account) -> Standing:
+    return Standing(
+        rank=row.rank,
+        player=account.id,
+        name=account.name,
+        bot=account.bot,
+        points=row.points,
+        wins=row.wins,
+        draws=row.draws,
+        losses=row.losses,
+        forfeits=row.forfeits,
+        strength=row.strength,
+        margin=row.margin,
+    )
+
+
+def _at_table(position: Position, pairing: pure.Pairing) -> Match:
+    players = [pairing.first, pairing.second]
+    rooms, points = _so_far(position, pairing)
+    finished = pairing.second is None or pairing in position.tournament.matches
+    decisive = finished and points[0] != points[1]
+    winner = players[points.index(max(points))] if decisive else None
+    return Match(pairing.round, pairing.table, players, rooms, points, finished, winner)
+
+
+def _in_bracket(position: Position, slot: pure.BracketSlot) -> Match:
+    pairing = pure.Pairing(slot.round, slot.table, slot.first or "", slot.second)
+    rooms, points = _so_far(position, pairing)
+    players = [slot.first, slot.second]
+    return Match(slot.round, slot.table, players, rooms, points, slot.decided, slot.winner)
+
+
+def _so_far(position: Position, pairing: pure.Pairing) -> tuple[list[str], list[float]]:
+    if (meeting := position.meetings.get(pairing)) is None:
+        return [], [0, 0]
+    points = [
+        sum(_POINTS[game.outcome(side ^ number)] for number, game in enumerate(meeting.games))
+        for side in (0, 1)
+    ]
+    return meeting.rooms, points
+
+
+_POINTS: dict[str | None, float] = {"win": 1, "draw": 0.5, "loss": 0}
