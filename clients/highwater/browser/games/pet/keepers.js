@@ -68,8 +68,8 @@ export function keepers(table) {
 				table.keep({ token: (await table.call("POST", "token", {})).token });
 				reopen();
 				// The old socket may have closed before the reply came, which reads as a lost seat.
-			document.getElementById("toasts")?.replaceChildren();
-			toast("Your token is replaced.");
+				document.getElementById("toasts")?.replaceChildren();
+				toast("Your token is replaced.");
 			},
 		);
 
