@@ -91,6 +91,20 @@ async def test_own_rooms_lead_back_to_the_seat(known):
         assert (screen.room.id, screen.room.seats) == (visit.room, [0])
 
 
+async def test_without_colour_the_highlight_still_shows(known, monkeypatch):
+    def marked_text():
+        segments = [segment for strip in screen.strips for segment in strip]
+        return "".join(
+            each.text for each in segments if each.style and each.style.underline
+        ).strip()
+
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with home(known) as screen:
+        await screen.sees("Lobby")
+        await screen.press("down")
+        await screen.until(lambda: marked_text() == "Pac-Man solo")
+
+
 async def test_the_home_screen_says_when_the_server_has_gone(server, known):
     async with home(known) as screen:
         await screen.sees("None yet")
