@@ -1,0 +1,203 @@
+"""`highwater tournament`: a whole field of players, paired and ranked."""
+
+import contextlib
+import json
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from highwater.bots.process import ProcessLimits
+from highwater.bots.referee import Referee
+from highwater.cli import hosted_tournament
+from highwater.cli.arguments import EXISTING_FILE, read_text_file, seed_option, set_option
+from highwater.parallel import MAX_WORKERS, progress_bar
+from highwater.tournament.folder import read_folder
+from highwater.tournament.ledger import open_ledger
+from highwater.tournament.records import GAME, Setup
+from highwater.tournament.report import describe
+from highwater.tournament.results import FAULTS, REPORT, STANDINGS, as_json, write_results
+from highwater.tournament.resuming import take_up
+from highwater.tournament.run import Run
+from highwater.tournament.summary import print_standings
+from highwater_games.tournaments import FORMATS, Format, Tournament
+from highwater_protocol.rest import ClockSetting
+from highwater_protocol.shapes import read
+from highwater_protocol.values import Map, check_value, printable
+
+_MOST_FOR_ROUND_ROBIN = 16
+_SECONDS = click.FloatRange(0, 86_400)
+
+
+@click.group(commands=hosted_tournament.COMMANDS)
+def tournament() -> None:
+    """Run a round robin, Swiss or knockout tournament."""
+
+
+@tournament.command(context_settings={"show_default": True})
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(FORMATS),
+    help=f"Unless given: round-robin for up to {_MOST_FOR_ROUND_ROBIN} bots, swiss for more.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Rounds of a Swiss; enough to find a winner unless given.",
+)
+@click.option("--move-s", type=_SECONDS, default=1.0, metavar="S", help="Free time for a move.")
+@click.option("--bank-s", type=_SECONDS, default=10.0, metavar="S", help="Extra time for a game.")
+@click.option(
+    "--load-s", type=click.IntRange(1, 3600), default=10, metavar="S", help="Time for an import."
+)
+@click.option(
+    "--memory-mib",
+    type=click.IntRange(64, 2**20),
+    default=ProcessLimits().memory_mib,
+    metavar="N",
+    help="Memory for each bot.",
+)
+@seed_option
+@set_option
+@click.option("--board", type=EXISTING_FILE, help="Play every match on this board file.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the results go; FOLDER/results unless given.",
+)
+@click.option("--restart", is_flag=True, help="Start afresh. Earlier results are kept.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, MAX_WORKERS),
+    metavar="N",
+    help="Matches at once; one for each core unless given.",
+)
+@click.option("--json", "wants_json", is_flag=True, help="Print JSON instead of the table.")
+def run(
+    folder: Path,
+    kind: Format | None,
+    rounds: int | None,
+    move_s: float,
+    bank_s: float,
+    load_s: int,
+    memory_mib: int,
+    seed: int | str | None,
+    options: Map,
+    board: Path | None,
+    out: Path | None,
+    restart: bool,
+    jobs: int | None,
+    wants_json: bool,
+) -> None:
+    """Play a folder of bots against each other in Pac-Man duels, offline.
+
+    Each .py file in FOLDER is a bot, unless its name starts with _. One that fails loses its
+    games and stops nothing else. After Ctrl-C, the same command carries on.
+
+    This is not a security sandbox: a bot can do whatever you can. Run code that you do not
+    trust in a container.
+    """
+    if rounds and kind not in (None, "swiss"):
+        raise click.UsageError(f"--rounds is for a Swiss: a {kind} has as many as it needs")
+    clock = read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
+    if not move_s + bank_s:
+        raise click.UsageError("with --move-s and --bank-s both 0, no bot could move")
+    options = _checked(options | {"board": read_text_file(board)} if board else options)
+    out = out or folder / "results"
+    found = read_folder(folder, out)
+    for name in found.passed_over:
+        _say(f"Passed over {name}: a bot is a .py file directly inside the folder.")
+    is_small = len(found.bots) <= _MOST_FOR_ROUND_ROBIN
+    kind = kind or ("round-robin" if is_small and not rounds else "swiss")
+    rounds = Tournament(kind, found.bots, 0, rounds=rounds).rounds
+    # Run from inside FOLDER, a worker would take a bot called signal.py for Python's own.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    with _writing_to(out), open_ledger(out) as ledger:
+        if seed is None:
+            earlier = None if restart else ledger.setup()
+            seed = earlier.seed if earlier else secrets.randbelow(10**9)
+        setup = Setup(
+            *(kind, rounds, printable(str(seed)), options),
+            *(clock.move_s, clock.bank_s, load_s, memory_mib, found.digests),
+        )
+        if kept_in := take_up(ledger, setup, restart=restart):
+            _say(f"The earlier results are now in {kept_in}.")
+        playing = Run(setup, found.bots, ledger)
+        _play(playing, jobs)
+        write_results(playing, out)
+    _present(playing, out, wants_json)
+
+
+def _say(text: str) -> None:
+    # Through sys.stderr as it is now, so that the text appears above the progress bar.
+    print(printable(text), file=sys.stderr)
+
+
+def _checked(options: Map) -> Map:
+    check_value(options)
+    trial = Referee(GAME, options, 0).rules
+    if trial.result is not None:
+        raise click.ClickException("this board's game is already over")
+    for warning in trial.warnings:
+        _say(f"Warning: {warning}")
+    return options
+
+
+@contextlib.contextmanager
+def _writing_to(out: Path) -> Iterator[None]:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise click.ClickException(
+            printable(f"cannot write {error.filename}: {error.strerror}. Close it, or use --out")
+        ) from None
+
+
+def _play(playing: Run, jobs: int | None) -> None:
+    total, done = playing.tournament.total_matches, len(playing.records)
+    _say(f"{describe(playing)}, --seed {playing.setup.seed}")
+    if playing.tournament.finished:
+        _say("This tournament has been played already. Add --restart to play it again.")
+    elif done:
+        _say(f"Resuming after {done:,} of {total:,} matches.")
+    told, announced = set(playing.mishaps), 0
+    try:
+        with (
+            progress_bar(total, "matches") as advance,
+            contextlib.closing(playing.play(jobs)) as ended,
+        ):
+            advance(done)
+            for record in ended:
+                if record.pairing.round != announced and not sys.stderr.isatty():
+                    announced = record.pairing.round
+                    _say(f"Round {announced} of {playing.setup.rounds}")
+                for name in sorted(playing.mishaps.keys() - told):
+                    told.add(name)
+                    _say(f"Forfeit: {name} {playing.main_fault(name)}")
+                advance(1)
+    except KeyboardInterrupt:
+        _say(f"Stopped after {len(playing.records):,} of {total:,} matches.")
+        _say("To carry on, run the same command again, without any --restart.")
+        raise
+
+
+def _present(playing: Run, out: Path, wants_json: bool) -> None:
+    if wants_json:
+        click.echo(json.dumps(as_json(playing)))
+    else:
+        _say("")
+        print_standings(playing)
+        _say("")
+    _say(f"Report with replays: {out / REPORT}")
+    _say(f"For a spreadsheet:   {out / STANDINGS}")
+    if playing.mishaps:
+        _say(f"For the authors of bots that forfeited: {out / FAULTS}")

@@ -1,0 +1,1 @@
+"""A tournament for a folder of bots, played with no server."""

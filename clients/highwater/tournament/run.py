@@ -1,0 +1,87 @@
+"""Playing a tournament's rounds on all cores, keeping each match as it ends."""
+
+from collections import Counter, defaultdict
+from collections.abc import Generator, Mapping
+from pathlib import Path
+
+import attrs
+
+from highwater.bots.faults import Fault
+from highwater.parallel import ordered_map, uninterrupted
+from highwater.tournament.ledger import Ledger, unusable
+from highwater.tournament.records import MatchRecord, Setup
+from highwater.tournament.table import Entrant, Table, play_match
+from highwater_games.tournaments import Pairing, Tournament
+
+
+@attrs.frozen
+class Mishap:
+    """One forfeited game."""
+
+    fault: Fault
+    where: str
+
+
+class Run:
+    """A tournament, from wherever its ledger has got to."""
+
+    def __init__(self, setup: Setup, bots: Mapping[str, Path], ledger: Ledger) -> None:
+        self.setup, self._bots, self._ledger = setup, bots, ledger
+        self.records: list[MatchRecord] = []
+        self.mishaps: dict[str, list[Mishap]] = defaultdict(list)
+        self._unloadable: dict[str, Fault | None] = {}
+        try:
+            for record in ledger.matches():
+                self._note(record)
+            self.tournament = self._tournament()
+        except (ValueError, IndexError) as error:
+            raise unusable(ledger.path, error) from None
+
+    def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
+        """Play what is left. Close the iterator to stop the workers."""
+        while not self.tournament.finished:
+            tables = [self._table(pairing) for pairing in self.tournament.pending]
+            with ordered_map(play_match, tables, jobs) as records:
+                for record in records:
+                    with uninterrupted():
+                        self._ledger.add(record)
+                        self._note(record)
+                    yield record
+            self.tournament = self.tournament.after(
+                record.match() for record in self.records[-len(tables) :]
+            )
+
+    def distinct_mishaps(self, name: str) -> list[tuple[Mishap, int]]:
+        """The first game lost to each message, and how many were. The commonest comes first."""
+        mishaps = self.mishaps.get(name, [])
+        first = {mishap.fault.message: mishap for mishap in reversed(mishaps)}
+        counts = Counter(mishap.fault.message for mishap in mishaps)
+        return [(first[message], count) for message, count in counts.most_common()]
+
+    def main_fault(self, name: str) -> str | None:
+        return next((mishap.fault.message for mishap, _ in self.distinct_mishaps(name)), None)
+
+    def _tournament(self) -> Tournament:
+        setup, matches = self.setup, [record.match() for record in self.records]
+        return Tournament(setup.format, self._bots, setup.seed, matches, rounds=setup.rounds)
+
+    def _table(self, pairing: Pairing) -> Table:
+        entrants = tuple(
+            Entrant(name, self._bots[name], self._unloadable.get(name)) for name in pairing.seats(0)
+        )
+        return Table(self.setup, pairing, self.tournament.board_seed(pairing), entrants)
+
+    def _note(self, record: MatchRecord) -> None:
+        self.records.append(record)
+        pairing = record.pairing
+        for side in (0, 1):
+            name, opponent = pairing.seats(side)
+            faults = record.faults_of(name)
+            for number, fault in enumerate(faults):
+                if fault:
+                    where = f"Round {pairing.round} against {opponent}, seat {side ^ number}."
+                    self.mishaps[name].append(Mishap(fault, where))
+            # A fault with no board came before any move. One that hangs there would otherwise
+            # hold up every round.
+            never_loaded = all(fault and not fault.board for fault in faults)
+            self._unloadable[name] = faults[0] if never_loaded else None
