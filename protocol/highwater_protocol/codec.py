@@ -1,6 +1,7 @@
 """The two encodings. Decoding is strict, so the rest of the code sees only plain values."""
 
 import json
+import threading
 from enum import Enum
 from typing import Any
 
@@ -19,8 +20,18 @@ class Encoding(Enum):
     JSON = "application/json"
 
 
+class _PerThread(threading.local):
+    """Making a packer costs more than packing a move, so each thread keeps one."""
+
+    def __init__(self) -> None:
+        self.pack = msgpack.Packer().pack
+
+
+_per_thread = _PerThread()
+
+
 def pack(value: object) -> bytes:
-    return msgpack.packb(value)
+    return _per_thread.pack(value)
 
 
 def unpack(data: bytes) -> Any:

@@ -117,6 +117,7 @@ ServerMessage: TypeAlias = Snapshot | Diff | Ack | Error | Presence | Chat | Pon
 
 _FROM_CLIENT: dict[str, type[ClientMessage]] = {m.type: m for m in ClientMessage.__args__}
 _FROM_SERVER: dict[str, type[ServerMessage]] = {m.type: m for m in ServerMessage.__args__}
+_PLAIN_ACT = {"type", "id", "action"}
 
 
 def to_wire(message: ClientMessage | ServerMessage) -> Map:
@@ -125,6 +126,8 @@ def to_wire(message: ClientMessage | ServerMessage) -> Map:
 
 def client_message(value: Map) -> ClientMessage:
     """Read what a client sent, strictly."""
+    if value.keys() == _PLAIN_ACT and value["type"] == Act.type and type(value["id"]) is int:
+        return Act(value["id"], value["action"])  # nearly every message, at a third of the cost
     fields = value.copy()
     name = fields.pop("type", None)
     shape = _FROM_CLIENT.get(name) if type(name) is str else None

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from highwater_protocol.errors import Code, Refusal, bad_request
@@ -43,16 +44,19 @@ def check_value(value: object, depth: int = MAX_DEPTH) -> None:
 def _check_items(items: list[Any] | tuple[Any, ...] | dict[Any, Any], depth: int) -> None:
     if depth == 0:
         raise Refusal(Code.TOO_LARGE, "lists and maps are nested too deeply")
+    values: Iterable[Any] = items
     if isinstance(items, dict):
-        for key, item in items.items():
+        values = items.values()
+        for key in items:
             if type(key) is not str:
                 raise bad_request(f"map keys must be strings, not {type(key).__name__}")
             if not key.isascii():
                 check_value(key)
-            check_value(item, depth - 1)
-    else:
-        for item in items:
-            check_value(item, depth - 1)
+    for value in values:
+        # Nearly every value is one of these two, and a call for each would double the cost.
+        small = type(value) is int and 0 <= value + 1 <= MAX_INTEGER
+        if not (small or (type(value) is str and value.isascii())):
+            check_value(value, depth - 1)
 
 
 def check_line(field: str, text: str, max_length: int) -> None:

@@ -25,6 +25,11 @@ def game_names() -> list[str]:
     return list(_entry_points())
 
 
+def is_built_in(name: str) -> bool:
+    """Property tests show that these games give only wire values, so rooms need not check."""
+    return name in _BUILT_IN
+
+
 def find_game(name: str) -> type[AnyGame]:
     """The game of that name. Its module is imported only now."""
     if name not in _entry_points():

@@ -71,7 +71,7 @@ async def serving(
         clock = clock or MonotonicClock()
         clock.resume_from(store.opened_at)
         hub = Hub(store, clock, settings.limits)
-        rates, peers = Rates(settings, clock), Peers(clock, settings.limits.unsent_bytes)
+        rates, peers = Rates(settings, clock), Peers(clock, settings.limits)
         arena = Arena(hub)
         site = Site(settings, hub, Addresses(settings), rates, Receipts(hub), peers, arena)
         runner = web.AppRunner(

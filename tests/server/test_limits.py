@@ -43,7 +43,7 @@ async def test_a_message_over_the_limit_closes_the_socket(wire):
     assert await socket.ending() == ("too_large", 1009)
     socket = await wire.enter(duel.id)
     await socket.raw.send_bytes(msgpack.packb({"type": "chat", "text": "x" * 70_000}))
-    assert await socket.next() == 1009
+    assert await socket.ending() == ("too_large", 1009)
 
 
 async def test_new_rooms_are_limited_by_address_and_allowed_again_in_time(tmp_path):

@@ -25,6 +25,8 @@ from highwater_server.settings import Limits, Settings
 from highwater_server.web.addresses import is_loopback
 
 _ORIGIN = r"https?://(\[[0-9a-fA-F:.]+\]|[\w.-]+)(:[0-9]{1,5})?"
+_ALLOCATIONS_PER_COLLECTION = 10_000
+"""A move makes no garbage cycles, so collecting every 700 allocations would be wasted work."""
 _SWITCH_INTERVAL_S = 0.001
 """How long the thread that makes boards may keep the event loop waiting. The default is 5 ms."""
 
@@ -155,6 +157,7 @@ def serve(
         browser_files=BROWSER_FILES,
     )
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     run_with_many_sockets(_serve_until_stopped(settings, show_code=lan))
 

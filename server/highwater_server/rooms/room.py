@@ -10,9 +10,10 @@ import logging
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol, TypeVar
 
+from highwater_games.registry import is_built_in
 from highwater_protocol.codec import pack
 from highwater_protocol.errors import Close, Code, Refusal
-from highwater_protocol.values import Map
+from highwater_protocol.values import MAX_DEPTH, Map, check_value
 from highwater_server.clock import Clock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience, Output
@@ -29,6 +30,8 @@ _log = logging.getLogger(__name__)
 
 _SNAPSHOT_EVERY = 500
 """Entries between snapshots, which is the most that loading a room has to play again."""
+_DIFF_DEPTH = MAX_DEPTH + 3
+"""A value in a diff lies inside the message, its list of ops and one op."""
 _REPEAT_PAUSE_MS = 5000
 _STEP_BACKLOG_MS = 100
 """A room that has fallen further behind than this runs slow, instead of rushing to catch up."""
@@ -70,6 +73,7 @@ class Room:
         self.used_at = host.clock.now()
         self._host = host
         self._parked = parked
+        self._checks_values = not is_built_in(table.setup.game)
         self._snapshot_seq = table.progress.seq
         self._last_batch: Batch | None = None
         self._open_output: Output | None = None
@@ -91,7 +95,10 @@ class Room:
         now = host.clock.now() if now is None else now
         seq = table.progress.seq + 1
         try:
-            frame = saving.frame_of(table.apply(change, now))
+            diff = table.apply(change, now)
+            if self._checks_values:
+                check_value(diff, _DIFF_DEPTH)
+            frame = pack(diff)
             self._deadline = next_deadline(table, host.limits)
             if table.setup.timing != "turns":
                 table.tick_rate()  # if it raises, let that be here and not in the shared ticker

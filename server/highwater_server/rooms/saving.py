@@ -11,15 +11,14 @@ from typing import Any, NamedTuple, Self
 import attrs
 
 from highwater_games import Game, Rng, Traits
-from highwater_games.registry import find_game
+from highwater_games.registry import find_game, is_built_in
 from highwater_games.running import AnyGame, freeze, thaw
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
-from highwater_protocol.messages import Diff, to_wire
 from highwater_protocol.ops import apply_ops, diff
 from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
-from highwater_protocol.values import MAX_INTEGER, Map, check_value
+from highwater_protocol.values import Map, check_value
 from highwater_server.rooms.setup import Setup
 from highwater_server.rooms.table import Input, Progress, Table
 from highwater_server.store.interface import Record, Store, StoredRoom, StoreError
@@ -46,19 +45,10 @@ class Origin:
         return thaw(find_game(self.setup.game), self.setup.options, self.game)
 
 
-def frame_of(change: Diff) -> bytes:
-    """Raises if the game reported something that some client could not read."""
-    for op in change.ops:
-        if type(op[-1]) is not int or abs(op[-1]) > MAX_INTEGER:
-            check_value(op[-1])
-    if change.events:
-        check_value(change.events)
-    return pack(to_wire(change))
-
-
 def checked_state(table: Table) -> Map:
     state = table.state()
-    check_value(state)
+    if not is_built_in(table.setup.game):
+        check_value(state)
     return state
 
 

@@ -15,6 +15,7 @@ from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.messages import Diff
 from highwater_protocol.ops import diff
 from highwater_protocol.rest import ClockReading, Status
+from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
 from highwater_server.rooms.move_clock import MoveClock
 from highwater_server.rooms.seat import Seat
@@ -99,7 +100,8 @@ class Table:
             return None
         return progress.steps_per_s or self.game.tick_rate()
 
-    def apply(self, change: Input, at: int) -> Diff:
+    def apply(self, change: Input, at: int) -> Map:
+        """Returns a `Diff` in its wire form, which is much quicker to build directly."""
         progress, kind = self.progress, change[0]
         report = Report()
         header = None if kind in PLAY and not progress.away else self._header()
@@ -119,13 +121,14 @@ class Table:
         self.turn, self._legal = turn, legal
         progress.seq += 1
         progress.changed_at = at
-        return Diff(
-            progress.seq,
-            report.ops,
-            [change[1], change[2]] if kind == "act" else None,
-            report.events or None,
-            self.clock_reading(at) if clock_changed else None,
-        )
+        message: Map = {"type": Diff.type, "seq": progress.seq, "ops": report.ops}
+        if kind == "act":
+            message["by"] = change[1:3]
+        if report.events:
+            message["events"] = report.events
+        if clock_changed:
+            message["clock"] = write(self.clock_reading(at))
+        return message
 
     def _header(self) -> Map:
         progress = self.progress

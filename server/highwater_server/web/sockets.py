@@ -1,8 +1,9 @@
-"""The reading side of a room's WebSocket."""
+"""What a room's WebSocket says, and how it is answered."""
 
 import asyncio
+import functools
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
 from highwater_protocol import messages
 from highwater_protocol.codec import Encoding, decode
@@ -13,12 +14,11 @@ from highwater_server.rooms.attendance import Attendance
 from highwater_server.rooms.journal import unavailable
 from highwater_server.store.interface import StoreError
 from highwater_server.web.call import Call
-from highwater_server.web.peer import SocketPeer
+from highwater_server.web.peer import SocketPeer, Wait
 from highwater_server.web.rates import Allowance
 
-_BINARY, _TEXT = WSMsgType.BINARY, WSMsgType.TEXT
-_YIELD_EVERY = 32
-"""Buffered messages are read without a pause, so a flood would otherwise hold the loop."""
+_LONGEST_WAIT_MS = 250
+_ENCODINGS = {True: Encoding.MSGPACK, False: Encoding.JSON}
 _CLOSES: dict[str, Close] = {
     Code.BAD_MESSAGE: Close.BAD_HELLO,
     Code.BAD_TOKEN: Close.BAD_TOKEN,
@@ -27,66 +27,52 @@ _CLOSES: dict[str, Close] = {
 
 
 async def serve_socket(call: Call) -> web.StreamResponse:
-    request, site = call.request, call.site
-    # aiohttp closes at its own limit without a word, so ours comes first, with a reason.
-    socket: web.WebSocketResponse[bool] = web.WebSocketResponse(
-        timeout=1,
-        autoclose=False,
-        autoping=False,
-        compress=False,
-        decode_text=False,
-        max_msg_size=4 * site.settings.limits.message_bytes,
-    )
-    if not socket.can_prepare(request).ok or (transport := request.transport) is None:
+    request = call.request
+    handshake = web.WebSocketResponse(compress=False)
+    if not handshake.can_prepare(request).ok or (transport := request.transport) is None:
         raise bad_request("this route is a WebSocket: connect to it with ws:// or wss://")
-    with site.rates.holding(call.address):
-        await socket.prepare(request)
-        conversation = _Conversation(call, SocketPeer(socket, transport, site.peers))
-        try:
-            await conversation.follow(socket)
-        finally:
-            conversation.end()
-    return socket
+    with call.site.rates.holding(call.address):
+        await handshake.prepare(request)
+        if not transport.is_closing():
+            await _Conversation(call, transport).follow()
+    return handshake
 
 
 class _Conversation:
-    def __init__(self, call: Call, peer: SocketPeer) -> None:
-        self._call, self._peer = call, peer
+    def __init__(self, call: Call, transport: asyncio.Transport) -> None:
+        self._call = call
+        self._peer = SocketPeer(transport, call.site.peers, self._receive)
         self._limits, self._rates = call.site.settings.limits, call.site.rates
         self._stay: Attendance | None = None
 
-    async def follow(self, socket: web.WebSocketResponse[bool]) -> None:
-        peer, received = self._peer, 0
-        while True:
-            kind, data, _ = await socket.receive()
-            peer.silent_rounds = 0
-            if kind is _BINARY or kind is _TEXT:
-                assert isinstance(data, bytes)
-                if peer.closed:
-                    pass  # read on to the peer's close: hanging up now could destroy our own
-                elif len(data) > self._limits.message_bytes:
-                    message = f"a message may have {self._limits.message_bytes} bytes at most"
-                    peer.close(Close.TOO_LARGE, Refusal(Code.TOO_LARGE, message))
-                elif self._stay is None:
-                    await self._greet(data, binary=kind is _BINARY)
-                elif allowance := self._answer(self._stay, data, binary=kind is _BINARY):
-                    await self._slow_down(allowance)
-            elif kind is WSMsgType.PING:
-                assert isinstance(data, bytes)
-                peer.control(WSMsgType.PONG, data)
-            elif kind is not WSMsgType.PONG:
-                return
-            received += 1
-            if received % _YIELD_EVERY == 0:
-                await asyncio.sleep(0)
+    async def follow(self) -> None:
+        try:
+            await self._peer.follow()
+        finally:
+            if self._stay is not None:
+                self._stay.leave()
 
-    def end(self) -> None:
-        self._peer.release()
-        if self._stay is not None:
-            self._stay.leave()
+    def _receive(self, data: bytes, binary: bool) -> Wait | None:
+        if (stay := self._stay) is None:
+            self._peer.greeted(binary=binary)
+            return functools.partial(self._greet, data)
+        value: Map = {}
+        try:
+            try:
+                value = self._decode(data, binary=binary)
+                message = messages.client_message(value)
+            except Refusal as refusal:
+                raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
+            allowance = self._obey(stay, message)
+        except Refusal as refusal:
+            # If the room is gone, so is this socket, and the client sends the action again.
+            if stay.room.gone is None:
+                act_id = value.get("id")
+                stay.reply(messages.Error.of(refusal, act_id if type(act_id) is int else None))
+            allowance = self._rates.refusals
+        return None if allowance is None else self._slow_down(allowance)
 
-    async def _greet(self, data: bytes, *, binary: bool) -> None:
-        self._peer.greeted(binary=binary)
+    async def _greet(self, data: bytes) -> None:
         try:
             token = self._read_hello(data)
             async with self._call.room() as room:
@@ -115,26 +101,10 @@ class _Conversation:
         if binary != self._peer.binary:
             chosen = "binary (msgpack)" if self._peer.binary else "text (JSON)"
             raise bad_request(f"frames must stay {chosen}, like the first")
-        return decode(data, Encoding.MSGPACK if binary else Encoding.JSON, self._limits.nesting)
-
-    def _answer(self, stay: Attendance, data: bytes, *, binary: bool) -> Allowance | None:
-        """Deal with one message. Returns the allowance that it counts against, if any."""
-        value: Map = {}
-        try:
-            try:
-                value = self._decode(data, binary=binary)
-                message = messages.client_message(value)
-            except Refusal as refusal:
-                raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
-            return self._obey(stay, message)
-        except Refusal as refusal:
-            # If the room is gone, so is this socket, and the client sends the action again.
-            if stay.room.gone is None:
-                act_id = value.get("id")
-                stay.reply(messages.Error.of(refusal, act_id if type(act_id) is int else None))
-            return self._rates.refusals
+        return decode(data, _ENCODINGS[binary], self._limits.nesting)
 
     def _obey(self, stay: Attendance, message: messages.ClientMessage) -> Allowance | None:
+        """Returns the allowance that the message counts against, if any."""
         if type(message) is messages.Act:
             room = stay.room
             if room.act(self._seat(stay), message.action, message.id, message.if_seq) is not None:
@@ -161,9 +131,8 @@ class _Conversation:
             raise Refusal(Code.REPLACED, "this socket no longer has the seat")
         return stay.seat
 
-    async def _slow_down(self, allowance: Allowance) -> None:
+    def _slow_down(self, allowance: Allowance) -> Wait | None:
         """Past its allowance, a socket is read more slowly. Nothing is refused for that."""
-        key = id(self)
-        if wait_ms := allowance.wait_ms(key):
-            await asyncio.sleep(min(wait_ms, 250) / 1000)
-        allowance.charge(key)
+        allowance.charge(id(self))
+        wait_ms = min(allowance.wait_ms(id(self)), _LONGEST_WAIT_MS)
+        return functools.partial(asyncio.sleep, wait_ms / 1000) if wait_ms else None
