@@ -175,3 +175,14 @@ async def test_an_opponent_and_a_spectator_can_get_no_secret(server, wire):
     assert [secret for secret in hidden if secret in repr(seen)] == []
     await wire.delete(f"{duel.path}/seats/0", token=duel.tokens[0])
     assert (await wire.get(duel.path))["seed"] == table.setup.seed
+
+
+async def test_a_pets_new_token_ends_the_old_devices_say_as_host_too(wire):
+    pet = await wire.create("pet", name="owner")
+    path = f"/v1/rooms/{pet['id']}"
+    resigning = await wire.delete(f"{path}/seats/0", token=pet["token"])
+    assert resigning.refusal == (409, "illegal_action")
+    token = (await wire.post(f"{path}/token", token=pet["token"]))["token"]
+    for old in (pet["token"], pet["host_token"]):
+        assert (await wire.delete(path, token=old)).refusal == (401, "bad_token")
+    assert (await wire.delete(path, token=token)).status == 204

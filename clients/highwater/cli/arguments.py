@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from highwater_protocol.text_files import decode_text
-from highwater_protocol.values import MAX_INTEGER, Map, quoted
+from highwater_protocol.values import MAX_INTEGER, Map, printable, quoted
 
 MAX_FILE_BYTES = 1024 * 1024
 
@@ -16,6 +16,8 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _read_seed(_: click.Context, __: click.Parameter, text: str | None) -> int | str | None:
+    if text is not None and (not text or printable(text) != text):
+        raise click.BadParameter("write a number or a word, such as 7")
     if text is not None and re.fullmatch(r"0|-?[1-9][0-9]{0,15}", text):
         return int(text) if abs(int(text)) <= MAX_INTEGER else text
     return text

@@ -165,7 +165,7 @@ class Hub:
         table = None
         if room_id not in self._failed:
             try:
-                table = saving.restore(setup, stored, entries)
+                table, amendments = saving.restore(setup, stored, entries)
                 room = Room(table, self, parked=stored.wake_at is not None)
             except Exception:
                 _log.exception("the game in room %s cannot be restored", room_id)
@@ -178,6 +178,8 @@ class Hub:
         self._failed.discard(room_id)
         if table is None and room.table.progress.status != "finished":
             room.submit(_FAILED)
+        elif table is not None and amendments:
+            room.submit(("amend", amendments))
         if room.table.tick_rate():
             pause_for_absence(room)
         room.reschedule(self.clock.now())

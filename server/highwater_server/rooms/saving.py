@@ -15,7 +15,7 @@ from highwater_games.registry import find_game, is_built_in
 from highwater_games.running import AnyGame, freeze, thaw
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
-from highwater_protocol.ops import apply_ops, diff
+from highwater_protocol.ops import Op, apply_ops, diff
 from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map, check_value
@@ -99,18 +99,21 @@ async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[li
         after += len(run)
 
 
-def restore(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> Table:
-    """Play the entries on from the snapshot. Raises unless that gives what was shown."""
+def restore(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> tuple[Table, list[Op]]:
+    """Play the entries on from the snapshot.
+
+    A later release may word or draw the same position differently. The ops lead from what was
+    last shown to what the table shows now, and must go out as a diff before anything else does.
+    """
     snapshot = unpack(stored.snapshot)
     progress = read(Progress, snapshot["progress"])
     if snapshot["game"] is None:
-        return restore_picture(setup, stored, entries)
+        return restore_picture(setup, stored, entries), []
     table = Table(setup, progress, thaw(find_game(setup.game), setup.options, snapshot["game"]))
     for entry in entries:
         table.apply(entry.change, entry.at)
-    if diff(_last_shown(snapshot["state"], entries), unpack(pack(table.state()))):
-        raise ValueError("today's rules do not lead to the state that was shown")
-    return table
+    shown, state = _last_shown(snapshot["state"], entries), unpack(pack(checked_state(table)))
+    return table, diff(shown, state)
 
 
 def restore_picture(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> Table:

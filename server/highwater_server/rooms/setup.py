@@ -37,9 +37,6 @@ class Setup:
     show_up_s: int | None = None
     """How long a seat has for its first move, before it forfeits."""
 
-    def is_hosted_by(self, token_digest: str | None, account: str | None) -> bool:
-        return token_digest == self.host or (account is not None and account == self.account)
-
 
 def prepare(request: NewRoom, host: str) -> tuple[Setup, AnyGame]:
     """Check a request and start its game. It can be slow: call it off the event loop."""

@@ -9,11 +9,11 @@ from typing import Any, ClassVar, TypeAlias
 
 import attrs
 
-from highwater_games import Report, Result
+from highwater_games import IllegalAction, Report, Result
 from highwater_games.running import AnyGame, complete_report, view_before
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.messages import Diff
-from highwater_protocol.ops import diff
+from highwater_protocol.ops import Op, diff
 from highwater_protocol.rest import ClockReading, Status
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
@@ -44,6 +44,8 @@ class Progress:
     result: Map | None = None
     ending: str | None = None
     next: str | None = None
+    host: str | None = None
+    """The digest of the token that has replaced the setup's host token."""
 
 
 class Table:
@@ -88,6 +90,10 @@ class Table:
             if seat and (seat.token == token_digest or (account and seat.account == account)):
                 return number
         return None
+
+    def is_hosted_by(self, token_digest: str | None, account: str | None) -> bool:
+        host = self.progress.host or self.setup.host
+        return token_digest == host or (account is not None and account == self.setup.account)
 
     def free_seat(self) -> int:
         if self.progress.status == "finished" or None not in self.progress.seats:
@@ -216,6 +222,8 @@ class Table:
         if self.progress.status == "waiting" or number >= self.setup.needed_seats:
             self.progress.seats[number] = None
             report.event("leave", f"{name} left")
+        elif self.setup.timing == "lasting":
+            raise IllegalAction("an owner cannot resign: transfer the seat, or delete the room")
         else:
             self._require_playing()
             result = Result.forfeit("resigned", f"{name} resigned.", self.game.scores(), number)
@@ -271,6 +279,11 @@ class Table:
     def _replace_token(self, at: int, report: Report, number: int, token: str) -> None:
         seat = self.seat(number)
         seat.token, seat.transfer = token, None
+        if self.setup.timing == "lasting" and number == 0:
+            self.progress.host = token  # or the old device could still delete the room
+
+    def _amend(self, at: int, report: Report, ops: list[Op]) -> None:
+        report.ops += ops
 
     _HANDLERS: ClassVar[dict[str, Callable[..., bool | None]]] = {
         "act": _act,
@@ -287,4 +300,5 @@ class Table:
         "next": _set_next,
         "offer": _offer,
         "token": _replace_token,
+        "amend": _amend,
     }

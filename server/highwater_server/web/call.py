@@ -69,7 +69,7 @@ class Call:
             yield room
 
     def is_host(self, room: Room) -> bool:
-        return room.table.setup.is_hosted_by(self._token, self.account)
+        return room.table.is_hosted_by(self._token, self.account)
 
     def seat_if_any(self, room: Room) -> int | None:
         return room.table.seat_of(self._token, self.account)

@@ -79,7 +79,7 @@ class _Conversation:
                 digest = None if token is None else credentials.digest(token)
                 account = self._call.site.arena.accounts.ids_by_key.get(digest)
                 seat = room.table.seat_of(digest, account)
-                if seat is None and digest and not room.table.setup.is_hosted_by(digest, account):
+                if seat is None and digest and not room.table.is_hosted_by(digest, account):
                     raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
                 self._stay = Attendance(room, self._call.site.hub.clock, self._peer, seat)
                 self._stay.enter()
