@@ -4,17 +4,20 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from highwater.arena import ArenaClient as ArenaClient
     from highwater.bots.offline import play_game as play_game
     from highwater.client import Client as Client
     from highwater.live_room import Connection as Connection
     from highwater.live_room import LiveRoom as LiveRoom
     from highwater.network import Unreachable as Unreachable
+    from highwater_games.bots.house import house_bot as house_bot
     from highwater_games.bots.model import Model as Model
     from highwater_games.bots.turn import Turn as Turn
     from highwater_protocol.errors import Refusal as Refusal
 
 # Imported on first use: the command line lives in this package too, and must start quickly.
 _EXPORTS = {
+    "ArenaClient": "highwater.arena",
     "Client": "highwater.client",
     "Connection": "highwater.live_room",
     "LiveRoom": "highwater.live_room",
@@ -22,9 +25,11 @@ _EXPORTS = {
     "Refusal": "highwater_protocol.errors",
     "Turn": "highwater_games.bots.turn",
     "Unreachable": "highwater.network",
+    "house_bot": "highwater_games.bots.house",
     "play_game": "highwater.bots.offline",
 }
 __all__ = [
+    "ArenaClient",
     "Client",
     "Connection",
     "LiveRoom",

@@ -3,6 +3,15 @@ import { go, reopen } from "./kit/router.js";
 import { recall, remember } from "./kit/storage.js";
 import { problem } from "./pages/problem.js";
 
+/** @type {Record<string, string>} */
+const PAGES = {
+	r: "./pages/room.js",
+	replay: "./pages/replay.js",
+	api: "./pages/api.js",
+	arena: "./arena/home.js",
+	p: "./arena/player.js",
+	t: "./arena/tournament.js",
+};
 const ROOT = new URL(document.baseURI);
 // The base may be relative, and must not drift when the address changes.
 document.querySelector("base")?.setAttribute("href", ROOT.href);
@@ -21,13 +30,7 @@ async function route() {
 	fill(main, page);
 	scrollTo(0, 0);
 	try {
-		const { show } = await (first === "r"
-			? import("./pages/room.js")
-			: first === "replay"
-				? import("./pages/replay.js")
-				: first === "api"
-					? import("./pages/api.js")
-					: import("./pages/lobby.js"));
+		const { show } = await import(Object.hasOwn(PAGES, first) ? PAGES[first] : "./pages/lobby.js");
 		await show(page, signal, id?.toUpperCase());
 	} catch (error) {
 		const again = button("Try again", () => location.reload(), ".primary");

@@ -12,8 +12,10 @@ from highwater.bots.online import BotThread, play_online
 from highwater.bots.players import LocalPlayer
 from highwater.bots.referee import seated_options
 from highwater.bots.seats import find_seat, follow_rematch
+from highwater.cli.accounts import code_option, key_option
 from highwater.cli.arguments import seed_option, set_option
 from highwater.cli.bot_argument import BOT
+from highwater.cli.dial_in import Caller, dial_in
 from highwater.cli.servers import open_room, open_server, server_option
 from highwater.keyring import Ticket
 from highwater.known_server import Server
@@ -31,6 +33,9 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 @click.argument("source", metavar="BOT", type=BOT)
 @click.option("--join", "room", metavar="ROOM", help="An invite link, or a room's code.")
 @click.option("--new", "game", metavar="GAME", help="Open a room instead, and print its link.")
+@click.option("--ladder", is_flag=True, help="Keep playing rated duels instead, under an account.")
+@click.option("--tournament", metavar="LINK", help="Sign up for a tournament instead, and play it.")
+@click.option("--games", type=click.IntRange(1), metavar="N", help="With --ladder: stop after N.")
 @click.option("--against", metavar="BOT", help="With --new: seat this house bot opposite.")
 @seed_option
 @set_option
@@ -38,11 +43,16 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 @click.option("--password", envvar="HIGHWATER_PASSWORD", show_envvar=True, help="The room's.")
 @click.option("--my-seat", is_flag=True, help="Play the seat that you hold, such as your pet's.")
 @click.option("--rematch", is_flag=True, help="After each game, ask for another.")
+@code_option
+@key_option
 @server_option
 def bot(
     source: Path | str,
     room: str | None,
     game: str | None,
+    ladder: bool,
+    tournament: str | None,
+    games: int | None,
     against: str | None,
     seed: int | str | None,
     options: Map,
@@ -50,14 +60,23 @@ def bot(
     password: str | None,
     my_seat: bool,
     rematch: bool,
+    class_code: str | None,
+    key: str | None,
     server: str | None,
 ) -> None:
     """Let a bot play in a room. Run the same command again to resume its seat.
 
     BOT is a Python file with a function move(turn), or a house bot: random, greedy or expert.
     """
-    if (room is None) == (game is None):
-        raise click.UsageError("say where to play: --join ROOM, or else --new GAME")
+    arranged = ladder or tournament is not None
+    if ladder + sum(place is not None for place in (room, game, tournament)) != 1:
+        raise click.UsageError(
+            "say where to play: --join ROOM, or else --new GAME, --ladder or --tournament LINK"
+        )
+    if arranged and (against or options or rematch):
+        raise click.UsageError("the server arranges these games: drop --against, --set, --rematch")
+    if games is not None and not ladder:
+        raise click.UsageError("--games is for --ladder")
     if room is not None and (against or options):
         raise click.UsageError("--against and --set are for a room of its own: use --new GAME")
     if my_seat and room is None:
@@ -66,6 +85,10 @@ def bot(
     async def run() -> None:
         visit = _Visit(source, name, password, seed)
         await visit.load()
+        if arranged:
+            caller = Caller(key=key, name=name, bot_name=visit.name, class_code=class_code)
+            await dial_in(caller, visit.play_arranged, server, tournament, games)
+            return
         async with contextlib.AsyncExitStack() as stack:
             if room is not None:
                 found, room_id = await stack.enter_async_context(open_room(room, server))
@@ -87,6 +110,11 @@ class _Visit:
         self._player, self._thread = LocalPlayer(source), BotThread()
         self._name = name or printable(self._player.name)[:_NAME_LENGTH]
         self._game_seed: int | str | None = None
+        self._is_arranged = False
+
+    @property
+    def name(self) -> str:
+        return self._name
 
     async def load(self) -> None:
         """First of all, so that a broken file takes nobody's seat."""
@@ -139,6 +167,10 @@ class _Visit:
                     raise
                 ticket = await self._another_seat(server, ticket.room, refusal)
 
+    async def play_arranged(self, server: Server, room: LiveRoom) -> None:
+        self._name, self._is_arranged = room.state["seats"][room.seat]["name"], True
+        await self._play_one(server, room)
+
     async def _another_seat(self, server: Server, room: str, replaced: Refusal) -> Ticket:
         """Two copies that start together may both go for one seat."""
         try:
@@ -155,11 +187,12 @@ class _Visit:
             await play_online(self._player, self._thread, room, self._seed)
         except BotFailed as failure:
             seed = self._game_seed
+            how = "as before" if self._is_arranged else f"with --join {room.url}"
             where = (
                 f"Room {room.id}, seat {room.seat}, "
                 f"{'with its seed hidden until the end' if seed is None else f'seed {seed}'}.\n"
                 f"The seat is kept{', and its clock runs' if room.clock else ''}. "
-                f"Mend the bot, and run it with --join {room.url}"
+                f"Mend the bot, and run it {how}"
             )
             raise click.ClickException(failure.fault.explain(self._name, where)) from None
         finally:
@@ -169,7 +202,7 @@ class _Visit:
     def _outcome(self, room: LiveRoom, seed: int | str | None) -> str:
         result, seat = room.state["result"], room.seat or 0
         scores = result["scores"][seat:] + result["scores"][:seat]
-        verb = _OUTCOMES.get([*result["outcomes"][seat:], None][0], "finished")
+        verb = _OUTCOMES.get(dict(enumerate(result["outcomes"])).get(seat, ""), "finished")
         summary = f"{self._name} {verb}, scoring {' to '.join(map(str, scores))}."
         return f"{summary} {room.state.get('ending', '')} Seed: {seed}"
 

@@ -1,9 +1,19 @@
 """A hosted tournament as the public sees it."""
 
 from highwater_games import tournaments as pure
-from highwater_protocol.arena import Match, Standing
+from highwater_protocol.arena import Match, NewTournament, Standing
 from highwater_server.arena.accounts import Account, Accounts
 from highwater_server.arena.tournaments import Position
+
+_POINTS: dict[str | None, float] = {"win": 1, "draw": 0.5, "loss": 0}
+
+
+def rules(asked: NewTournament) -> list[str]:
+    timing = (
+        f"Each move has {asked.clock.move_s:g} s free, then a bank of {asked.clock.bank_s:g} s. "
+        f"Running out forfeits the game, as does making no first move in {asked.show_up_s} s."
+    )
+    return [*pure.rules_of(asked.format), timing]
 
 
 def entry(place: int, account: Account) -> Standing:
@@ -65,6 +75,3 @@ def _so_far(position: Position, pairing: pure.Pairing) -> tuple[list[str], list[
         for side in (0, 1)
     ]
     return meeting.rooms, points
-
-
-_POINTS: dict[str | None, float] = {"win": 1, "draw": 0.5, "loss": 0}

@@ -11,7 +11,7 @@ from aiohttp import web
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.web.call import Call
 
-PAGE_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api")
+PAGE_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api", "/arena", "/p/{id}", "/t/{id}")
 
 _MEDIA = {
     ".css": "text/css; charset=utf-8",

@@ -1,6 +1,5 @@
 """Making, entering, starting and following hosted tournaments."""
 
-from highwater_games.tournaments import rules_of
 from highwater_protocol import arena as shapes
 from highwater_protocol.values import check_line
 from highwater_server import credentials
@@ -44,7 +43,7 @@ async def list_tournaments(call: Call) -> shapes.Tournaments:
 async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.TournamentView:
     """Read a tournament's standings, matches and rules"""
     arena, hosted = call.site.arena, _named(call)
-    summary, rules = _summary(call, hosted), list(rules_of(hosted.asked.format))
+    summary, rules = _summary(call, hosted), scoreboard.rules(hosted.asked)
     if hosted.status == "waiting":
         accounts = (arena.accounts.stored[entrant] for entrant in hosted.entrants)
         entries = [scoreboard.entry(place, each) for place, each in enumerate(accounts, 1)]

@@ -9,8 +9,9 @@ export const seatNames = (seats) =>
 /**
  * A link to a room that shows it live, for as long as it is on or near the screen.
  * @param {string} id @param {string} title @param {AbortSignal} signal
+ * @param {(state: RoomState) => void} [seen]
  */
-export function thumbnail(id, title, signal) {
+export function thumbnail(id, title, signal, seen) {
 	const picture = h("div.picture", { inert: true });
 	const caption = h("span.muted");
 	const element = h("a.card.thumb", { href: `r/${id}` }, picture, h("b", {}, title), caption);
@@ -30,6 +31,7 @@ export function thumbnail(id, title, signal) {
 				table.mount().catch(() => fill(picture, "No picture"));
 			}
 			table.update(events, type === "snapshot");
+			seen?.(room.state);
 		});
 	}
 

@@ -153,6 +153,13 @@ export function actions(table, info, details) {
 		return [table.state.seats.includes(null) && join, h("div.row", {}, buttons)];
 	}
 
+	/** The ladder's or tournament's page, which leads its players on to their next game. */
+	function onward() {
+		const path = details.event === "ladder" ? "arena" : `t/${details.event}`;
+		if (seated && details.state.status !== "finished") setTimeout(() => signal.aborted || go(path), 6000);
+		return h("a.button.primary", { href: path }, seated ? "Continue" : "Standings");
+	}
+
 	function finished() {
 		const { next, rematch: asked } = table.state;
 		const offer = asked?.includes(true)
@@ -166,7 +173,11 @@ export function actions(table, info, details) {
 		return h(
 			"div.row",
 			{},
-			next ? h("a.button.primary", { href: `r/${next}` }, "Go to the next game") : again,
+			next
+				? h("a.button.primary", { href: `r/${next}` }, "Go to the next game")
+				: details.event
+					? onward()
+					: again,
 			h("a.button", { href: `replay?room=${table.id}` }, "Watch the replay"),
 			options && button("The same seed again", () => sameSeed(table, info, options)),
 		);

@@ -1,0 +1,102 @@
+// Signing in, and the seats that an account's key stands for.
+
+import { attempt, button, copyField, dialog, field, h, toast } from "../kit/dom.js";
+import { go, reopen } from "../kit/router.js";
+import { forget, held, heldRooms, hold, recall, remember } from "../kit/storage.js";
+import { api } from "../net/api.js";
+
+/** @returns {string | undefined} */
+export const key = () => recall("key");
+
+/** The account that is signed in here, if any. @returns {Promise<Wire>} */
+export async function whoAmI() {
+	try {
+		return key() && (await api("GET", "me", undefined, key()));
+	} catch (error) {
+		if (/** @type {Wire} */ (error).code !== "bad_token") throw error;
+	}
+}
+
+/** Goes to one of the account's games, in its seat. @param {string} room */
+export function play(room) {
+	hold(room, { token: key() });
+	go(`r/${room}`);
+}
+
+/** A way into a game. One that this browser has not seen yet opens by itself. @param {string} room */
+export function summons(room) {
+	if (!held(room).at) play(room);
+	return button("Your game is on: play", () => play(room), ".primary");
+}
+
+/** @param {string} [next] */
+function changeKey(next) {
+	for (const id of heldRooms()) if (held(id).token === key()) forget(id);
+	remember("key", next);
+}
+
+function showKey() {
+	const advice = "It is the only way back into this account, so keep a copy, and keep it secret.";
+	dialog("Your key", h("p", {}, advice), copyField("Your key", key() ?? ""));
+}
+
+/** Signs in, making an account if need be. @param {() => Promise<unknown>} [then] */
+export async function signIn(then) {
+	const { features } = await api("GET", "server");
+	const name = h("input", { required: true, value: recall("name"), autocomplete: "nickname" });
+	const code = features.includes("class_code") && h("input", { required: true, autocomplete: "off" });
+	const old = h("input", { required: true, type: "password", pattern: "\\s*[\\w\\-]+\\s*" });
+	/** @param {string} fresh */
+	async function enter(fresh) {
+		changeKey(fresh);
+		await then?.().catch(toast);
+		reopen();
+	}
+	async function register() {
+		const made = await api("POST", "accounts", { name: name.value, code: code ? code.value : null });
+		await enter(made.key);
+		toast("Welcome! Keep a copy of your key: see Account, in the arena.");
+	}
+	async function resume() {
+		await api("GET", "me", undefined, old.value.trim());
+		await enter(old.value.trim());
+	}
+	const fields = [field("Name", name), code && field("Class code", code)];
+	dialog(
+		"Sign in",
+		code || features.includes("registration")
+			? h("form.row", { onsubmit: attempt(register) }, fields, h("button.primary", {}, "Make an account"))
+			: h("p", {}, "This server makes no new accounts."),
+		h("form.row", { onsubmit: attempt(resume) }, field("Or your key", old), h("button", {}, "Sign in")),
+	);
+}
+
+/** Asks before a step that cannot be undone. @param {string} label @param {string} warning @param {() => Promise<unknown>} task */
+const grave = (label, warning, task) =>
+	button(label, () =>
+		dialog(`${label}?`, h("p", {}, warning), button(`Yes, ${label.toLowerCase()}`, task, ".danger")),
+	);
+
+/** @param {Wire} me */
+export function accountDialog(me) {
+	/** @param {string} [next] */
+	async function become(next) {
+		changeKey(next);
+		reopen();
+		if (next) showKey();
+	}
+	const mine = (/** @type {string} */ method) => api(method, "me/key", undefined, key());
+	dialog(
+		me.name,
+		h(
+			"div.row",
+			{},
+			button("Show my key", showKey),
+			grave("Replace the key", "The old one stops working.", async () => become((await mine("POST")).key)),
+			grave("Revoke the key", "Nobody can use this account again.", () =>
+				mine("DELETE").then(() => become()),
+			),
+			grave("Sign out", "You will need your key to sign in again.", () => become()),
+		),
+	);
+}

@@ -1,0 +1,115 @@
+// The leaderboard and the list of tournaments.
+
+import { attempt, button, dialog, field, fill, h, keyed, toast } from "../kit/dom.js";
+import { go, setTitle } from "../kit/router.js";
+import { api } from "../net/api.js";
+import { accountDialog, key, play, signIn, summons, whoAmI } from "./account.js";
+import { FORMATS, keepFresh, named, progress, rating, table } from "./parts.js";
+
+/** Stays in the ladder's queue until there is a game, or the dialog is closed. */
+async function seek() {
+	const box = dialog("Looking for an opponent…", "You play one board from both seats.");
+	const given = new AbortController();
+	const asking = { method: "POST", headers: { Authorization: `Bearer ${key()}` }, signal: given.signal };
+	box.addEventListener("close", () => given.abort());
+	try {
+		for (;;) {
+			const { room, error } = await (await fetch("v1/ladder/next", asking)).json();
+			if (error) throw error;
+			if (room) return play(room);
+		}
+	} catch (error) {
+		if (box.open) toast(error);
+		box.close();
+	}
+}
+
+function host() {
+	const name = h("input", { required: true });
+	const formats = Object.entries(FORMATS).map(([value, title]) => h("option", { value }, title));
+	const format = h("select", {}, formats);
+	async function create() {
+		go(`t/${(await api("POST", "tournaments", { name: name.value, format: format.value }, key())).id}`);
+	}
+	const form = [field("Name", name), field("Format", format), h("button.primary", {}, "Open the sign-up")];
+	dialog("Host a tournament", h("form.row", { onsubmit: attempt(create) }, form));
+}
+
+/** @param {Wire} board */
+function leaderboard({ players, total }) {
+	/** @param {Wire} p @param {number} n */
+	const row = (p, n) => [n + 1, named(p.id, p), rating(p), p.wins, p.draws, p.losses];
+	return [
+		h("h2", {}, "Ladder"),
+		total
+			? table(["#", "Player", "Rating", "Won", "Drawn", "Lost"], players.map(row))
+			: h("p", {}, "No rated games yet."),
+		h(
+			"p.muted",
+			{},
+			total > players.length && `The top ${players.length} of ${total}. `,
+			"Ranked by rating less its uncertainty. Enter a bot with ",
+			h("code", {}, `highwater bot FILE --ladder --server ${document.baseURI.slice(0, -1)}`),
+		),
+	];
+}
+
+/** @param {HTMLElement} page @param {AbortSignal} signal */
+export async function show(page, signal) {
+	const me = await whoAmI();
+	const [calls, ladder, events] = [h("div.row"), h("section.card"), h("div.stack")];
+	const [showCalls, showLadder, showEvents] = [calls, ladder, events].map(keyed);
+	const ifSignedIn = (/** @type {() => unknown} */ task) => (me ? task : () => signIn());
+	const about = me
+		? [named(me.id, me), " · ", rating(me)]
+		: "Rated duels and tournaments, for people and bots.";
+	setTitle("Arena");
+	page.className = "arena stack";
+	fill(
+		page,
+		h(
+			"div.hero",
+			{},
+			h("div", {}, h("h1", {}, "The arena"), h("p", {}, about)),
+			h(
+				"div.row",
+				{},
+				button("Play a rated game", ifSignedIn(seek), ".primary"),
+				button(
+					me ? "Account" : "Sign in",
+					ifSignedIn(() => accountDialog(me)),
+				),
+			),
+		),
+		calls,
+		h(
+			"div.halves",
+			{},
+			ladder,
+			h(
+				"section.card",
+				{},
+				h("h2", {}, "Tournaments"),
+				events,
+				button("Host a tournament", ifSignedIn(host)),
+			),
+		),
+	);
+	/** @param {Wire} each */
+	const link = (each) =>
+		h("a.event", { href: `t/${each.id}` }, h("bdi", {}, each.name), h("p.muted", {}, progress(each)));
+	await keepFresh(async () => {
+		// A bot's games are left to the bot.
+		const own = me?.bot === false ? api("GET", "me/seats", undefined, key()) : { seats: [] };
+		const [board, { tournaments }, { seats }] = await Promise.all([
+			api("GET", "ladder"),
+			api("GET", "tournaments"),
+			own,
+		]);
+		if (signal.aborted) return;
+		const rooms = seats.flatMap((/** @type {Wire} */ { event, room }) => (event ? [room] : []));
+		showLadder([board.players, board.total], () => leaderboard(board));
+		showEvents(tournaments, () => tournaments.map(link));
+		showCalls(rooms, () => rooms.map(summons));
+	}, signal);
+}

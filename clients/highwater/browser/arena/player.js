@@ -1,0 +1,99 @@
+// A player's rating over time, and their games.
+
+import { button, fill, h } from "../kit/dom.js";
+import { setTitle } from "../kit/router.js";
+import { api } from "../net/api.js";
+import { named, rating, table } from "./parts.js";
+
+/** @type {Record<string, string>} */
+const WORDS = {
+	win: "Won",
+	loss: "Lost",
+	draw: "Drew",
+	no_show: "by no-show",
+	timeout: "on time",
+	resigned: "by resignation",
+};
+
+/** @param {string} tag @param {Record<string, Wire>} attributes @param {Child[]} children */
+function svg(tag, attributes, ...children) {
+	const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+	return fill(element, children);
+}
+
+/** The rating as a line, within the band of its uncertainty. @param {Wire[]} games oldest first */
+function chart(games) {
+	const low = Math.min(...games.map((game) => game.rating - game.uncertainty));
+	const span = Math.max(...games.map((game) => game.rating + game.uncertainty)) - low;
+	const y = (/** @type {number} */ value) => `${((high - value) / span) * 88 + 4}%`;
+	const high = low + span;
+	const edge = (/** @type {number} */ side) =>
+		games.map((game, n) => `${n},${high - game.rating - side * game.uncertainty}`);
+	const step = span > 600 ? 200 : span > 250 ? 100 : 50;
+	const grid = [];
+	for (let value = Math.ceil(low / step) * step; value <= high; value += step)
+		grid.push(
+			svg("line", { x1: 40, x2: "100%", y1: y(value), y2: y(value) }),
+			svg("text", { y: y(value), dy: 4 }, value),
+		);
+	const plot = {
+		y: "4%",
+		height: "88%",
+		viewBox: `0 0 ${games.length - 1} ${span}`,
+		preserveAspectRatio: "none",
+	};
+	const [first, last] = [games[0], games.at(-1)];
+	return svg(
+		"svg",
+		{ class: "ratings", role: "img", "aria-label": `Rating from ${first.rating} to ${last.rating}` },
+		grid,
+		svg(
+			"svg",
+			{ x: "12%", width: "88%", ...plot },
+			svg("polygon", { points: [edge(1), edge(-1).reverse()] }),
+			svg("polyline", { points: edge(0) }),
+		),
+		svg("text", { x: "12%", y: "99%" }, `Game ${first.number}`),
+		svg("text", { x: "100%", y: "99%", "text-anchor": "end" }, `Game ${last.number}`),
+	);
+}
+
+/** @param {Wire} game */
+const row = (game) => [
+	game.number,
+	named(game.opponent, { name: game.opponent_name }),
+	[h(`b.${game.outcome}`, {}, WORDS[game.outcome]), " ", WORDS[game.reason] ?? game.scores.join("–")],
+	game.rating,
+	h("a", { href: `replay?room=${game.room}` }, "Watch"),
+];
+
+/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
+export async function show(page, signal, id) {
+	const { player, games } = await api("GET", `players/${id}`);
+	async function older() {
+		games.push(...(await api("GET", `players/${id}?before=${games.at(-1).number}`)).games);
+		draw();
+	}
+	function draw() {
+		const record = ` · ${player.wins} won, ${player.draws} drawn, ${player.losses} lost`;
+		const name = h("h1", {}, h("bdi", {}, player.name), player.bot && [" ", h("small.tag", {}, "bot")]);
+		fill(
+			page,
+			h("div.hero", {}, h("div", {}, name, h("p", {}, rating(player), record))),
+			games.length > 1 && h("section.card", {}, h("h2", {}, "Rating"), chart(games.toReversed())),
+			h(
+				"section.card",
+				{},
+				games.length
+					? table(["#", "Opponent", "Result", "Rating", "Replay"], games.map(row))
+					: h("p", {}, "No rated games yet."),
+				games.at(-1)?.number > 1 && button("Older games", older),
+			),
+		);
+	}
+	if (signal.aborted) return;
+	setTitle(player.name);
+	page.className = "arena reference stack";
+	draw();
+}

@@ -1,0 +1,157 @@
+// A tournament: its sign-up, then its live page.
+
+import { button, fill, h, keyed } from "../kit/dom.js";
+import { setTitle } from "../kit/router.js";
+import { api } from "../net/api.js";
+import { thumbnail } from "../pages/thumbnail.js";
+import { key, signIn, summons, whoAmI } from "./account.js";
+import { keepFresh, named, progress, table } from "./parts.js";
+
+/** @param {Wire} match @returns {string | undefined} */
+const liveRoom = (match) => (match.finished ? undefined : match.rooms.at(-1));
+const score = (/** @type {number} */ points) => `${points}`.replace(/^0?\.5|\.5/, "½");
+
+/** @param {Wire} match @param {Map<string, Wire>} players */
+function matchCard(match, players) {
+	/** @param {string} id @param {number} n */
+	const side = (id, n) =>
+		h(
+			id && id === match.winner ? "p.win" : "p",
+			{},
+			id ? h("bdi", {}, players.get(id).name) : h("span.muted", {}, match.finished ? "bye" : "…"),
+			match.rooms.length > 0 && h("b", {}, score(match.points[n])),
+		);
+	/** @param {string} room @param {number} n */
+	const link = (room, n) =>
+		room === liveRoom(match)
+			? h("a.link", { href: `r/${room}` }, "Live")
+			: h("a", { href: `replay?room=${room}` }, `Game ${n + 1}`);
+	return h("div.match", {}, match.players.map(side), h("div.row", {}, match.rooms.map(link)));
+}
+
+/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
+export async function show(page, signal, id) {
+	const me = await whoAmI();
+	const path = `tournaments/${id}`;
+	const call = (/** @type {string} */ method, rest = "") => api(method, path + rest, undefined, key());
+	const enter = () => call("POST", "/entries");
+	const parts = [
+		h("div"),
+		h("div.row"),
+		h("section.card.standings", { tabindex: 0 }),
+		h("section.card.top"),
+		h("section.card"),
+		h("div"),
+	];
+	const [showHead, showCalls, showRanks, showTop, showMatches, showRules] = parts.map(keyed);
+	const [head, calls, ranks, top, board, rules] = parts;
+	let [round, featured, watching] = [0, "", new AbortController()];
+
+	/** @param {Wire} about @param {boolean} entered @param {string} [room] */
+	function offers({ status, organiser }, entered, room) {
+		const open = status === "waiting";
+		return [
+			room && summons(room),
+			entered && status !== "finished" && !room && h("b", {}, "You are in. Your games open here."),
+			open && !entered && button("Sign up", () => (me ? enter().then(refresh) : signIn(enter)), ".primary"),
+			open && organiser === me?.id && button("Start", () => call("POST", "/start").then(refresh), ".primary"),
+			document.fullscreenEnabled && button("Full screen", () => page.requestFullscreen()),
+		];
+	}
+
+	/** @param {Wire} view */
+	function standings({ tournament, standings }) {
+		const open = tournament.status === "waiting";
+		const strike = (/** @type {Wire} */ row) => () => call("DELETE", `/entries/${row.player}`).then(refresh);
+		/** @param {Wire} row */
+		const figures = (row) =>
+			open
+				? [[tournament.organiser, row.player].includes(me?.id) && button("Withdraw", strike(row), ".quiet")]
+				: [h("b", {}, score(row.points)), `${row.wins}–${row.draws}–${row.losses}`, row.strength, row.margin];
+		const rows = standings.map((/** @type {Wire} */ row) => [
+			row.rank,
+			named(row.player, row),
+			...figures(row),
+		]);
+		const heads = ["#", "Player", ...(open ? [""] : ["Points", "W–D–L", "Strength", "Margin"])];
+		return [h("h2", {}, open ? "Entries" : "Standings"), rows.length ? table(heads, rows) : "Nobody yet."];
+	}
+
+	/** @param {Wire} view @param {Map<string, Wire>} players */
+	function feature({ tournament: { status, url }, standings, matches }, players) {
+		if (status === "waiting") {
+			const command = ["Bots: ", h("code", {}, `highwater bot FILE --tournament ${url}`)];
+			return showTop(url, () => [h("h2", {}, "Sign up at"), h("p.winner", {}, url), h("p", {}, command)]);
+		}
+		const live = matches.filter(liveRoom);
+		const match = live.find((/** @type {Wire} */ each) => liveRoom(each) === featured) ?? live[0];
+		if (!match && status !== "finished") return;
+		featured = (match && liveRoom(match)) ?? "";
+		showTop(featured, () => {
+			watching.abort();
+			watching = new AbortController();
+			if (!match) return [h("h2", {}, "Winner"), h("p.winner", {}, "🏆 ", h("bdi", {}, standings[0].name))];
+			const scores = h("p.winner");
+			const until = AbortSignal.any([signal, watching.signal]);
+			const game = thumbnail(featured, `Game ${match.rooms.length} of 2`, until, (state) => {
+				game.describe(state);
+				fill(scores, `${state.game.players[0].score} – ${state.game.players[1].score}`);
+			});
+			game.element.append(scores);
+			return [h("h2", {}, "Top game"), game.element];
+		});
+	}
+
+	/** @param {Wire} view @param {Map<string, Wire>} players */
+	function pairings({ tournament, matches }, players) {
+		if (tournament.format === "knockout") {
+			const columns = Array.from({ length: tournament.rounds }, () => h("div.stack"));
+			for (const match of matches) columns[match.round - 1].append(matchCard(match, players));
+			return [h("h2", {}, "Bracket"), h("div.bracket", { tabindex: 0 }, columns)];
+		}
+		const cards = matches.map((/** @type {Wire} */ match) => matchCard(match, players));
+		const shown = round || tournament.round;
+		/** @param {string} label @param {number} to */
+		const turn = (label, to) =>
+			to > 0 &&
+			to <= tournament.round &&
+			button(label, () => {
+				round = to % tournament.round;
+				return refresh();
+			});
+		const heading = [h("h2", {}, `Round ${shown}`), turn("Earlier", shown - 1), turn("Later", shown + 1)];
+		return [h("div.row", {}, heading), h("div.shelf", {}, cards)];
+	}
+
+	async function refresh() {
+		const [view, earlier] = await Promise.all([
+			api("GET", path),
+			round && api("GET", `${path}?round=${round}`),
+		]);
+		if (signal.aborted) return;
+		const { tournament: about, matches } = view;
+		const players = new Map(view.standings.map((/** @type {Wire} */ row) => [row.player, row]));
+		const own = matches.find((/** @type {Wire} */ each) => liveRoom(each) && each.players.includes(me?.id));
+		const mine = /** @type {const} */ ([players.has(me?.id), own && !me.bot && liveRoom(own)]);
+		const lines = view.rules.map((/** @type {string} */ line) => h("li", {}, line));
+		setTitle(about.name);
+		board.hidden = !matches.length;
+		showHead(about, () => [h("h1", {}, h("bdi", {}, about.name)), h("p", {}, progress(about))]);
+		showRanks([about.status, view.standings], () => standings(view));
+		feature(view, players);
+		showMatches([about, (earlier || view).matches], () => pairings(earlier || view, players));
+		showRules(id, () =>
+			h("details.card", {}, h("summary", {}, "Rules, byes and tie-breaks"), h("ul.bullets", {}, lines)),
+		);
+		showCalls([about.status, mine], () => offers(about, ...mine));
+	}
+
+	page.className = "arena stack";
+	fill(
+		page,
+		h("div.hero", {}, head, calls),
+		h("div.halves.live", {}, h("div.stack", {}, ranks, board), top),
+		rules,
+	);
+	await keepFresh(refresh, signal);
+}

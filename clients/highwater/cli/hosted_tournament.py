@@ -1,0 +1,143 @@
+"""`highwater tournament host`, `start`, `show` and `delete`: tournaments on a server."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+
+import click
+
+from highwater.arena import split_tournament
+from highwater.cli.accounts import Desk, key_option, open_desk
+from highwater.cli.arguments import set_option
+from highwater.cli.servers import server_option
+from highwater_games.tournaments import FORMATS, TITLES
+from highwater_protocol.arena import Tournament, TournamentView
+from highwater_protocol.shapes import write
+from highwater_protocol.values import Map, printable
+
+_tournament_argument = click.argument("tournament")
+
+
+@click.command()
+@click.argument("name")
+@click.option("--format", "kind", type=click.Choice(FORMATS), default="swiss", show_default=True)
+@click.option("--rounds", type=int, help="For a Swiss. By default, enough to find a winner.")
+@click.option("--move-s", type=float, default=5, show_default=True, help="Free time for a move.")
+@click.option("--bank-s", type=float, default=300, show_default=True, help="Extra time in a game.")
+@click.option(
+    "--show-up-s", type=int, default=120, show_default=True, help="Time to make a first move."
+)
+@set_option
+@key_option
+@server_option
+def host(
+    name: str,
+    kind: str,
+    rounds: int | None,
+    move_s: float,
+    bank_s: float,
+    show_up_s: int,
+    options: Map,
+    key: str | None,
+    server: str | None,
+) -> None:
+    """Open a tournament on a server, and print its sign-up link."""
+
+    async def create(desk: Desk) -> None:
+        if desk.server.is_local:
+            raise click.ClickException("others must be able to join: run `highwater serve --lan`")
+        await desk.require_account()
+        clock = {"move_s": move_s, "bank_s": bank_s}
+        made = await desk.client.create_tournament(
+            name, format=kind, rounds=rounds, options=options, clock=clock, show_up_s=show_up_s
+        )
+        _say(f"People sign up, and everyone watches, at {made.url}")
+        _say(f"A bot signs up with: highwater bot FILE --tournament {made.url}")
+        _say(f"When all are in:     highwater tournament start {made.url}")
+
+    _run(create, None, server, key)
+
+
+@click.command()
+@_tournament_argument
+@key_option
+@server_option
+def start(tournament: str, key: str | None, server: str | None) -> None:
+    """Start a tournament that you host. TOURNAMENT is its link or code."""
+
+    async def begin(desk: Desk) -> None:
+        await desk.require_account()
+        _say(_heading(await desk.client.start_tournament(tournament)))
+
+    _run(begin, tournament, server, key)
+
+
+@click.command()
+@_tournament_argument
+@click.option("--json", "as_json", is_flag=True, help="Print what the server says, as JSON.")
+@server_option
+def show(tournament: str, as_json: bool, server: str | None) -> None:
+    """Print a hosted tournament's standings."""
+
+    async def print_standings(desk: Desk) -> None:
+        view = await desk.client.tournament(tournament)
+        for line in [json.dumps(write(view))] if as_json else _table(view):
+            _say(line)
+
+    _run(print_standings, tournament, server, None)
+
+
+@click.command()
+@_tournament_argument
+@click.confirmation_option(prompt="Its entries and standings will be gone. Delete it?")
+@key_option
+@server_option
+def delete(tournament: str, key: str | None, server: str | None) -> None:
+    """Delete a tournament that you host."""
+
+    async def remove(desk: Desk) -> None:
+        await desk.require_account()
+        await desk.client.delete_tournament(tournament)
+        _say("Deleted.")
+
+    _run(remove, tournament, server, key)
+
+
+COMMANDS = [host, start, show, delete]
+
+
+def _run(
+    task: Callable[[Desk], Awaitable[None]],
+    tournament: str | None,
+    server: str | None,
+    key: str | None,
+) -> None:
+    linked = tournament and split_tournament(tournament)[0]
+
+    async def run() -> None:
+        async with open_desk(linked or server, key) as desk:
+            await task(desk)
+
+    asyncio.run(run())
+
+
+def _heading(tournament: Tournament) -> str:
+    progress = {
+        "waiting": "signing up",
+        "playing": f"round {tournament.round} of {tournament.rounds}",
+        "finished": "finished",
+    }[tournament.status]
+    return f"{tournament.name} ({TITLES[tournament.format]}, {progress}): {tournament.url}"
+
+
+def _table(view: TournamentView) -> list[str]:
+    # The name comes last, so that no script or emoji can push a column out of line.
+    rows = [
+        f"{row.rank:>4} {row.points:>6g} {row.wins:>4} {row.draws:>5} {row.losses:>4}  {row.name}"
+        for row in view.standings
+    ]
+    return [_heading(view.tournament), "Rank Points  Won Drawn Lost  Name", *rows]
+
+
+def _say(line: str) -> None:
+    click.echo(printable(line))
