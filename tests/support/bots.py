@@ -1,6 +1,9 @@
 """Bots' files, well and badly behaved."""
 
+import asyncio
 import contextlib
+import subprocess
+import sys
 import textwrap
 import time
 
@@ -34,3 +37,30 @@ def has_ended(process, within_s=20):
                 return False
             time.sleep(0.05)
     return True
+
+
+def highwater(*arguments, **run):
+    """Run the command to its end."""
+    command = [sys.executable, "-m", "highwater", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=100, **run)
+
+
+@contextlib.asynccontextmanager
+async def running(*command, **popen):
+    """A program beside the test's event loop. `await process.ended()` gives all that it said."""
+    process = await asyncio.create_subprocess_exec(
+        *map(str, command), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **popen
+    )
+
+    async def ended(status=0):
+        said = (await process.communicate())[0].decode()
+        assert process.returncode == status, said
+        return said
+
+    process.ended = ended
+    try:
+        yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.communicate()

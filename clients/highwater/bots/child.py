@@ -29,15 +29,13 @@ class _NoInput(io.RawIOBase):
         raise ReadsInput
 
 
-def serve(path: Path, parent: int) -> NoReturn:
+def serve(path: Path) -> NoReturn:
     # The two pipes move to private descriptors, so that nothing the bot prints or reads, from
     # Python or from C, can touch them.
     requests, answers = os.fdopen(os.dup(0), "rb", buffering=0), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin, sys.argv = io.TextIOWrapper(io.BufferedReader(_NoInput())), [str(path)]
-    if sys.platform != "win32":
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     player = LocalPlayer(path)
     for kind, *arguments in msgpack.Unpacker(requests):
         try:
@@ -66,4 +64,6 @@ def _end() -> NoReturn:
 
 
 if __name__ == "__main__":
-    serve(Path(sys.argv[1]), int(sys.argv[2]))
+    if sys.platform != "win32":
+        threading.Thread(target=_end_with, args=(int(sys.argv[2]),), daemon=True).start()
+    serve(Path(sys.argv[1]))

@@ -77,7 +77,8 @@ class _Seat:
         self, referee: Referee, number: int, player: Player, clock: ClockSetting | None
     ) -> None:
         self.player, self._referee, self._number = player, referee, number
-        self._free_s, self._bank_s = (clock.move_s, clock.bank_s) if clock else (math.inf, 0)
+        self._free_s = clock.move_s if clock else math.inf
+        self._bank_s = clock.bank_s if clock else 0.0
         self.moves, self.thinking_s = 0, 0.0
         self.fault: Fault | None = None
 

@@ -13,13 +13,14 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any, cast
 
 import attrs
 import msgpack
 import psutil
 
 from highwater.bots.faults import BotFailed, Fault
+from highwater.bots.launching import Process, launch
 from highwater.bots.players import Player, Seating
 from highwater_protocol.codec import pack
 
@@ -29,10 +30,6 @@ _KEPT_OUTPUT = 2000
 _MAX_ANSWER_BYTES = 64 * 1024
 _MIB = 1024 * 1024
 
-# A fixed order for sets of strings keeps games repeatable. NumPy would otherwise start a thread
-# for each core, in each bot.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-
 
 @attrs.frozen
 class ProcessLimits:
@@ -41,15 +38,6 @@ class ProcessLimits:
     memory_mib: int = 1024
     output_mib: float = 4
     """What it may print in one game."""
-
-
-def start_python(module: str, *arguments: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-u", "-X", "utf8", "-m", module, *arguments],
-        env=_ENVIRONMENT | dict(os.environ),
-        start_new_session=True,  # Ctrl-C is the runner's to act on
-        **streams,
-    )
 
 
 class ProcessPlayer(Player):
@@ -71,7 +59,7 @@ class ProcessPlayer(Player):
     def begin(self, seating: Seating) -> None:
         if self._child is not None and self._child.has_ended():
             self.close()
-        self._child = self._child or _Child(self._launch(self._path), self._limits, self._on_output)
+        self._child = self._child or _Child(launch(self._path), self._limits, self._on_output)
         self._child.printed, load_s = 0, self._limits.load_s
         self._ask(("begin", *seating), load_s, f"took more than {load_s:g} s to import")
 
@@ -82,11 +70,6 @@ class ProcessPlayer(Player):
         if self._child is not None:
             self._child.close()
             self._child = None
-
-    def _launch(self, path: Path) -> Any:
-        """A `Popen` with three pipes, or something that acts like one."""
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return start_python("highwater.bots.child", str(path), str(os.getpid()), **pipes)
 
     def _ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
         child = self._child
@@ -102,15 +85,14 @@ class _Child:
     """The caller simply blocks on the pipe. A second thread kills the process at a limit."""
 
     def __init__(
-        self, process: Any, limits: ProcessLimits, on_output: Callable[[bytes], object] | None
+        self, process: Process, limits: ProcessLimits, on_output: Callable[[bytes], object] | None
     ) -> None:
         self.printed, self.tail = 0, b""
         self._limits, self._on_output = limits, on_output
         self._deadline, self._if_late = math.inf, ""
         self._verdict: Fault | None = None
         self._closed = threading.Event()
-        self._process: subprocess.Popen[bytes] = process
-        self._requests = cast(IO[bytes], self._process.stdin)
+        self._process, self._requests = process, process.stdin
         self._replies = cast(Any, self._process.stdout).raw
         self._answers = msgpack.Unpacker(self._replies, max_buffer_size=_MAX_ANSWER_BYTES)
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -119,7 +101,11 @@ class _Child:
         self._watcher.start()
 
     def has_ended(self) -> bool:
-        return self._verdict is not None or self._process.poll() is not None
+        try:
+            self._process.wait(0)
+        except subprocess.TimeoutExpired:
+            return self._verdict is not None
+        return True
 
     def ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
         """An action, or a `Fault`."""

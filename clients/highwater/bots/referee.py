@@ -24,11 +24,6 @@ def seated_options(game: str, options: Map) -> Map:
     )
 
 
-def seats_in(game: str, options: Map) -> int:
-    kind = find_game(game)
-    return kind.traits(running.read_options(kind, seated_options(game, options))).seats
-
-
 class Referee:
     def __init__(
         self,
@@ -77,7 +72,7 @@ class Referee:
         self._record(self._report(), _REPLAY_MOVE_MS)
 
     def replay(self) -> bytes | None:
-        return self._recording and b"".join(self._recording.lines)
+        return b"".join(self._recording.lines) if self._recording else None
 
     def _report(self) -> Report:
         return Report() if self._recording else SILENT

@@ -9,7 +9,7 @@ from highwater_games.bots.house import HOUSE_BOTS
 from highwater_protocol.values import printable
 
 
-class _Bot(click.ParamType):
+class _Bot(click.ParamType):  # type: ignore[type-arg]  # generic only in the newest Click
     name = "bot"
 
     def convert(

@@ -8,7 +8,7 @@ try:
 
     from highwater.envs.duel import DuelEnv
 except ModuleNotFoundError as error:
-    error.add_note("highwater.envs needs the `rl` extra: pip install 'highwater[rl]'")
+    error.add_note("highwater.envs needs Gymnasium and PettingZoo, which the `rl` extra installs")
     raise
 
 from highwater.envs.encoding import ACTIONS, action_mask, observe, planes_of, policy_bot

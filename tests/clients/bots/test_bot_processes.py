@@ -5,6 +5,7 @@ import psutil
 import pytest
 
 from highwater import play_game
+from highwater.bots import launching
 from highwater.bots.process import ProcessLimits, ProcessPlayer
 from highwater_protocol.rest import ClockSetting
 from tests.support.bots import SMALL, doing, has_ended, write_bot
@@ -40,6 +41,12 @@ def test_a_failing_bot_forfeits_and_its_reason_is_kept(tmp_path, source, kind, w
     assert words in played.faults[1].message
 
 
+@pytest.mark.parametrize("failure", ["raises", "vanishes", "reads", "floods"])
+def test_so_does_one_that_is_started_as_on_systems_that_do_not_fork(tmp_path, monkeypatch, failure):
+    monkeypatch.setattr(launching, "FORKS", False)
+    test_a_failing_bot_forfeits_and_its_reason_is_kept(tmp_path, *FAILURES[failure])
+
+
 def test_a_bot_that_hangs_loses_on_time_and_plays_its_next_game(tmp_path):
     path = write_bot(tmp_path, doing("while turn.seat == 0: print('hm', end=''); time.sleep(9)"))
     with ProcessPlayer(path) as player:
@@ -65,10 +72,12 @@ def test_a_process_plays_as_the_same_file_does_in_here_whatever_it_prints(tmp_pa
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, only an idle bot notices")
-def test_a_hanging_bot_does_not_outlive_a_killed_runner(tmp_path):
+@pytest.mark.parametrize("forks", sorted({False, launching.FORKS}))
+def test_a_hanging_bot_does_not_outlive_a_killed_runner(tmp_path, forks):
     path = write_bot(tmp_path, doing("print(os.getpid()); time.sleep(100)"))
     script = (
         "import os, pathlib, sys, highwater, highwater.bots.process as p\n"
+        f"highwater.bots.launching.FORKS = {forks}\n"
         "bot = p.ProcessPlayer(pathlib.Path(sys.argv[1]), on_output=lambda b: os.write(1, b))\n"
         "highwater.play_game(bot, 'greedy')"
     )
