@@ -192,7 +192,7 @@ async def test_everything_can_be_saved_from_a_key(known, tmp_path):
                 await screen.sees("0 exists")
                 assert (tmp_path / "0").read_text() == "precious"
                 await screen.press("enter")
-            await screen.stops_seeing("enter confirm")
+            await screen.until(lambda: hasattr(screen.app.screen, "room"))
     assert [(tmp_path / str(entry)).read_text() for entry in range(4)] == [
         await client.board(room),
         await client.board(room, at="start"),
