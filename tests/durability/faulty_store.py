@@ -8,9 +8,9 @@ from highwater_server.store.interface import StoreError
 class FaultyStore:
     """With an `rng`, calls take a random time, and `failure_rate` of them fail."""
 
-    def __init__(self, store, rng=None, failure_rate=0.0):
+    def __init__(self, store, rng=None):
         self.opened_at = store.opened_at
-        self.failure_rate = failure_rate
+        self.failure_rate = 0.0
         self.failures = 0
         self.broken = False
         """While true, no commit reaches the real store."""

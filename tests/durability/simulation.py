@@ -29,11 +29,10 @@ _MISHAPS = ("crash", "crash", "restart", "full disk", "leap in time")
 class Simulation:
     def __init__(self, data, seed, open_store=SqliteStore):
         self._seed, self._rng, self._history = seed, random.Random(seed), History()
-        self._failure_rate = _FAILURE_RATE
 
         def open_faulty_store():
             rng = random.Random(self._rng.random())
-            self._store = FaultyStore(open_store(data), rng, self._failure_rate)
+            self._store = FaultyStore(open_store(data), rng)
             return self._store
 
         self._server = LocalServer(
@@ -48,13 +47,13 @@ class Simulation:
             idle = _usage()
             self._link = link = Link(self._history)
             async with link.http, asyncio.TaskGroup() as tasks:
-                link.point_at(self._server.url)
+                self._open_for_play()
                 time = tasks.create_task(self._keep_time())
                 async with Crowd(link, self._seed, _LENGTHS).playing():
                     for number in range(mishaps):
                         await link.let_play(self._rng.randint(20, 300))
                         await self._suffer(_MISHAPS[number % len(_MISHAPS)])
-                    self._failure_rate = self._store.failure_rate = 0
+                    self._store.failure_rate = 0
                 time.cancel()
             violations = await idle.regained(_usage)
             await self._server.restart()  # so that the audit reads the disk, and not memory
@@ -98,6 +97,10 @@ class Simulation:
         await self._server.stop()
         self._history.counts["store failures"] += self._store.failures
         await self._server.start()
+        self._open_for_play()
+
+    def _open_for_play(self):
+        self._store.failure_rate = _FAILURE_RATE  # not before: a server refuses to start on one
         self._link.point_at(self._server.url)
 
 

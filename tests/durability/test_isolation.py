@@ -87,3 +87,20 @@ async def test_a_spectator_who_reads_is_kept_at_top_speed(server, wire):
     await playing
     assert seqs == list(range(1, 2001))
     assert server.site.peers.too_slow == 0
+
+
+async def test_games_whose_steps_are_slow_give_way_after_a_moment(server, wire, monkeypatch):
+    for _ in range(20):
+        await wire.create("metronome")
+    monkeypatch.setattr(Metronome, "tick", lambda game, report: server.clock.jump(3))
+    steps_at_once, rooms = [], server.hub.rooms.values()
+    while sum(steps_at_once) < 20:
+        server.clock.fire_next(10_000)
+        steps_at_once.append(sum(room.table.progress.seq for room in rooms) - sum(steps_at_once))
+    assert max(steps_at_once) == 2
+
+
+async def test_a_flood_of_slow_work_from_one_address_delays_another_by_two_jobs(server):
+    done, customers = [], ["flood"] * 20 + ["other"]
+    await asyncio.gather(*(server.hub.workshop.run(each, done.append, each) for each in customers))
+    assert done.index("other") == 2

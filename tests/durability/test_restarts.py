@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.support.servers import server_process
-from tests.support.wire import wire_to
+from tests.support.wire import until, wire_to
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 
@@ -104,3 +104,12 @@ def _seconds_asleep(process):
         asleep_s += 0.01 * (watched.status() == psutil.STATUS_SLEEPING)
         time.sleep(0.01)
     return asleep_s
+
+
+async def test_a_room_asked_for_while_the_server_stops_gets_503(server, wire):
+    duel = await wire.duel()
+    _slow_to_hang_up = await wire.enter(duel.id)
+    stopping = asyncio.create_task(server.stop())
+    await until(lambda: server.hub.journal._writer.done())
+    assert (await wire.create()).refusal == (503, "unavailable")
+    await stopping
