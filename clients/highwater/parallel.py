@@ -44,11 +44,18 @@ def ordered_map(
     if len(first) <= 1:
         yield map(function, itertools.chain(first, rest))
         return
+    with worker_pool(len(first)) as pool:
+        yield _in_order(pool, function, itertools.chain(first, rest), len(first) * _TASKS_AHEAD)
+
+
+@contextmanager
+def worker_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
+    """Workers that end as soon as the block is left. Submit to them `uninterrupted`."""
     bystanders = set(multiprocessing.active_children())
     # Spawning is the one way to start that every system has, and that is safe beside threads.
-    pool = ProcessPoolExecutor(len(first), multiprocessing.get_context("spawn"), _become_worker)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _become_worker)
     try:
-        yield _in_order(pool, function, itertools.chain(first, rest), len(first) * _TASKS_AHEAD)
+        yield pool
     except BrokenProcessPool:
         raise Refusal(Code.INTERNAL, "a worker process died before its work was done") from None
     finally:

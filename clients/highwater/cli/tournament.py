@@ -123,8 +123,15 @@ def run(
             earlier = None if restart else ledger.setup()
             seed = earlier.seed if earlier else secrets.randbelow(10**9)
         setup = Setup(
-            *(kind, rounds, printable(str(seed)), options),
-            *(clock.move_s, clock.bank_s, load_s, memory_mib, found.digests),
+            format=kind,
+            rounds=rounds,
+            seed=printable(str(seed)),
+            options=options,
+            move_s=clock.move_s,
+            bank_s=clock.bank_s,
+            load_s=load_s,
+            memory_mib=memory_mib,
+            files=found.digests,
         )
         if kept_in := take_up(ledger, setup, restart=restart):
             _say(f"The earlier results are now in {kept_in}.")

@@ -52,7 +52,7 @@ def report(run: Run) -> str:
         title=describe(run),
         settings=escape(printable(" · ".join([f"{2 * len(run.records):,} games", *settings]))),
         format=setup.format,
-        podium="".join(_podium_place(row) for row in standings[:3] if row.points),
+        podium="".join(_podium_place(run, row) for row in standings[:3] if row.points),
         standings="\n".join(map(_standings_row, standings)),
         bracket=_section("Bracket", _bracket(run.tournament.bracket())),
         faults=_section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
@@ -81,9 +81,11 @@ def _bot_button(name: str) -> str:
     return f'<button type="button" class="bot" dir="auto">{escape(name)}</button>'
 
 
-def _podium_place(row: Standing) -> str:
-    points = f"{points_text(row.points)} point{'s' * (row.points > 1)}"
-    return f'<li class="card"><b>{row.rank}</b>{_bot_button(row.name)}<span>{points}</span></li>'
+def _podium_place(run: Run, row: Standing) -> str:
+    feat = f"{points_text(row.points)} point{'s' * (row.points > 1)}"
+    if run.setup.format == "knockout":
+        feat = f"Reached round {row.out_in_round}" if row.out_in_round else "Winner"
+    return f'<li class="card"><b>{row.rank}</b>{_bot_button(row.name)}<span>{feat}</span></li>'
 
 
 def _standings_row(row: Standing) -> str:
@@ -103,7 +105,7 @@ def _bracket(rounds: list[list[BracketSlot]]) -> str:
 def _bracket_slot(slot: BracketSlot) -> str:
     places = (
         f'<p class="{"through" if name and name == slot.winner else "out"}">'
-        f"{_bot_button(name) if name else '<i>nobody</i>'}</p>"
+        f"{_bot_button(name) if name else '<i>bye</i>'}</p>"
         for name in (slot.first, slot.second)
     )
     return f"<li>{''.join(places)}</li>"

@@ -1,13 +1,15 @@
 """Playing a tournament's rounds on all cores, keeping each match as it ends."""
 
+import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import Executor, as_completed
 from pathlib import Path
 
 import attrs
 
 from highwater.bots.faults import Fault
-from highwater.parallel import ordered_map, uninterrupted
+from highwater.parallel import uninterrupted, usable_cores, worker_pool
 from highwater.tournament.ledger import Ledger, unusable
 from highwater.tournament.records import MatchRecord, Setup
 from highwater.tournament.table import Entrant, Table, play_match
@@ -39,17 +41,19 @@ class Run:
 
     def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
         """Play what is left. Close the iterator to stop the workers."""
-        while not self.tournament.finished:
-            tables = [self._table(pairing) for pairing in self.tournament.pending]
-            with ordered_map(play_match, tables, jobs) as records:
-                for record in records:
+        workers = min(jobs or usable_cores(), len(self._bots) // 2)
+        with worker_pool(workers) if workers > 1 else contextlib.nullcontext() as pool:
+            while not self.tournament.finished:
+                tables = [self._table(pairing) for pairing in self.tournament.pending]
+                for record in _as_they_end(tables, pool):
                     with uninterrupted():
                         self._ledger.add(record)
                         self._note(record)
                     yield record
-            self.tournament = self.tournament.after(
-                record.match() for record in self.records[-len(tables) :]
-            )
+                self.tournament = self.tournament.after(
+                    record.match() for record in self.records[-len(tables) :]
+                )
+        self.records.sort(key=lambda record: (record.pairing.round, record.pairing.table))
 
     def distinct_mishaps(self, name: str) -> list[tuple[Mishap, int]]:
         """The first game lost to each message, and how many were. The commonest comes first."""
@@ -85,3 +89,12 @@ class Run:
             # hold up every round.
             never_loaded = all(fault and not fault.board for fault in faults)
             self._unloadable[name] = faults[0] if never_loaded else None
+
+
+def _as_they_end(tables: list[Table], pool: Executor | None) -> Iterator[MatchRecord]:
+    """In any order, so that a bot that hangs holds up only its own table."""
+    if pool is None:
+        return map(play_match, tables)
+    with uninterrupted():
+        futures = [pool.submit(play_match, table) for table in tables]
+    return (future.result() for future in as_completed(futures))

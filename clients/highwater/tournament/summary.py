@@ -8,18 +8,17 @@ from highwater.tournament.report import points_text
 from highwater.tournament.run import Run
 
 _SHOWN = 40
-_HEADINGS = ("points", "won", "drew", "lost", "forfeited", "strength", "margin")
+_HEADINGS = ("points", "won", "drew", "lost", "forfeited")
 
 
 def print_standings(run: Run) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
-    has_strength = run.setup.format != "knockout"
+    is_knockout = run.setup.format == "knockout"
     table = Table(box=None, pad_edge=False, header_style="dim")
     table.add_column(justify="right")
     table.add_column("bot", overflow="fold")
-    for heading in _HEADINGS:
-        if has_strength or heading != "strength":
-            table.add_column(heading, justify="right", no_wrap=True)
+    for heading in (*_HEADINGS, "out in round" if is_knockout else "strength", "margin"):
+        table.add_column(heading, justify="right", no_wrap=True)
     standings = run.tournament.standings()
     for row in standings[:_SHOWN]:
         table.add_row(
@@ -28,7 +27,7 @@ def print_standings(run: Run) -> None:
             f"{row.points:g}" if console.options.ascii_only else points_text(row.points),
             *map(str, (row.wins, row.draws, row.losses)),
             Text(str(row.forfeits or ""), "red"),
-            *[f"{row.strength:g}"] * has_strength,
+            str(row.out_in_round or "") if is_knockout else f"{row.strength:g}",
             f"{row.margin:+,}" if row.margin else "0",
         )
     console.print(table)
