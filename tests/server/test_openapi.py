@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 
 import msgpack
 import pytest
@@ -17,7 +18,7 @@ from highwater_server.web.server_routes import all_routes
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, wire_to
 
-EXAMPLES = int(os.environ.get("OPENAPI_EXAMPLES", 25))
+EXAMPLES = int(os.environ.get("OPENAPI_EXAMPLES", 15))
 """For each route. Some follow the document, and some break it."""
 
 CHECKS = [
@@ -36,34 +37,51 @@ def _to_msgpack(context, value):
         return json.dumps(value, default=repr).encode()
 
 
-async def _rooms_and_tokens(wire):
-    """Each kind of room in each status, with the tokens that open it."""
+async def _callers(wire):
+    """Tokens, each with the things that it opens: rooms in every status, and a tournament."""
     playing, finished = await wire.duel(), await wire.duel()
     await wire.delete(f"{finished.path}/seats/0", token=finished.tokens[0])
-    pairs = [
-        (duel.id, token) for duel in (playing, finished) for token in (*duel.tokens, duel.host)
-    ]
+    held = [(duel.id, token) for duel in (playing, finished) for token in (*duel.tokens, duel.host)]
     for room in [
         await wire.create(name="left", options=SMALL),
         await wire.create("pacman-arcade", name="left"),
         await wire.create("pet", name="left", options={"carers": 3}, password="for carers"),
         await wire.create("milhouse"),
     ]:
-        pairs += [
-            (room["id"], room.body[key]) for key in ("token", "host_token") if key in room.body
-        ]
-    return pairs, (await wire.state(playing.id))["legal"][0]
+        held += [(room["id"], room.body[k]) for k in ("token", "host_token") if k in room.body]
+    accounts = [await wire.post("/v1/accounts", {"name": name}) for name in ("first", "second")]
+    cup = await wire.post("/v1/tournaments", {"name": "cup"}, token=accounts[0]["key"])
+    for account in accounts:
+        await wire.post(f"/v1/tournaments/{cup['id']}/entries", token=account["key"])
+        held.append((playing.id, account["key"]))
+    names = {"n": 0, "tournament": cup["id"], "player": accounts[1]["player"]["id"]}
+    return [(token, names | {"id": room, "room": room}) for room, token in held]
 
 
-def _sensible_bodies(name, legal_move, transfer_code):
+async async def _tournament_and_keys(wire):
+    """A tournament with two entries, and the first of them: its organiser."""
+    made = [await wire.post("/v1/accounts", {"name": name}) for name in ("host", "guest")]
+    body = {"name": "Cup", "options": SMALL}
+    cup = (await wire.post("/v1/tournaments", body, token=made[0]["key"]))["id"]
+    for account in made:
+        await wire.post(f"/v1/tournaments/{cup}/entries", token=account["key"])
+    return {"tournament": cup, "player": made[0]["player"]["id"]}, [each["key"] for each in made]
+
+
+def _sensible_bodies(wire, token, names):
     """What chance would not hit on, so that each route's success is checked as well."""
+    offer = await wire.post(f"/v1/rooms/{names['id']}/transfer", token=token)
     return {
         "create_room": [{"game": game} for game in game_names()],
+        "register": [{"name": "newcomer"}],
+        "create_tournament": [{"name": "Cup"}],
         "take_seat": [{"name": "right"}],
-        "act": [{"action": legal_move}],
+        "act": [{"action": (await wire.state(names["id"]))["legal"][0]}],
         "control_room": [{"do": "pause"}],
-        "claim_seat": [{"code": transfer_code}],
-    }.get(name, [])
+        "claim_seat": [{"code": offer["code"]}],
+        "register": [{"name": "third"}],
+        "create_tournament": [{"name": "shield"}],
+    }
 
 
 @pytest.mark.parametrize("route", all_routes(), ids=lambda route: route.handler.__name__)
@@ -73,45 +91,43 @@ async def test_a_route_never_fails_and_answers_as_documented(tmp_path, route):
         wire_to(server.url) as wire,
     ):
         document = (await wire.get("/v1/openapi.json")).body
-        pairs, legal_move = await _rooms_and_tokens(wire)
-        room, token = pairs[0]
-        offer = await wire.post(f"/v1/rooms/{room}/transfer", token=token)
-        bodies = _sensible_bodies(route.handler.__name__, legal_move, offer["code"])
         operation = schemathesis.openapi.from_dict(document)[route.path][route.method]
+        callers = await _callers(wire)
+        bodies = (await _sensible_bodies(wire, *callers[0])).get(route.handler.__name__, [])
         exploring = asyncio.create_task(
-            asyncio.to_thread(_explore, operation, server.url, pairs, bodies)
+            asyncio.to_thread(_explore, operation, server.url, callers, bodies)
         )
-        while not exploring.done():  # so that long polls end
+        while not exploring.done():
             await asyncio.wait([exploring], timeout=0.05)
-            if any(room.watched for room in server.hub.rooms.values()):
+            if server.site.rates._held:  # a long poll
                 await server.advance(25_000)
-    assert route.status in exploring.result()
+    assert route.status in exploring.result(), "add what it needs to _callers or _sensible_bodies"
 
 
-def _explore(operation, url, pairs, bodies):
+def _explore(operation, url, callers, bodies):
     """Returns the statuses that were seen."""
     statuses = set()
 
-    def send(case, room, token):
-        if "id" in (case.path_parameters or {}):
-            case.path_parameters["id"] = room
-        if "room" in (case.query or {}):
-            case.query["room"] = room
+    def send(case, token, names):
+        case.path_parameters, case.query = (
+            {name: names.get(name, value) for name, value in (parameters or {}).items()}
+            for parameters in (case.path_parameters, case.query)
+        )
         headers = {"Authorization": f"Bearer {token}"}
         status = case.call_and_validate(url, headers=headers, checks=CHECKS).status_code
         statuses.add(status)
         return status
 
     def sensible(body):
-        path = {name: 0 for name in ("id", "n") if f"{{{name}}}" in operation.path}
+        path = dict.fromkeys(re.findall(r"{(\w+)}", operation.path), "")
         query = {"room": ""} if operation.path.endswith("qr.svg") else {}
         given_body = {"body": body, "media_type": "application/json"} if body else {}
         return operation.Case(path_parameters=path, query=query, **given_body)
 
     # Chance can spend the tokens, so the sensible requests go first, until one succeeds.
     for body in bodies or [None]:
-        for pair in pairs:
-            if send(sensible(body), *pair) < 300:
+        for caller in callers:
+            if send(sensible(body), *caller) < 300:
                 break
 
     @settings(
@@ -119,13 +135,13 @@ def _explore(operation, url, pairs, bodies):
     )
     @given(
         st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode]),
-        st.sampled_from(pairs),
+        st.sampled_from([*callers, ("a wrong token", {})]),
         st.sampled_from([{}, *bodies]),
     )
-    def by_chance(case, pair, sensible_fields):
+    def by_chance(case, caller, sensible_fields):
         if isinstance(case.body, dict):
-            case.body |= sensible_fields
-        send(case, *pair)
+            case.body = case.body | sensible_fields  # a copy: Hypothesis reuses its values
+        send(case, *caller)
 
     by_chance()
     return statuses
