@@ -91,16 +91,21 @@ async def test_only_the_host_seats_one_and_only_by_a_known_name(server):
         assert (await client.room(duel.id)).state["seats"][1] is None
 
 
-async def test_a_worker_that_dies_is_replaced(tmp_path):
+async def test_a_stuck_worker_stalls_no_other_room_and_a_dead_one_is_replaced(tmp_path):
     with server_process(tmp_path) as server:
         async with Client(server.url) as client:
             made = await against(client, "greedy")
             async with client.connect(made.id, made.token) as room:
                 await exchange_moves(room)
                 (worker,) = psutil.Process(server.pid).children()
+                worker.suspend()
+                await room.act(room.state["legal"][0])
+                solo = await client.create_room("pacman-solo", name="Grace")
+                async with client.connect(solo.id, solo.token) as other:
+                    await exchange_moves(other)
+                assert not room.my_turn
                 worker.kill()
-                await exchange_moves(room)
-                assert room.my_turn
+                await room.wait_for(lambda _: room.my_turn)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

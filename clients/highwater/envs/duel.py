@@ -30,14 +30,16 @@ class DuelEnv(AECEnv[str, Map, int | None]):
     def __init__(
         self, render_mode: str | None = None, cell_reward: float = 0.0, **options: Any
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.render_mode = rendering.check_render_mode(render_mode)
         self._options, self._cell_reward = options, cell_reward
         self._seeds = np.random.default_rng()
         self._referee = Referee(_GAME, options, 0)
         self.possible_agents = ["player_0", "player_1"]
         shape = observe(self._referee.turn(0)).shape
-        self.action_spaces = {name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents}
+        self.action_spaces: Map = {
+            name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents
+        }
         self.observation_spaces = {
             name: spaces.Dict(
                 observation=spaces.Box(0, 1, shape, np.float32),

@@ -1,0 +1,2 @@
+def move(turn):
+    return turn.rng.choice(turn.legal)
