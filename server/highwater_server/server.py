@@ -131,4 +131,4 @@ async def _open_channel(hub: Hub) -> None:
     if CHANNEL_GAME in game_names() and not await hub.store.lobby(LobbyQuery(channel=True), None):
         nobody = credentials.digest(credentials.new_token("host"))
         setup, game = prepare(NewRoom(CHANNEL_GAME, pace=Pace(repeat=True)), nobody)
-        await (await hub.create(attrs.evolve(setup, channel=True), game, [])).saved()
+        await (await hub.create(attrs.evolve(setup, channel=True), game, [])).outbox.saved()

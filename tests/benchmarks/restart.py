@@ -44,7 +44,7 @@ async def fill(folder, count):
             for number, room in enumerate(rooms):
                 room.act(room.table.turn, room.table.game.legal()[0], None, None)
                 if number % 10 == 0:
-                    await room.saved()
+                    await room.outbox.saved()
         await server.hub.settle()
         # Between two commits, the files are just what a kill would leave.
         shutil.copytree(folder / "stopped", folder / "killed")

@@ -35,7 +35,7 @@ async def test_no_route_shows_a_move_before_its_commit_has_ended(server, wire, s
     ]
     replies = [move, *map(asyncio.create_task, requests)]
     frames = [asyncio.create_task(socket.next()) for socket in (watcher, latecomer)]
-    await until(lambda: len(room._last_batch._waiters) == len(replies) + 1)
+    await until(lambda: len(room.outbox._batch._waiters) == len(replies) + 1)
     assert (await wire.get("/healthz")).status == 200
     assert not any(task.done() for task in replies + frames)
 

@@ -103,13 +103,13 @@ async def test_a_long_poll_ends_at_the_next_state_or_after_25_seconds(server, wi
     room = server.hub.rooms[duel.id]
     assert (await wire.get(f"{duel.path}?after=0"))["seq"] == 1
     poll = asyncio.create_task(wire.get(f"{duel.path}?after=1"))
-    await until(lambda: room.watched)
+    await until(lambda: room.audience)
     await wire.move(duel)
     assert (await poll)["seq"] == 2
     poll = asyncio.create_task(wire.get(f"{duel.path}?after=2"))
-    await until(lambda: room.watched)
+    await until(lambda: room.audience)
     await server.advance(24_999)
-    assert room.watched
+    assert room.audience
     await server.advance(1)
     assert (await poll)["seq"] == 2
 

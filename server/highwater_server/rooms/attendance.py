@@ -32,7 +32,7 @@ class Attendance:
             if self.room.table.progress.away:
                 self.room.submit(("away", False))
         self.send_snapshot()
-        self.room.when_saved(audience.admit, self._peer)
+        self.room.outbox.when_saved(audience.admit, self._peer)
         self._presence_changed()
 
     def leave(self) -> None:
@@ -69,16 +69,16 @@ class Attendance:
         )
 
     def reply(self, message: ServerMessage) -> None:
-        self.room.when_saved(self._peer.send, Output.of(message))
+        self.room.outbox.when_saved(self._peer.send, Output.of(message))
 
     def say(self, seat: int, text: str) -> None:
         room = self.room
         line = Chat(seat, room.table.seat(seat).name, text)
         room.chat = [*room.chat, write(line)][-_RECENT_CHAT_LINES:]
-        room.when_saved(room.audience.send, Output.of(line))
+        room.outbox.when_saved(room.audience.send, Output.of(line))
 
     def _presence_changed(self) -> None:
-        self.room.reschedule(self._clock.now())
+        self.room.schedule.update(self._clock.now())
         if self.room.presence_timer is None:
             _announce(self.room, self._clock, None)
 
@@ -92,7 +92,7 @@ def dismiss_player(room: Room, seat: int, code: Close, reason: Refusal) -> None:
             peer.close(code, reason)
 
         room.audience.dismissed.add(peer)
-        room.when_saved(close, peer)
+        room.outbox.when_saved(close, peer)
 
 
 def pause_for_absence(room: Room) -> None:
@@ -115,6 +115,6 @@ def _announce(room: Room, clock: Clock, last: Presence | None) -> None:
     """Tell everyone who is here, then look again in a second for as long as that changes."""
     room.presence_timer = None
     if (presence := _presence(room)) != last and room.audience:
-        room.when_saved(room.audience.send, Output.of(presence))
+        room.outbox.when_saved(room.audience.send, Output.of(presence))
         again_at = clock.now() + _PRESENCE_INTERVAL_MS
         room.presence_timer = clock.call_at(again_at, lambda: _announce(room, clock, presence))

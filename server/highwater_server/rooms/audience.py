@@ -1,5 +1,8 @@
 """Who is connected to a room."""
 
+import asyncio
+import contextlib
+from collections.abc import Iterator
 from typing import Protocol
 
 from highwater_protocol.codec import pack
@@ -31,7 +34,7 @@ class Peer(Protocol):
 
 
 class Audience:
-    __slots__ = ("dismissed", "players", "readers", "spectators")
+    __slots__ = ("dismissed", "players", "pollers", "readers", "spectators")
 
     def __init__(self) -> None:
         self.players: dict[int, Peer] = {}
@@ -40,9 +43,19 @@ class Audience:
         """Those who have lost their seat, and will be told once that is stored."""
         self.readers: dict[Peer, None] = {}
         """Those whose snapshot has gone out, and who get every diff from then on."""
+        self.pollers: list[asyncio.Event] = []
 
     def __bool__(self) -> bool:
-        return bool(self.players or self.spectators)
+        return bool(self.players or self.spectators or self.pollers)
+
+    @contextlib.contextmanager
+    def polling(self) -> Iterator[asyncio.Event]:
+        """An event that is set when a diff goes out or the room goes. It counts as watching."""
+        self.pollers.append(changed := asyncio.Event())
+        try:
+            yield changed
+        finally:
+            self.pollers.remove(changed)
 
     def admit(self, peer: Peer) -> None:
         """Start a peer's diffs, unless it has left while its snapshot waited for a commit."""
@@ -59,7 +72,14 @@ class Audience:
         for peer in self.readers:
             peer.send(output)
 
+    def publish(self, diffs: Output) -> None:
+        self.send(diffs)
+        for poller in self.pollers:
+            poller.set()
+
     def close(self, code: Close, reason: Refusal) -> None:
+        for poller in self.pollers:
+            poller.set()
         for peer in (*self.players.values(), *self.spectators, *self.dismissed):
             peer.close(code, reason)
         self.players, self.spectators, self.dismissed, self.readers = {}, set(), set(), {}

@@ -52,9 +52,9 @@ class HouseBots:
     async def _play(self, room: "Room") -> None:
         try:
             with contextlib.suppress(Refusal):  # the room has gone, and will ask again if it can
-                while room.gone is None and room.house_bot_to_move():
+                while room.gone is None and room.table.house_bot_to_move():
                     await self._move(room)
-                    await room.saved()
+                    await room.outbox.saved()
         finally:
             room.visitors -= 1
             del self._playing[room]

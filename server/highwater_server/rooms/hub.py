@@ -69,7 +69,7 @@ class Hub:
         finally:
             room.visitors -= 1
             room.used_at = self.clock.now()
-            await room.saved()
+            await room.outbox.saved()
 
     async def create(self, setup: Setup, game: AnyGame, seated: Sequence[Seat]) -> Room:
         """The new room is in the open batch when this returns: await its `saved`."""
@@ -81,7 +81,7 @@ class Hub:
         now = self.clock.now()
         room = self.rooms[setup.id] = Room(Table.new(setup, game, seated, now), self, parked=False)
         room.save(origin=True)
-        room.reschedule(now)
+        room.schedule.update(now)
         return room
 
     def start_sequel(self, room: Room) -> asyncio.Task[None]:
@@ -128,7 +128,7 @@ class Hub:
         await self.journal.drain()
         rooms, restarting = list(self.rooms.values()), unavailable("the server is restarting")
         for room in rooms:
-            room.when_saved(lambda room: room.abandon(Close.RESTART, restarting), room)
+            room.outbox.when_saved(lambda room: room.abandon(Close.RESTART, restarting), room)
             room.gone = restarting
         for room in rooms[:_SHUTDOWN_SNAPSHOTS]:
             with contextlib.suppress(Refusal):
@@ -182,8 +182,8 @@ class Hub:
             room.submit(("amend", amendments))
         if room.table.tick_rate():
             pause_for_absence(room)
-        room.reschedule(self.clock.now())
-        await room.saved()  # else a full disk would have `_find` load and lose it for ever
+        room.schedule.update(self.clock.now())
+        await room.outbox.saved()  # else a full disk would have `_find` load and lose it for ever
 
     async def _make_sequel(self, room: Room) -> None:
         progress = room.table.progress

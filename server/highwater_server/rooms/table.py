@@ -100,6 +100,10 @@ class Table:
             raise Refusal(Code.ROOM_FULL, "this room has no free seat, but you can watch")
         return self.progress.seats.index(None)
 
+    def house_bot_to_move(self) -> bool:
+        seat = None if self.turn is None else self.progress.seats[self.turn]
+        return seat is not None and seat.house_bot is not None
+
     def tick_rate(self) -> float | None:
         progress = self.progress
         if progress.status != "playing" or progress.paused or progress.away:

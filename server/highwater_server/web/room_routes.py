@@ -43,7 +43,7 @@ async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
     room = await call.site.hub.create(setup, game, seated)
     url, seat = call.url_of(room.id), 0 if seated else None
     reply = call.once(rest.CreatedRoom(room.id, url, host_token, list(game.warnings), seat, token))
-    await room.saved()
+    await room.outbox.saved()
     return reply
 
 
@@ -94,7 +94,8 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
 async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
     clock = call.site.hub.clock
     until = clock.now() + _LONG_POLL_MS
-    with call.site.rates.holding(call.address), room.polling() as changed:
+    with call.site.rates.holding(call.address), room.audience.polling() as changed:
+        room.schedule.update(clock.now())
         while room.table.progress.seq <= after and room.gone is None and clock.now() < until:
             timer = clock.call_at(until, changed.set)
             try:
@@ -134,7 +135,7 @@ async def get_board(call: Call, query: rest.BoardQuery) -> Download:
     async with call.room() as room:
         game = room.table.game
         if query.at == "start":
-            await room.saved()
+            await room.outbox.saved()
             game = (await history.origin_of(call.site.hub.store, room.id)).thaw()
         if (text := game.save_file()) is None:
             raise Refusal(Code.NOT_FOUND, f"this {room.table.setup.game} room has no board file")

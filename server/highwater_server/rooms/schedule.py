@@ -1,0 +1,118 @@
+"""What a room does by itself, on one timer: deadlines, steps, and starting its next run."""
+
+import contextlib
+from typing import TYPE_CHECKING
+
+from highwater_protocol.errors import Refusal
+from highwater_server.clock import Timer
+from highwater_server.rooms.deadlines import AGE, NEVER
+
+if TYPE_CHECKING:
+    from highwater_server.rooms.room import Host, Room
+
+_REPEAT_PAUSE_MS = 5000
+_STEP_BACKLOG_MS = 100
+"""A room that has fallen further behind than this runs slow, instead of rushing to catch up."""
+_AGEING_INTERVAL_MS = 100
+_READERS_PER_STEP = 10
+"""Sending a step to this many readers costs about as much as taking it."""
+
+
+class Schedule:
+    __slots__ = (
+        "_awaiting_step",
+        "_host",
+        "_repeat_at",
+        "_room",
+        "_step_at",
+        "_timer",
+        "_timer_at",
+    )
+
+    def __init__(self, room: "Room", host: "Host") -> None:
+        self._room, self._host = room, host
+        self._step_at: float | None = None
+        self._awaiting_step = False
+        self._repeat_at = 0
+        self._timer: Timer | None = None
+        self._timer_at: float = NEVER
+
+    def update(self, now: int) -> None:
+        """Call after any change to the room's table, or to who watches it."""
+        room = self._room
+        if room.gone is not None:
+            return
+        if room.table.setup.timing != "turns":
+            self._plan_step(now)
+        elif room.table.house_bot_to_move():
+            self._host.house_bots.wake(room)
+        # A timer that fires too early only sets itself again, which is far cheaper than moving
+        # it after every move.
+        if (at := self.wake_at()) < self._timer_at:
+            self.cancel()
+            self._timer_at, self._timer = at, self._host.clock.call_at(at, self._on_timer)
+
+    def cancel(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def wake_at(self) -> float:
+        """When the room next has something to do."""
+        room, table = self._room, self._room.table
+        at: float
+        at, change = room.deadline
+        if change is AGE:
+            # Nobody sees an unwatched game age, so it can wait until it might be due for removal.
+            wait = _AGEING_INTERVAL_MS if room.audience else self._host.limits.dormant_s * 1000
+            at = max(at, table.progress.aged_to + wait)
+        if self._step_at is not None and not self._awaiting_step:
+            at = min(at, self._step_at)
+        if table.setup.pace is not None and self._repeats():
+            at = min(at, max(self._repeat_at, table.progress.changed_at + _REPEAT_PAUSE_MS))
+        return at
+
+    def is_clear(self, until: int) -> bool:
+        return self._step_at is None and self.wake_at() > until
+
+    def take_step(self, now: int) -> tuple[float, bool]:
+        room, cost = self._room, 0.0
+        if self._step_due(now) and (rate := room.table.tick_rate()):
+            self._step_at = max((self._step_at or 0) + 1000 / rate, now - _STEP_BACKLOG_MS)
+            cost = 1 + len(room.audience.readers) / _READERS_PER_STEP
+            with contextlib.suppress(Refusal):  # the room has dealt with its game's failure
+                room.submit(("tick",), now)
+        self._awaiting_step = self._step_due(now)
+        self.update(now)
+        return cost, self._awaiting_step
+
+    def _step_due(self, now: int) -> bool:
+        return self._room.gone is None and self._step_at is not None and self._step_at <= now
+
+    def _plan_step(self, now: int) -> None:
+        room = self._room
+        rate = room.table.tick_rate()
+        if rate is None or (room.table.setup.channel and not room.audience):
+            self._step_at = None
+        else:
+            self._step_at = min(self._step_at or NEVER, now + 1000 / rate)
+
+    def _repeats(self) -> bool:
+        setup, progress = self._room.table.setup, self._room.table.progress
+        if setup.pace is None or progress.status != "finished" or progress.next is not None:
+            return False
+        return setup.pace.repeat and (setup.channel or bool(self._room.audience))
+
+    def _on_timer(self) -> None:
+        self._timer, self._timer_at = None, NEVER
+        room, now = self._room, self._host.clock.now()
+        with contextlib.suppress(Refusal):  # it has expired or failed, and has dealt with that
+            if now >= self.wake_at():
+                room.catch_up(now)
+                if self._repeats():
+                    self._repeat_at = now + _REPEAT_PAUSE_MS  # to try again, should this fail
+                    self._host.start_sequel(room)
+                if self._step_due(now) and not self._awaiting_step:
+                    self._awaiting_step = True
+                    self._host.ticker.request(self, played=bool(room.table.progress.seats))
+            self.update(now)
