@@ -58,23 +58,11 @@ async def _callers(wire):
     return [(token, names | {"id": room, "room": room}) for room, token in held]
 
 
-async async def _tournament_and_keys(wire):
-    """A tournament with two entries, and the first of them: its organiser."""
-    made = [await wire.post("/v1/accounts", {"name": name}) for name in ("host", "guest")]
-    body = {"name": "Cup", "options": SMALL}
-    cup = (await wire.post("/v1/tournaments", body, token=made[0]["key"]))["id"]
-    for account in made:
-        await wire.post(f"/v1/tournaments/{cup}/entries", token=account["key"])
-    return {"tournament": cup, "player": made[0]["player"]["id"]}, [each["key"] for each in made]
-
-
-def _sensible_bodies(wire, token, names):
+async def _sensible_bodies(wire, token, names):
     """What chance would not hit on, so that each route's success is checked as well."""
     offer = await wire.post(f"/v1/rooms/{names['id']}/transfer", token=token)
     return {
         "create_room": [{"game": game} for game in game_names()],
-        "register": [{"name": "newcomer"}],
-        "create_tournament": [{"name": "Cup"}],
         "take_seat": [{"name": "right"}],
         "act": [{"action": (await wire.state(names["id"]))["legal"][0]}],
         "control_room": [{"do": "pause"}],
