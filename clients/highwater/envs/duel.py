@@ -37,7 +37,7 @@ class DuelEnv(AECEnv[str, Map, int | None]):
         self._referee = Referee(_GAME, options, 0)
         self.possible_agents = ["player_0", "player_1"]
         shape = observe(self._referee.turn(0)).shape
-        self.action_spaces: Map = {
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
             name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents
         }
         self.observation_spaces = {
