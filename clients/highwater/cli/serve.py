@@ -27,8 +27,9 @@ from highwater_server.web.addresses import is_loopback
 _ORIGIN = r"https?://(\[[0-9a-fA-F:.]+\]|[\w.-]+)(:[0-9]{1,5})?"
 _ALLOCATIONS_PER_COLLECTION = 10_000
 """A move makes no garbage cycles, so collecting every 700 allocations would be wasted work."""
-_SWITCH_INTERVAL_S = 0.001
-"""How long the thread that makes boards may keep the event loop waiting. The default is 5 ms."""
+_SWITCH_INTERVAL_S = 0.00005
+"""While a thread makes a board, the loop waits this long after each of its system calls. The
+default, 5 ms, would stall every room."""
 
 
 def _check_public_url(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
