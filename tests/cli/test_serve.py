@@ -26,7 +26,7 @@ def test_it_says_where_to_go_and_takes_settings_from_flags_and_variables(tmp_pat
         process.terminate()
         assert process.wait(20) == 0
     assert (info["limits"]["chat_length"], info["creators"]) == (9, ["First 1", "second 2"])
-    assert info["features"] == ["channel"]
+    assert info["features"] == ["channel", "registration"]
 
 
 def test_a_port_in_use_gets_a_plain_message(tmp_path):

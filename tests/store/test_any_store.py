@@ -125,3 +125,26 @@ async def test_any_mix_of_commits_and_restarts_reads_back_as_written(open_store,
                 for room in rng.sample(rooms, rng.randint(0, 4)):
                     change(room, changes)
                 await store.commit(changes, 0)
+
+
+async def test_documents_are_read_by_range_from_the_highest_key(open_store):
+    async with open_store() as store:
+        keys = ("a/1", "a/2", "a/B", "a/a", "a/gone", "b/1")
+        await store.commit(Changes(documents=dict.fromkeys(keys, b"old")), 1)
+        change = moves("A", 1)
+        await store.commit(opening("A"), 2)
+        change.documents |= {"a/2": b"new", "a/gone": None}
+        await store.commit(change, 3)
+    async with open_store() as store:
+        found = await store.documents("a/", "a/~", 3)
+        assert found == [("a/a", b"old"), ("a/B", b"old"), ("a/2", b"new")]
+        assert await store.documents("a/", "a/2", 3) == [("a/1", b"old")]
+
+
+async def test_an_accounts_rooms_follow_their_latest_records(open_store):
+    async with open_store() as store:
+        await store.commit(opening("A", "B", "C", "D", accounts=("me", "you")), 1)
+        await store.commit(Changes(records={"B": record("B", accounts=("you",))}), 2)
+        await store.commit(Changes(removed=["C"]), 3)
+        assert await store.rooms_of("me", 9) == ["D", "A"]
+        assert await store.rooms_of("you", 2) == ["D", "B"]

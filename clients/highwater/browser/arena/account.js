@@ -5,10 +5,8 @@ import { go, reopen } from "../kit/router.js";
 import { forget, held, heldRooms, hold, recall, remember } from "../kit/storage.js";
 import { api } from "../net/api.js";
 
-/** @returns {string | undefined} */
 export const key = () => recall("key");
 
-/** The account that is signed in here, if any. @returns {Promise<Wire>} */
 export async function whoAmI() {
 	try {
 		return key() && (await api("GET", "me", undefined, key()));
@@ -17,16 +15,20 @@ export async function whoAmI() {
 	}
 }
 
-/** Goes to one of the account's games, in its seat. @param {string} room */
-export function play(room) {
+/** Notes the event that is played here. Others may be a bot's. @param {string} [event] */
+export const attend = (event) => remember("event", event);
+
+/** @param {string} room @param {string} event */
+export function play(room, event) {
+	attend(event);
 	hold(room, { token: key() });
 	go(`r/${room}`);
 }
 
-/** A way into a game. One that this browser has not seen yet opens by itself. @param {string} room */
-export function summons(room) {
-	if (!held(room).at) play(room);
-	return button("Your game is on: play", () => play(room), ".primary");
+/** A way into a game. A new one opens by itself. @param {string} room @param {string} event */
+export function summons(room, event) {
+	if (!held(room).at && recall("event") === event) play(room, event);
+	return button("Your game is on: play", () => play(room, event), ".primary");
 }
 
 /** @param {string} [next] */
@@ -71,7 +73,7 @@ export async function signIn(then) {
 	);
 }
 
-/** Asks before a step that cannot be undone. @param {string} label @param {string} warning @param {() => Promise<unknown>} task */
+/** Asks first. @param {string} label @param {string} warning @param {() => Promise<unknown>} task */
 const grave = (label, warning, task) =>
 	button(label, () =>
 		dialog(`${label}?`, h("p", {}, warning), button(`Yes, ${label.toLowerCase()}`, task, ".danger")),

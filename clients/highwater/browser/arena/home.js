@@ -2,8 +2,9 @@
 
 import { attempt, button, dialog, field, fill, h, keyed, toast } from "../kit/dom.js";
 import { go, setTitle } from "../kit/router.js";
+import { recall } from "../kit/storage.js";
 import { api } from "../net/api.js";
-import { accountDialog, key, play, signIn, summons, whoAmI } from "./account.js";
+import { accountDialog, attend, key, play, signIn, summons, whoAmI } from "./account.js";
 import { FORMATS, keepFresh, named, progress, rating, table } from "./parts.js";
 
 /** Stays in the ladder's queue until there is a game, or the dialog is closed. */
@@ -16,7 +17,7 @@ async function seek() {
 		for (;;) {
 			const { room, error } = await (await fetch("v1/ladder/next", asking)).json();
 			if (error) throw error;
-			if (room) return play(room);
+			if (room) return play(room, "ladder");
 		}
 	} catch (error) {
 		if (box.open) toast(error);
@@ -47,8 +48,7 @@ function leaderboard({ players, total }) {
 		h(
 			"p.muted",
 			{},
-			total > players.length && `The top ${players.length} of ${total}. `,
-			"Ranked by rating less its uncertainty. Enter a bot with ",
+			"The top 200, by rating less its uncertainty. Enter a bot with ",
 			h("code", {}, `highwater bot FILE --ladder --server ${document.baseURI.slice(0, -1)}`),
 		),
 	];
@@ -99,17 +99,17 @@ export async function show(page, signal) {
 	const link = (each) =>
 		h("a.event", { href: `t/${each.id}` }, h("bdi", {}, each.name), h("p.muted", {}, progress(each)));
 	await keepFresh(async () => {
-		// A bot's games are left to the bot.
-		const own = me?.bot === false ? api("GET", "me/seats", undefined, key()) : { seats: [] };
+		const own = me ? api("GET", "me/seats", undefined, key()) : { seats: [] };
 		const [board, { tournaments }, { seats }] = await Promise.all([
 			api("GET", "ladder"),
 			api("GET", "tournaments"),
 			own,
 		]);
 		if (signal.aborted) return;
-		const rooms = seats.flatMap((/** @type {Wire} */ { event, room }) => (event ? [room] : []));
+		const due = seats.find((/** @type {Wire} */ { event }) => event);
+		if (!due && recall("event") === "ladder") attend();
 		showLadder([board.players, board.total], () => leaderboard(board));
 		showEvents(tournaments, () => tournaments.map(link));
-		showCalls(rooms, () => rooms.map(summons));
+		showCalls(due?.room, () => due && summons(due.room, due.event));
 	}, signal);
 }

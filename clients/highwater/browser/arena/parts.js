@@ -1,5 +1,3 @@
-// What the arena's pages share.
-
 import { h } from "../kit/dom.js";
 
 const href = new URL("arena.css", import.meta.url);
@@ -33,7 +31,7 @@ export function table(heads, rows) {
 	return h("table.ranks", {}, h("tr", {}, heads.map(cells("th"))), body);
 }
 
-/** Runs a task now, then again after each pause. A later failure only skips a turn. @param {() => Promise<void>} task @param {AbortSignal} signal */
+/** Repeats a task. A later failure only skips a turn. @param {() => Promise<void>} task @param {AbortSignal} signal */
 export async function keepFresh(task, signal) {
 	const again = () =>
 		setTimeout(

@@ -4,7 +4,7 @@ import { button, fill, h, keyed } from "../kit/dom.js";
 import { setTitle } from "../kit/router.js";
 import { api } from "../net/api.js";
 import { thumbnail } from "../pages/thumbnail.js";
-import { key, signIn, summons, whoAmI } from "./account.js";
+import { attend, key, signIn, summons, whoAmI } from "./account.js";
 import { keepFresh, named, progress, table } from "./parts.js";
 
 /** @param {Wire} match @returns {string | undefined} */
@@ -34,7 +34,7 @@ export async function show(page, signal, id) {
 	const me = await whoAmI();
 	const path = `tournaments/${id}`;
 	const call = (/** @type {string} */ method, rest = "") => api(method, path + rest, undefined, key());
-	const enter = () => call("POST", "/entries");
+	const enter = () => call("POST", "/entries").then(() => attend(id));
 	const parts = [
 		h("div"),
 		h("div.row"),
@@ -51,8 +51,8 @@ export async function show(page, signal, id) {
 	function offers({ status, organiser }, entered, room) {
 		const open = status === "waiting";
 		return [
-			room && summons(room),
-			entered && status !== "finished" && !room && h("b", {}, "You are in. Your games open here."),
+			room && summons(room, id),
+			entered && status !== "finished" && !room && h("b", {}, "You are in. Wait here for your game."),
 			open && !entered && button("Sign up", () => (me ? enter().then(refresh) : signIn(enter)), ".primary"),
 			open && organiser === me?.id && button("Start", () => call("POST", "/start").then(refresh), ".primary"),
 			document.fullscreenEnabled && button("Full screen", () => page.requestFullscreen()),
@@ -77,8 +77,8 @@ export async function show(page, signal, id) {
 		return [h("h2", {}, open ? "Entries" : "Standings"), rows.length ? table(heads, rows) : "Nobody yet."];
 	}
 
-	/** @param {Wire} view @param {Map<string, Wire>} players */
-	function feature({ tournament: { status, url }, standings, matches }, players) {
+	/** @param {Wire} view */
+	function feature({ tournament: { status, url }, standings, matches }) {
 		if (status === "waiting") {
 			const command = ["Bots: ", h("code", {}, `highwater bot FILE --tournament ${url}`)];
 			return showTop(url, () => [h("h2", {}, "Sign up at"), h("p.winner", {}, url), h("p", {}, command)]);
@@ -132,13 +132,13 @@ export async function show(page, signal, id) {
 		const { tournament: about, matches } = view;
 		const players = new Map(view.standings.map((/** @type {Wire} */ row) => [row.player, row]));
 		const own = matches.find((/** @type {Wire} */ each) => liveRoom(each) && each.players.includes(me?.id));
-		const mine = /** @type {const} */ ([players.has(me?.id), own && !me.bot && liveRoom(own)]);
+		const mine = /** @type {const} */ ([players.has(me?.id), own && liveRoom(own)]);
 		const lines = view.rules.map((/** @type {string} */ line) => h("li", {}, line));
 		setTitle(about.name);
 		board.hidden = !matches.length;
 		showHead(about, () => [h("h1", {}, h("bdi", {}, about.name)), h("p", {}, progress(about))]);
 		showRanks([about.status, view.standings], () => standings(view));
-		feature(view, players);
+		feature(view);
 		showMatches([about, (earlier || view).matches], () => pairings(earlier || view, players));
 		showRules(id, () =>
 			h("details.card", {}, h("summary", {}, "Rules, byes and tie-breaks"), h("ul.bullets", {}, lines)),

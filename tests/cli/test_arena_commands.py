@@ -1,0 +1,70 @@
+import asyncio
+import json
+import os
+import re
+import sys
+
+import pytest
+
+from tests.support.servers import LocalServer
+
+
+@pytest.fixture
+async def run(tmp_path):
+    """Runs `highwater` as one of several people, each with a machine of their own."""
+
+    async def run(person, *arguments, status=0, typed=b""):
+        own = {"HIGHWATER_CONFIG_DIR": str(tmp_path / person), "HIGHWATER_SERVER": server.url}
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "highwater", *arguments),
+            env=os.environ | own,
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        try:
+            output = (await process.communicate(typed))[0].decode()
+        finally:
+            if process.returncode is None:
+                process.kill()
+        assert process.returncode == status, output
+        return output
+
+    async with LocalServer(tmp_path / "data", class_code="tide", channel=False) as server:
+        run.server = server
+        yield run
+
+
+async def test_an_account_moves_to_another_machine_by_its_key(run):
+    assert "--class-code" in await run("home", "login", "Zoë", status=1)
+    key = re.search(r"hw_key_\S+", await run("home", "login", "Zoë", "--class-code", "tide"))[0]
+    assert "as Zoë" in await run("school", "login", "--key", key, "--new-key")
+    assert "sign in again" in await run("home", "login", status=1)
+    assert "is revoked" in await run("school", "login", "--revoke", typed=b"y\n")
+
+
+async def test_a_teacher_hosts_a_tournament_that_two_bots_dial_in_to(run):
+    await run("teacher", "login", "teacher", "--class-code", "tide")
+    hosted = await run("teacher", "tournament", "host", "Cup", "--set=rows=6", "--set=cols=6")
+    link = re.search(r"http\S+", hosted)[0]
+    bots = asyncio.gather(
+        *(
+            run("lab", "bot", b, "--tournament", link, "--class-code=tide")
+            for b in ("random", "greedy")
+        )
+    )
+    while len(run.server.site.arena.tournaments.find(link[-6:]).entrants) < 2 and not bots.done():
+        await asyncio.wait([bots], timeout=0.05)
+    assert "round 1 of 1" in await run("teacher", "tournament", "start", link)
+    outputs = "".join(await bots)
+    standings = json.loads(await run("lab", "tournament", "show", link, "--json"))["standings"]
+    assert [f"{r['name']} is placed {r['rank']} of 2" in outputs for r in standings] == [True] * 2
+
+
+async def test_bots_on_the_ladder_play_as_whoever_is_signed_in_or_as_themselves(run):
+    await run("home", "login", "student", "--class-code", "tide")
+    ladder = ("bot", "greedy", "--ladder", "--games=2", "--class-code=tide")
+    student, own = await asyncio.gather(run("home", *ladder), run("lab", *ladder))
+    assert "student has seat 0" in student
+    assert "student has seat 1" in student
+    assert "greedy is rated" in own
