@@ -54,3 +54,13 @@ class Periodic:
     def _fire(self) -> None:
         self._timer = self._clock.call_at(self._clock.now() + self._period_ms, self._fire)
         self._callback()
+
+
+async def wait_for_news(clock: Clock, news: asyncio.Event, until: int) -> None:
+    """Wait until an event is set, or about until a time, and clear it for the next wait."""
+    timer = clock.call_at(until, news.set)
+    try:
+        await news.wait()
+    finally:
+        timer.cancel()
+    news.clear()

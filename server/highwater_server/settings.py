@@ -7,6 +7,9 @@ import attrs
 from highwater_protocol.shapes import spec
 from highwater_protocol.values import MAX_DEPTH
 
+LONG_POLL_MS = 25_000
+"""Under the 30 s after which many proxies give up on a request."""
+
 _KIB = 1024
 _MIB = 1024 * _KIB
 _DAY_S = 86_400

@@ -15,14 +15,14 @@ from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
 from highwater_server.arena.ledger import Ledger, Shelf
+from highwater_server.clock import wait_for_news
 from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
+from highwater_server.settings import LONG_POLL_MS
 
 FORFEITS = ("no_show", "timeout")
 """The endings in which the loser has probably gone."""
-
-_LONG_POLL_MS = 25_000
 
 
 @attrs.frozen
@@ -101,7 +101,7 @@ class Fixtures(Shelf[Fixture]):
     async def next_game(self, account: str, event: str, is_over: Callable[[], bool]) -> NextGame:
         """The account's game in an event, as soon as it has one, or else nothing after 25 s."""
         clock, news = self._hub.clock, asyncio.Event()
-        until = clock.now() + _LONG_POLL_MS
+        until = clock.now() + LONG_POLL_MS
         self._waiting[news] = account
         try:
             while not (room := self._room_of(account, event)):
@@ -109,12 +109,7 @@ class Fixtures(Shelf[Fixture]):
                     raise unavailable("the server is restarting")
                 if is_over() or clock.now() >= until:
                     return NextGame(None, is_over())
-                timer = clock.call_at(until, news.set)
-                try:
-                    await news.wait()
-                finally:
-                    timer.cancel()
-                news.clear()
+                await wait_for_news(clock, news, until)
             return NextGame(room)
         finally:
             del self._waiting[news]

@@ -13,17 +13,17 @@ from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.shapes import spec
 from highwater_protocol.values import check_line
 from highwater_server import credentials
+from highwater_server.clock import wait_for_news
 from highwater_server.rooms import history
 from highwater_server.rooms.room import Room
 from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
+from highwater_server.settings import LONG_POLL_MS
 from highwater_server.web.bodies import Download
 from highwater_server.web.call import Call
 from highwater_server.web.routing import Routes
 
 routes = Routes()
-
-_LONG_POLL_MS = 25_000
 
 
 @routes.add("POST", "/v1/rooms", status=201, idempotent=True)
@@ -93,16 +93,11 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
 
 async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
     clock = call.site.hub.clock
-    until = clock.now() + _LONG_POLL_MS
+    until = clock.now() + LONG_POLL_MS
     with call.site.rates.holding(call.address), room.audience.polling() as changed:
         room.schedule.update(clock.now())
         while room.table.progress.seq <= after and room.gone is None and clock.now() < until:
-            timer = clock.call_at(until, changed.set)
-            try:
-                await changed.wait()
-            finally:
-                timer.cancel()
-            changed.clear()
+            await wait_for_news(clock, changed, until)
 
 
 @routes.add("DELETE", "/v1/rooms/{id}", token="the host's")
