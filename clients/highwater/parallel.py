@@ -4,12 +4,14 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing.sharedctypes import Synchronized
 from typing import TypeVar
 
 from rich import progress
@@ -49,11 +51,17 @@ def ordered_map(
 
 
 @contextmanager
-def worker_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    """Workers that end as soon as the block is left. Submit to them `uninterrupted`."""
+def worker_pool(workers: int, *, pinned: bool = False) -> Iterator[ProcessPoolExecutor]:
+    """Workers that end as soon as the block is left. Submit to them `uninterrupted`.
+
+    If `pinned` and there is one for each core, each keeps to its own core, with its children,
+    where the system can do that. Processes that take turns wake each other sooner on one core.
+    """
     bystanders = set(multiprocessing.active_children())
     # Spawning is the one way to start that every system has, and that is safe beside threads.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _become_worker)
+    context = multiprocessing.get_context("spawn")
+    started = context.Value("i", 0) if pinned and workers == usable_cores() else None
+    pool = ProcessPoolExecutor(workers, context, _become_worker, (started,))
     try:
         yield pool
     except BrokenProcessPool:
@@ -78,10 +86,14 @@ def _in_order(
         yield pending.popleft().result()
 
 
-def _become_worker() -> None:
+def _become_worker(started: "Synchronized[int] | None") -> None:
     # A terminal sends Ctrl-C to every process of the job. The parent alone acts on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if started is not None and sys.platform == "linux":
+        with started.get_lock(), suppress(OSError):
+            os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[started.value]})
+            started.value += 1
 
 
 def _end_with_parent() -> None:

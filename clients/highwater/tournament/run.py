@@ -42,7 +42,8 @@ class Run:
     def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
         """Play what is left. Close the iterator to stop the workers."""
         workers = min(jobs or usable_cores(), len(self._bots) // 2)
-        with worker_pool(workers) if workers > 1 else contextlib.nullcontext() as pool:
+        crew = worker_pool(workers, pinned=True) if workers > 1 else contextlib.nullcontext()
+        with crew as pool:
             while not self.tournament.finished:
                 tables = [self._table(pairing) for pairing in self.tournament.pending]
                 for record in _as_they_end(tables, pool):

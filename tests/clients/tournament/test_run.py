@@ -1,4 +1,5 @@
 import csv
+import os
 import sys
 
 import pytest
@@ -75,6 +76,19 @@ def test_the_kept_moves_replay_under_the_rules_from_the_listed_seed(folder, run)
             referee.act(number % 2, ways[letter])
         assert referee.rules.scores() == game.scores
         assert game.faults[referee.rules.turn].kind == "illegal"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux pins processes")
+def test_with_a_worker_for_each_core_a_match_keeps_to_one(folder, run):
+    allowed = os.sched_getaffinity(0)
+    for name in ("one", "two", "three", "four"):
+        write_bot(folder, doing("assert len(os.sched_getaffinity(0)) == 1"), name)
+    os.sched_setaffinity(0, sorted(allowed)[:2])
+    try:
+        table = run("--jobs=2", "--rounds=1").json["standings"]
+    finally:
+        os.sched_setaffinity(0, allowed)
+    assert [row["fault"] for row in table] == [None] * 4
 
 
 def test_helpers_are_importable_and_do_not_play(folder, run):
