@@ -6,6 +6,7 @@ import attrs
 
 from highwater.client import Client
 from highwater.keyring import Keyring, Ticket
+from highwater_protocol.errors import Code, Refusal
 
 LOCAL = "local"
 """The key of the server inside the process, whose address differs from run to run."""
@@ -28,6 +29,19 @@ class Server:
     ) -> list[Ticket]:
         """The most recently used first."""
         return self.keyring.tickets(self.key, room=room, game=game, holder=holder)
+
+    async def honours(self, ticket: Ticket) -> bool:
+        """Whether a ticket still has its seat. One that has lost it is forgotten."""
+        if ticket.token is None:
+            return False
+        try:
+            await self.client.me(ticket.room, ticket.token)
+        except Refusal as refusal:
+            if refusal.code != Code.BAD_TOKEN:
+                raise
+            self.keyring.forget(ticket)
+            return False
+        return True
 
     async def create(self, game: str, **fields: Any) -> tuple[Ticket, list[str]]:
         """Make a room, as `Client.create_room` does, and keep its tokens. Also gives warnings."""

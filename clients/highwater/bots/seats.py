@@ -16,7 +16,7 @@ async def find_seat(
     seat back from a connection that may be dead without the server knowing yet.
     """
     holder = f"bot {name}"
-    held = [t for t in server.tickets(room=room, holder=holder) if await _is_good(server, t)]
+    held = [t for t in server.tickets(room=room, holder=holder) if await server.honours(t)]
     if held:
         async with server.client.connect(room) as watching:
             online = watching.online
@@ -36,14 +36,3 @@ async def follow_rematch(server: Server, ticket: Ticket, room: str) -> Ticket:
     ticket = attrs.evolve(ticket, room=room, seat=me.seat)
     server.keyring.keep(ticket)
     return ticket
-
-
-async def _is_good(server: Server, ticket: Ticket) -> bool:
-    try:
-        await server.client.me(ticket.room, ticket.token or "")
-    except Refusal as refusal:
-        if refusal.code != Code.BAD_TOKEN:
-            raise
-        server.keyring.forget(ticket)
-        return False
-    return True

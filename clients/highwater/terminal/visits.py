@@ -8,7 +8,7 @@ import attrs
 
 from highwater.keyring import Ticket
 from highwater.known_server import Server
-from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.errors import bad_request
 from highwater_protocol.rest import GameInfo
 from highwater_protocol.values import Map, printable, quoted
 
@@ -119,7 +119,7 @@ async def come_back(server: Server, room: str, name: str | None = None) -> Visit
     A seat that is in use, or that has another name, is left alone while the room waits for a
     player: that is somebody at a second terminal of the same machine.
     """
-    tickets = [ticket for ticket in server.tickets(room=room) if await _is_good(server, ticket)]
+    tickets = [ticket for ticket in server.tickets(room=room) if await server.honours(ticket)]
     if not tickets:
         return None
     async with server.client.connect(room) as live:
@@ -133,16 +133,3 @@ async def come_back(server: Server, room: str, name: str | None = None) -> Visit
     if waiting and is_someone_else(best):
         return None
     return Visit(room, (best, *server.tickets(room=room, holder=SECOND_PLAYER)))
-
-
-async def _is_good(server: Server, ticket: Ticket) -> bool:
-    if ticket.token is None:
-        return False
-    try:
-        await server.client.me(ticket.room, ticket.token)
-    except Refusal as refusal:
-        if refusal.code != Code.BAD_TOKEN:
-            raise
-        server.keyring.forget(ticket)
-        return False
-    return True
