@@ -1,6 +1,6 @@
 """The grid that a player walks, read from a game's view."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from highwater_games.grid import Pos
@@ -25,38 +25,39 @@ class Ground(NamedTuple):
         return {way: divmod(cell + step, cols) for way, step in self.maze.ways(cell).items()}
 
     def distances(self, start: Sequence[int], avoid: Collection[Pos]) -> dict[Pos, int]:
-        cols, found = self.maze.cols, dict[Pos, int]()
-        for cell, came_from, _ in self._walk(start, avoid):
-            found[divmod(cell, cols)] = found.get(divmod(came_from, cols), -1) + 1
-        return found
+        steps: dict[int, int] = {}
+        for cell, came_from in self._search(start, (), avoid)[0].items():
+            steps[cell] = steps.get(came_from, -1) + 1
+        return {divmod(cell, self.maze.cols): count for cell, count in steps.items()}
 
     def path(
         self, start: Sequence[int], goals: Collection[Pos], avoid: Collection[Pos]
     ) -> list[str] | None:
-        cols, trail = self.maze.cols, dict[int, tuple[int, str]]()
-        for cell, came_from, way in self._walk(start, avoid):
-            if way:
-                trail[cell] = came_from, way
-            if divmod(cell, cols) in goals:
-                path = []
-                while cell in trail:
-                    cell, way = trail[cell]
-                    path.append(way)
-                return path[::-1]
-        return None
+        came_from, cell = self._search(start, goals, avoid)
+        if cell is None:
+            return None
+        path = []
+        while (before := came_from[cell]) != cell:
+            ways = self.maze.ways(before)
+            path.append(next(way for way in ways if before + ways[way] == cell))
+            cell = before
+        return path[::-1]
 
-    def _walk(self, start: Sequence[int], avoid: Collection[Pos]) -> Iterator[tuple[int, int, str]]:
-        """Each cell, nearest first, with the cell before it and the way from that one."""
-        first, cols = self._cell(start), self.maze.cols
-        seen = {first, *(row * cols + col for row, col in avoid if 0 <= col < cols)}
-        queue = [(first, first, "")]
-        for entry in queue:
-            yield entry
-            cell = entry[0]
-            for way, step in self.maze.ways(cell).items():
-                if cell + step not in seen:
-                    seen.add(cell + step)
-                    queue.append((cell + step, cell, way))
+    def _search(
+        self, start: Sequence[int], goals: Collection[Pos], avoid: Collection[Pos]
+    ) -> tuple[dict[int, int], int | None]:
+        """The cell before each one reached, nearest first, and the goal that ended the search."""
+        first, cols, ways = self._cell(start), self.maze.cols, self.maze.ways
+        shunned = {row * cols + col for row, col in avoid if 0 <= col < cols}
+        came_from, queue = {first: first}, [first]
+        for cell in queue:
+            if divmod(cell, cols) in goals:
+                return came_from, cell
+            for step in ways(cell).values():
+                if (beyond := cell + step) not in came_from and beyond not in shunned:
+                    came_from[beyond] = cell
+                    queue.append(beyond)
+        return came_from, None
 
     def _cell(self, pos: Sequence[int]) -> int:
         rows, cols = self.maze.rows, self.maze.cols
@@ -115,7 +116,9 @@ def beside(pos: Sequence[int]) -> list[Pos]:
 
 
 def _find(rows: Sequence[Sequence[Any]], wanted: Collection[Any]) -> list[Pos]:
-    return [(r, c) for r, row in enumerate(rows) for c, held in enumerate(row) if held in wanted]
+    lacks = set(wanted).isdisjoint  # for most of a game, most rows have nothing left
+    stocked = [(r, row) for r, row in enumerate(rows) if not lacks(row)]
+    return [(r, c) for r, row in stocked for c, held in enumerate(row) if held in wanted]
 
 
 def _lines(rows: Sequence[Sequence[str]]) -> str:
