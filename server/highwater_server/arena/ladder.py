@@ -93,10 +93,12 @@ class Ladder:
     async def record(self, room: str, fixture: Fixture, result: Map) -> None:
         if None in result["outcomes"]:
             return
+        players = [self._accounts.stored[player] for player in fixture.players]
+        ratings = await self._ledger.hub.workshop.run(
+            "arena", rate, players[0].rating, players[1].rating, result["outcomes"][0]
+        )
         if not fixture.is_return and result["reason"] not in FORFEITS:
             await self._fixtures.arrange(fixture.return_game(), _TERMS)
-        players = [self._accounts.stored[player] for player in fixture.players]
-        ratings = rate(players[0].rating, players[1].rating, result["outcomes"][0])
         for seat, before in enumerate(players):
             outcome, opponent = result["outcomes"][seat], players[1 - seat]
             after = attrs.evolve(
