@@ -16,13 +16,13 @@ from rich.style import Style
 
 from highwater.terminal.visits import sit_down
 from highwater_games.grid import STEPS
+from highwater_games.pacman.cells import OBSTACLE, POWER_TILE, UNVISITED
 from tests.support.browser import chromium, hold_tokens
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.terminal import known_server, visiting
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 WINDOW = {"width": 1200, "height": 720}
-WALL = -1
 SETTLE_S = 1.5  # for figures to finish walking, and speech to appear
 
 TERMINAL_STYLE = """
@@ -48,12 +48,12 @@ def towards_food(game, seat, rng):
     seen = {tuple(player["pos"]) for player in game["players"]}
     frontier = [(start, None)]
     for (row, col), first in frontier:
-        if first and board[row][col] > 0:
+        if first and board[row][col] in (UNVISITED, POWER_TILE):
             return first
         for way, (down, right) in rng.sample(list(STEPS.items()), len(STEPS)):
             cell = row + down, col + right
             is_inside = 0 <= cell[0] < len(board) and 0 <= cell[1] < len(board[0])
-            if is_inside and cell not in seen and board[cell[0]][cell[1]] != WALL:
+            if is_inside and cell not in seen and board[cell[0]][cell[1]] != OBSTACLE:
                 seen.add(cell)
                 frontier.append((cell, first or way))
     return None
@@ -104,16 +104,18 @@ class Studio:
 
     async def duel(self):
         """The same game from both seats: one in a terminal, the other in a browser."""
-        room = await self.client.create_room("pacman-duel", name="Plucky Puffin", seed=7)
+        room = await self.client.create_room(
+            "pacman-duel", name="Plucky Puffin", seed=7, options={"rows": 20, "cols": 26}
+        )
         visit = await sit_down(self.known, room.id, "Salty Otter", None)
         async with (
             self.client.connect(room.id, room.token) as first,
             self.client.connect(room.id, visit.tickets[0].token) as second,
         ):
-            await self.play_duel([first, second], 150)
+            await self.play_duel([first, second], 230)
             await second.say("That corner is mine")
         await self.open(room.id, "dark", token=room.token)
-        async with visiting(self.known, visit, size=(124, 48)) as terminal:
+        async with visiting(self.known, visit, size=(124, 34)) as terminal:
             await terminal.sees("That corner")
             await self.server.advance(1000)
             await self.shoot("duel")
@@ -143,7 +145,7 @@ class Studio:
     async def pet(self):
         room = await self.client.create_room("pet", name="Plucky Puffin", seed=1)
         await self.open(room.id, "light", token=room.token)
-        await self.shoot("pet")
+        await self.shoot("pet", clip={"x": 0, "y": 0, **WINDOW, "height": 610})
 
     async def lobby(self):
         await self.page.evaluate("localStorage.clear()")
