@@ -1,9 +1,11 @@
 """Finding the grid in a board file's text: which form it has, where it starts, and its rows."""
 
 import re
+from bisect import bisect
+from itertools import groupby
 from typing import NamedTuple
 
-from highwater_games.pacman.cells import MAX_SIDE
+from highwater_games.pacman.cells import MAX_SIDE, OBSTACLE
 from highwater_games.pacman.forms import (
     CODES,
     FORMS,
@@ -27,6 +29,7 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 # A spreadsheet's error, such as #N/A or #REF!, is a cell that went wrong and not a comment.
 _COMMENT = re.compile(f"[{SEPARATORS}]*#(?!(N/A|[A-Z/0]+[!?])[{SEPARATORS}]+-?[0-9])")
 _FENCE = re.compile(r"\s*```\w*\s*")
+_NEXT_LIST = re.compile(r"[\]}][ ,]*(?=[\[{])")
 _NO_SEPARATORS = str.maketrans("", "", SEPARATORS + "[]{}")
 
 # What word processors and web pages put in place of plain characters, and what they add unseen.
@@ -74,7 +77,7 @@ def find_grid(lines: list[Line]) -> tuple[Form, list[Row]]:
         where = f"line {lines[0].number}, column 1: " if lines else ""
         raise bad_request(f"board: {where}there is no grid. Expected {names} or {FORMS[-1].name}")
     start = lines.index(fitting[0])
-    while form is CODES and start and _is_spoilt_row(lines[start - 1], lines[start]):
+    while start and _is_spoilt_row(form, lines[start - 1], lines[start]):
         start -= 1
     grid = lines[start:]
     if form is PELITA:
@@ -83,7 +86,32 @@ def find_grid(lines: list[Line]) -> tuple[Form, list[Row]]:
         grid = [line for line in grid if not _COMMENT.match(line.text)]
     if form is CODES and len(grid) > 1 and _is_size_line(grid):
         del grid[0]
-    return form, [Row(line.number, form.split(line.text)) for line in grid]
+    if form is CODES and len(grid) == 1:
+        return form, _rows_of_nested_lists(grid[0])
+    rows = [Row(line.number, form.split(line.text)) for line in grid]
+    return form, _within_frame(rows, form) if form.is_layout else rows
+
+
+def _rows_of_nested_lists(line: Line) -> list[Row]:
+    """A program prints a matrix on one line, as `[[3, -1], [2, -1]]`."""
+    ends = [found.end() for found in _NEXT_LIST.finditer(line.text)]
+    rows = groupby(CODES.split(line.text), key=lambda mark: bisect(ends, mark.column))
+    return [Row(line.number, list(marks)) for _, marks in rows]
+
+
+def _within_frame(rows: list[Row], form: Form) -> list[Row]:
+    """Without a title such as `Lab 3` or `# 30 20`, whose letters and digits a layout has too.
+
+    It shows itself by standing above the wall that frames the grid.
+    """
+    drawn = ["".join(mark.symbol for mark in row.marks).strip() for row in rows]
+    wall = next(symbol for symbol, code in form.alphabet.items() if code == OBSTACLE)
+    bottom = drawn[-1] if drawn else ""
+    if set(bottom) != {wall} or bottom not in drawn[:-2]:
+        return rows
+    top = drawn.index(bottom)
+    is_title = all(len(text) != len(bottom) and not text.endswith(wall) for text in drawn[:top])
+    return rows[top:] if is_title else rows
 
 
 def _fit(form: Form, line: str) -> int:
@@ -114,15 +142,20 @@ def _without_banner(grid: list[Line]) -> list[Line]:
     return grid[start:]
 
 
-def _is_spoilt_row(line: Line, below: Line) -> bool:
-    """Whether this is a row of codes with a word in it, which must not pass for a title."""
-    words = codes_in(line.text)
+def _is_spoilt_row(form: Form, line: Line, below: Line) -> bool:
+    """Whether this is a row with a word in it or a remark after it: neither is a title."""
+    if form.is_layout:
+        return False
+    cells = [mark.symbol for mark in form.split(line.text.partition("#")[0])]
+    if len(cells) == len(form.split(below.text)) and form.alphabet.keys() >= set(cells):
+        return True
+    words = codes_in(line.text) if form is CODES else []
     return len(words) == len(codes_in(below.text)) and sum(map(is_number, words)) * 2 > len(words)
 
 
 def _is_size_line(grid: list[Line]) -> bool:
     """Whether the first line is a title made of numbers, such as `30 20` or a date."""
-    first, second = codes_in(grid[0].text), codes_in(grid[1].text)
+    first, second = codes_in(grid[0].text.partition("#")[0]), codes_in(grid[1].text)
     if len(first) == len(second):
         return False
     size = sorted([str(len(grid) - 1), str(len(second))])

@@ -205,3 +205,25 @@ def test_any_text_is_refused_or_gives_a_game_that_can_be_played(text):
         assert game.left > 0
         assert len(game.view()["players"]) == kind.traits(game.options).seats
         play_carefully(game, SILENT, steps=5)
+
+
+@pytest.mark.parametrize("title", ["Lab 3", "30 x 20", "# 30 20", "#1", "2026-12-25", "v1.0", "P1"])
+@pytest.mark.parametrize("grid", ["######\n#a..x#\n######", "%%%%%%\n%P..P%\n%%%%%%"])
+def test_a_title_in_a_layouts_own_alphabet_is_not_a_row(title, grid):
+    layout, _ = read_board(f"{title}\n{grid}")
+    assert (layout.display(), layout.warnings) == ("XXXXXX\nXP++QX\nXXXXXX\n", [])
+
+
+def test_a_ragged_row_above_a_full_wall_is_still_a_row():
+    assert read_board("%P.%\n%%%%%\n%...%\n%%%%%")[0].rows == 4
+
+
+@pytest.mark.parametrize("text", ["[[3, -1, 5], [2, -1, 0]]", "{{3,-1,5},{2,-1,0}};"])
+def test_nested_lists_on_one_line_keep_their_rows(text):
+    assert read_board(text)[0].display() == "P+o\nX+*\n"
+
+
+@pytest.mark.parametrize("text", ["3 -1 -1 # the top row\n-1 2 -1", "P++ # the top row\n+X+"])
+def test_a_first_row_with_a_remark_is_not_dropped_as_a_title(text):
+    with pytest.raises(Refusal, match=r'line 1, column .*"#" is unknown'):
+        read_board(text)
