@@ -23,22 +23,31 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 _QUOTED_LENGTH = 40
 
 
+class _Unfit(Refusal):
+    """A value that cannot cross the wire. It gathers its path on the way out of the search."""
+
+    def __init__(self, reason: str, path: str = "") -> None:
+        where = printable(path.removeprefix("."))
+        super().__init__(Code.BAD_REQUEST, f"{where}: {reason}" if where else reason)
+        self.reason, self.path = reason, path
+
+
 def check_value(value: object, depth: int = MAX_DEPTH) -> None:
     """Refuse anything that one of the two encodings would reject or change."""
     # Exact types: a subclass, such as msgpack's ExtType, would not come back as itself.
     if type(value) is str:
         if not value.isascii() and _SURROGATE.search(value):
-            raise bad_request("text must be valid Unicode, without lone surrogates")
+            raise _Unfit("text must be valid Unicode, without lone surrogates")
     elif type(value) is int:
         if not -MAX_INTEGER <= value <= MAX_INTEGER:
-            raise bad_request("integers must be below 2^53")
+            raise _Unfit("integers must be below 2^53")
     elif type(value) is list or type(value) is tuple or type(value) is dict:
         _check_items(value, depth)
     elif type(value) is float:
         if not math.isfinite(value):
-            raise bad_request("numbers must be finite")
+            raise _Unfit("numbers must be finite")
     elif value is not None and type(value) is not bool:
-        raise bad_request(f"values must be what JSON can hold, not {type(value).__name__}")
+        raise _Unfit(f"values must be what JSON can hold, not {type(value).__name__}")
 
 
 def _check_items(items: list[Any] | tuple[Any, ...] | dict[Any, Any], depth: int) -> None:
@@ -49,20 +58,30 @@ def _check_items(items: list[Any] | tuple[Any, ...] | dict[Any, Any], depth: int
         values = items.values()
         for key in items:
             if type(key) is not str:
-                raise bad_request(f"map keys must be strings, not {type(key).__name__}")
+                raise _Unfit(f"map keys must be strings, not {type(key).__name__}")
             if not key.isascii():
                 check_value(key)
     for value in values:
         # Nearly every value is one of these two, and a call for each would double the cost.
         small = type(value) is int and 0 <= value + 1 <= MAX_INTEGER
         if not (small or (type(value) is str and value.isascii())):
-            check_value(value, depth - 1)
+            try:
+                check_value(value, depth - 1)
+            except _Unfit as unfit:
+                raise _Unfit(unfit.reason, _step_to(value, items) + unfit.path) from None
+
+
+def _step_to(value: object, items: list[Any] | tuple[Any, ...] | dict[str, Any]) -> str:
+    if isinstance(items, dict):
+        return next(f".{key[:_QUOTED_LENGTH]}" for key, each in items.items() if each is value)
+    return next(f"[{index}]" for index, each in enumerate(items) if each is value)
 
 
 def check_line(field: str, text: str, max_length: int) -> None:
     """Refuse a name or chat line that is blank, too long, or could disturb a display."""
     if not text.strip() or len(text) > max_length:
-        raise bad_request(f"{field} must have 1 to {max_length} characters, not all spaces")
+        has = "only spaces" if text.isspace() else len(text)
+        raise bad_request(f"{field} must have 1 to {max_length} characters, not {has}")
     if found := _UNSAFE.search(text):
         raise bad_request(
             f"{field} must not hold control or text-direction characters, "

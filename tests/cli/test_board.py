@@ -41,3 +41,8 @@ def test_a_bad_file_fails_with_its_name_line_and_column(board):
 def test_a_game_without_boards_or_a_missing_file_is_misuse(board, tmp_path):
     assert board("P+", "--game", "pet").exit_code == 2
     assert CliRunner().invoke(main, ["board", str(tmp_path / "none")]).exit_code == 2
+
+
+def test_a_bad_option_is_not_blamed_on_the_file(board):
+    result = board("P+", "--set", "wrap=1")
+    assert result.stderr == "Error: options.wrap must be true or false, not 1\n"

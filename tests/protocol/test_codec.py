@@ -70,6 +70,27 @@ def test_json_that_msgpack_could_not_hold_is_refused(text, cause):
         decode(text, Encoding.JSON)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"game": "pet", "seed": 9007199254740992}', "seed: integers must be below 2^53"),
+        ('{"options": {"taunts": ["a", "\\ud800"]}}', "options.taunts[1]: text must be"),
+        ('{"\\u001b": NaN}', "\N{REPLACEMENT CHARACTER}: numbers must be finite"),
+    ],
+    ids=range(3),
+)
+def test_a_value_that_cannot_cross_the_wire_is_named(text, message):
+    with pytest.raises(Refusal) as refused:
+        decode(text, Encoding.JSON)
+    assert refused.value.message.startswith(message)
+
+
+@pytest.mark.parametrize(("name", "has"), [("", "0"), (" ", "only spaces"), ("x" * 33, "33")])
+def test_a_line_of_the_wrong_length_is_told_what_it_has(name, has):
+    with pytest.raises(Refusal, match=f"1 to 32 characters, not {has}$"):
+        check_line("name", name, 32)
+
+
 def test_sixteen_levels_are_allowed():
     assert decode(msgpack.packb(nested(16)), Encoding.MSGPACK) == nested(16)
 

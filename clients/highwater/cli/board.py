@@ -36,6 +36,8 @@ def board(file: Path, game: str | None, seed: int | str | None, options: Map) ->
         layout = _as_drawn(options) if game is None else _adapted(game, options, seed or 0)
     except Refusal as refusal:
         reason = refusal.message.removeprefix("board: ")
+        if reason == refusal.message and "options.board" not in reason:
+            raise  # a fault in --set, and not in the file
         raise Refusal(refusal.code, f"{file}: {reason}") from None
     for warning in layout.warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)

@@ -6,7 +6,8 @@ import attrs
 
 from highwater_games.pacman.arcade_maze import ARCADE_COLS, ARCADE_ROWS
 from highwater_games.pacman.cells import MAX_SIDE, MIN_GENERATED_SIDE
-from highwater_protocol.shapes import spec
+from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.shapes import Spec, spec
 
 MAX_BOARD_CHARACTERS = 200_000
 """Twice what the largest board takes as a spreadsheet writes it, with quotes and decimals."""
@@ -19,7 +20,19 @@ MAX_LIVES = 99
 
 def _side(doc: str, default: int) -> Any:
     # From 1, because these also hold the size of a board file, which may be a single corridor.
-    return spec(doc, default=default, between=(1, MAX_SIDE))
+    declared = Spec(doc, between=(1, MAX_SIDE))
+    return attrs.field(default=default, validator=_check_side, metadata={Spec: declared})
+
+
+def _check_side(_: object, field: "attrs.Attribute[int]", side: int) -> None:
+    if not 1 <= side <= MAX_SIDE:
+        raise bad_side(field.name, side)
+
+
+def bad_side(name: str, side: int) -> Refusal:
+    return bad_request(
+        f"options.{name} must be from {MIN_GENERATED_SIDE} to {MAX_SIDE}, not {side}"
+    )
 
 
 def _wrap(*, default: bool) -> Any:

@@ -1,7 +1,6 @@
 """Generating a board, and finding places on any board for those who have none."""
 
 from highwater_games.pacman.cells import (
-    MAX_SIDE,
     MIN_GENERATED_SIDE,
     POWER_TILE,
     UNVISITED,
@@ -10,7 +9,7 @@ from highwater_games.pacman.cells import (
 )
 from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.maze import Maze
-from highwater_games.pacman.options import TurnOptions
+from highwater_games.pacman.options import TurnOptions, bad_side
 from highwater_games.pacman.scatter import scatter_obstacles
 from highwater_games.pacman.starts import fair_pair, fair_second
 from highwater_games.rng import Rng
@@ -49,9 +48,7 @@ def _obstacle_count(options: TurnOptions, players: int, others: int) -> int:
     rows, cols = options.rows, options.cols
     for name, side in (("rows", rows), ("cols", cols)):
         if side < MIN_GENERATED_SIDE:
-            raise bad_request(
-                f"options.{name} must be from {MIN_GENERATED_SIDE} to {MAX_SIDE}, not {side}"
-            )
+            raise bad_side(name, side)
     count = rows * cols // 4 if options.obstacles is None else options.obstacles
     most = rows * cols - players - max(others, 1)
     if count <= most:

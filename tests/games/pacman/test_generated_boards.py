@@ -91,7 +91,8 @@ def test_solo_has_three_distant_ghosts_and_four_tiles():
     ("kind", "options", "message"),
     [
         (Duel, {"rows": 4}, "rows must be from 5 to 100, not 4"),
-        (Duel, {"cols": 101}, "cols must be from . to 100, not 101"),
+        (Duel, {"cols": 101}, "cols must be from 5 to 100, not 101"),
+        (Solo, {"rows": 0}, "options.rows must be from 5 to 100, not 0"),
         (Duel, {"rows": 5, "cols": 5, "obstacles": 23}, "at most 22"),
         (Solo, {"obstacles": 599}, "at most 592"),
         (Solo, {"rows": 5, "cols": 5, "ghosts": 20}, "come to 24.*room for 18"),
