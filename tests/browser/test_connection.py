@@ -165,3 +165,19 @@ async def test_a_link_moves_a_seat_to_another_browser(open_page, client):
     await old.reload()
     await expect(status(old)).to_have_text("right to move")
     await expect(button(old, "Resign")).to_have_count(0)
+
+
+async def test_a_server_that_closes_before_reading_hello_is_tried_again(page, client):
+    sockets = []
+
+    async def refuse_the_first(socket):
+        sockets.append(socket)
+        if len(sockets) > 1:
+            socket.connect_to_server()
+        else:  # the encoding is not yet known, so this is text
+            socket.send('{"type": "error", "code": "unavailable", "message": "restarting"}')
+            await socket.close(code=1012)
+
+    await page.route_web_socket("**/ws", refuse_the_first)
+    await duel_in(page, client)
+    assert len(sockets) == 2

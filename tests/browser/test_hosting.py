@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import socket
 from contextlib import asynccontextmanager
@@ -9,9 +10,10 @@ from contextlib import asynccontextmanager
 from playwright.async_api import expect
 
 from highwater import Client
-from tests.browser.steps import button, duel_in, join, move, room_of, score, status
+from tests.browser.steps import CORRIDOR, button, duel_in, join, move, room_of, score, status
 from tests.support.browser import LAN_NAME, missing
 from tests.support.servers import LocalServer
+from tests.support.terminal import run_command
 
 NGINX = """
 daemon off;
@@ -86,6 +88,28 @@ async def test_everything_works_under_a_proxys_prefix(open_page, tmp_path):
             await page.get_by_role("link", name="Highwater").click()
             await expect(page).to_have_url(f"{site}/")
             await page.context.close()
+
+
+async def test_the_terminal_client_plays_under_a_proxys_prefix(tmp_path):
+    def run(user, *arguments, typed=""):
+        return asyncio.to_thread(run_command, tmp_path / user, *arguments, typed=typed)
+
+    port, board = free_port(), tmp_path / "board.txt"
+    site = f"http://127.0.0.1:{port}/games"
+    board.write_text(CORRIDOR)
+    async with (
+        LocalServer(tmp_path / "data", public_url=site) as server,
+        nginx(tmp_path, port, f"http://127.0.0.1:{server.port}"),
+    ):
+        for n, address in enumerate([site, f"{site}/"]):
+            host = await run(f"host{n}", "play", "duel", "--board", board, "--server", address)
+            link = re.search(r"Invite: (\S+)", host.stdout)[1]
+            assert link.startswith(f"{site}/r/")
+            players = await asyncio.gather(
+                run(f"host{n}", "join", link, typed="right\nright\nright\n"),
+                run(f"guest{n}", "join", link, typed="left\nleft\n"),
+            )
+            assert all("A draw." in player.stdout for player in players)
 
 
 async def test_plain_http_under_another_name_joins_moves_and_copies(open_page, tmp_path):

@@ -7,8 +7,10 @@ from pathlib import Path
 import msgpack
 
 import highwater
+from highwater.simulation.list_files import read_list
 from highwater_protocol.ops import diff
 from highwater_protocol.text_files import decode_text
+from tests.clients.simulation.test_list_files import FILES
 
 EDGES = [
     sign * 2**bits + by for bits in (5, 7, 8, 15, 16, 31, 32) for sign in (1, -1) for by in (-1, 0)
@@ -94,6 +96,14 @@ async def test_a_figure_glides_out_of_one_edge_and_in_at_the_other(open_page, li
         return input.map((now) => (walker.advance(now, 8), walker.x));
     })()"""
     assert await run(page, "games/pacman/walker.js", walk, [31.25, 62.5, 125]) == [-0.25, -0.5, 8]
+
+
+async def test_list_files_read_as_on_the_command_line(page, live_server):
+    await page.goto(f"{live_server.url}/replay")
+    texts = [*map(decode_text, FILES.values()), "'Tis nothin'\n#1 fan\nWell,\na\\", "Well,"]
+    expected = [read_list(text, "taunts.dat", 40) for text in texts]
+    assert await run(page, "kit/list-file.js", "input.map(m.readList)", texts) == expected
+    assert await run(page, "kit/list-file.js", "refuses(() => m.readList(input))", "{\\rtf1 Al}")
 
 
 def test_the_whole_client_is_under_200_kb():

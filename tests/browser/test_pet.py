@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from highwater import Client, Refusal
 from highwater_games.pet.body import DAY, MINUTE, SECOND
-from tests.browser.steps import KEYS, button, status
+from tests.browser.steps import KEYS, button, room_of, status
 from tests.support.browser import PHONE, assert_accessible, hold_tokens
 from tests.support.pets import a_free_step, pet_in, until
 
@@ -150,3 +150,24 @@ async def test_a_visitor_becomes_a_carer_and_is_evicted(page, open_page, client)
     await button(page, "Evict friend").click()
     await button(page, "Yes").click()
     await expect(menu(friend)).to_contain_text("You are visiting")
+
+
+async def test_adopting_asks_first_and_a_moved_pet_leaves_the_lobby(page, client):
+    await page.goto(client.server)
+    await button(page, "Adopt").click()
+    form = page.get_by_role("dialog")
+    await expect(form.get_by_label("Name")).to_be_focused()
+    await form.get_by_label("Name").fill(NAME)
+    await form.get_by_label("Species").select_option("dragon")
+    await button(form, "Adopt").click()
+    await expect(choice(page, "Buy food")).to_be_visible()
+    await expect(button(page, "Resign")).to_have_count(0)
+    options = (await client.room(await room_of(page))).options
+    assert (options["name"], options["species"]) == (NAME, "dragon")
+
+    await button(page, "Move to another device").click()
+    await client.claim(await page.locator("dialog .code").inner_text())
+    await expect(menu(page)).to_contain_text("You are visiting")
+    await page.goto(client.server)
+    await expect(page.get_by_role("heading", name="Live now")).to_be_visible()
+    await expect(page.get_by_role("heading", name="Your games and pets")).to_be_hidden()

@@ -75,7 +75,8 @@ export class LiveRoom {
 		const socket = new WebSocket(url.href.replace("http", "ws"));
 		socket.binaryType = "arraybuffer";
 		socket.onopen = () => socket.send(encode({ type: "hello", token: this.#token }));
-		socket.onmessage = ({ data }) => this.#receive(decode(data));
+		// A server that closes before it has read our hello explains in JSON. The close code says as much.
+		socket.onmessage = ({ data }) => typeof data === "string" || this.#receive(decode(data));
 		socket.onclose = ({ code }) => {
 			if (!FINAL_CLOSES.includes(code)) return this.#lost();
 			this.#stop();

@@ -45,6 +45,7 @@ function gameCard(info) {
 	const { title, summary, seats, house_bots: bots } = info;
 	const bot = bots.includes("greedy") ? "greedy" : bots[0];
 	const verb = VERBS[/** @type {Mirror["timing"]} */ (info.timing)] ?? "Play";
+	const lasts = info.timing === "lasting";
 	const ways =
 		seats > 1
 			? [
@@ -53,19 +54,14 @@ function gameCard(info) {
 					button("Quick match", () => quickMatch(info)),
 					seats === 2 && button("One keyboard", () => startRoom(info, { clock: null }, { partner: true })),
 				]
-			: button(verb, () => startRoom(info), ".primary");
+			: button(verb, () => (lasts ? newRoomDialog(info, verb) : startRoom(info)), ".primary");
 	return h(
 		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },
 		h("img", { src: `static/art.svg#${info.name}`, alt: "" }),
 		h("h2", {}, title),
 		h("p.muted", {}, summary),
-		h(
-			"div.row",
-			{},
-			ways,
-			button("Options", () => newRoomDialog(info), ".quiet"),
-		),
+		h("div.row", {}, ways, !lasts && button("Options", () => newRoomDialog(info), ".quiet")),
 	);
 }
 

@@ -19,8 +19,9 @@ const CLOCK = {
 };
 
 /** Asks for a game's options and starts it. @param {Wire} info */
-export function newRoomDialog(info) {
+export function newRoomDialog(info, verb = "Start") {
 	const versus = info.seats === 2;
+	const lasts = info.timing === "lasting";
 	const options = schemaFields(info.options.properties ?? {});
 	const room = schemaFields(ROOM);
 	const pace = schemaFields(info.timing === "simulation" ? PACE : {});
@@ -56,9 +57,11 @@ export function newRoomDialog(info) {
 	}
 
 	const groups = [options, room, pace, clock].map(({ element }) => element);
-	const footer = h("div.stack.footer", {}, failure, h("button.primary", {}, "Start"));
-	dialog(
-		info.title,
-		h("form.stack", { onsubmit: attempt(create) }, versus && field("Opponent", opponent), groups, footer),
-	);
+	const footer = h("div.stack.footer", {}, failure, h("button.primary", {}, verb));
+	const lead = versus
+		? field("Opponent", opponent)
+		: lasts && h("p", {}, "These cannot be changed afterwards.");
+	const form = h("form.stack", { onsubmit: attempt(create) }, lead, groups, footer);
+	dialog(info.title, form);
+	if (lasts) form.querySelector("input")?.focus();
 }

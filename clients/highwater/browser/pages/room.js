@@ -62,14 +62,15 @@ const seatPartner = (table, token) =>
 		});
 	});
 
-/** Sounds the start and the end. @param {Table} table */
+/** Sounds the start and the end, and brings them into view. @param {Table} table */
 function chime(table) {
 	let before = table.state.status;
 	table.watchers.push(() => {
 		const { status, result } = table.state;
 		const lost = table.hands.length === 1 && result?.outcomes[table.seat ?? 0] === "loss";
-		if (status !== before)
-			table.sound(!result ? [523, 784] : lost ? [392, 330, 262] : [523, 659, 784, 1047], 0.13);
+		if (status === before) return;
+		table.sound(!result ? [523, 784] : lost ? [392, 330, 262] : [523, 659, 784, 1047], 0.13);
+		scrollTo(0, 0);
 		before = status;
 	});
 }
@@ -87,7 +88,9 @@ async function furnish(page, room, signal) {
 	]);
 	signal.throwIfAborted();
 	const table = new Table("live", room, signal);
-	const { partner } = table.tokens;
+	const { partner, host } = table.tokens;
+	// Here the owner's token does everything, and moving or replacing it voids the host's.
+	if (host && room.timing === "lasting") table.keep({ host: undefined });
 	if (room.seat !== null) {
 		table.keep({ game: room.game });
 		table.hands.push(room);

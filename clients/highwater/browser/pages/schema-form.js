@@ -1,6 +1,7 @@
 // Form fields made from a JSON Schema.
 
 import { attempt, field, h } from "../kit/dom.js";
+import { readList } from "../kit/list-file.js";
 import { readText } from "../kit/text-file.js";
 
 const FILE_LIMIT = 2 ** 18;
@@ -40,14 +41,9 @@ function control(name, schema) {
 	if (schema.contentMediaType || isList) {
 		const placeholder = isList ? usual?.join("\n") : "Paste it here, or choose a file";
 		const box = h("textarea", { rows: 4, wrap: "off", placeholder, spellcheck: "false" });
-		const entries = () =>
-			box.value
-				.split("\n")
-				.map((line) => line.trim().replace(/^["“](.*)["”]$/, "$1"))
-				.filter(Boolean);
 		return {
 			element: h("div.wide", {}, field(title, box), hint, filePicker(title, box)),
-			read: () => (box.value.trim() ? (isList ? entries() : box.value) : undefined),
+			read: () => (box.value.trim() ? (isList ? readList(box.value) : box.value) : undefined),
 		};
 	}
 	const numeric = type === "integer" || type === "number";

@@ -138,13 +138,11 @@ export function actions(table, info, details) {
 
 	function waiting() {
 		const seatBot = (/** @type {string} */ bot) =>
-			button(`Seat ${bot} bot`, () => table.call("POST", "seats", { house_bot: bot }, host));
-		const bots = host && info.house_bots.map(seatBot);
-		const buttons = [
-			bots,
-			(host || seated) && button(host ? "Cancel" : "Leave", () => leave(table), ".quiet"),
-		];
-		return [join, (host || seated) && [invitation(table, details.url), h("div.row", {}, buttons)]];
+			button(bot, () => table.call("POST", "seats", { house_bot: bot }, host));
+		const bots = host ? info.house_bots.map(seatBot) : [];
+		const offer = bots.length > 0 && [h("b", {}, "Or play a bot"), h("div.row", {}, bots)];
+		const cancel = button(host ? "Cancel" : "Leave", () => leave(table), ".quiet");
+		return [join, (host || seated) && [invitation(table, details.url), offer, cancel]];
 	}
 
 	function playing() {

@@ -68,7 +68,8 @@ export function frame(page, table, title) {
 	});
 
 	table.watchers.push(({ events, jump }) => {
-		setTitle(table.title || `${statusLine(table)} · ${title}`);
+		// Not in `draw`, which a hidden tab skips. A simulation's status changes at every step.
+		setTitle(table.title || (table.state.pace ? title : `${statusLine(table)} · ${title}`));
 		draw();
 		if (table.view?.ownEvents) return;
 		if (jump && table.mode === "replay") fill(lines);

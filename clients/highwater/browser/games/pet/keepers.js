@@ -1,5 +1,6 @@
 // Who holds the pet: carers, tokens, and other devices.
 
+import { qrCode } from "../../kit/canvas.js";
 import { button, copyField, dialog, h, keyed, toast } from "../../kit/dom.js";
 import { reopen } from "../../kit/router.js";
 import { api } from "../../net/api.js";
@@ -18,21 +19,6 @@ export function wakeOnLeaving(table) {
 	addEventListener("pagehide", wake, { signal });
 	document.addEventListener("freeze", wake, { signal });
 	document.addEventListener("visibilitychange", hidden, { signal });
-}
-
-/** @param {string[]} rows */
-function qrCode(rows) {
-	const side = rows.length + 6;
-	const canvas = h("canvas.qr", {
-		width: side,
-		height: side,
-		role: "img",
-		"aria-label": "The link as a QR code",
-	});
-	rows.forEach((row, y) => {
-		for (let x = 0; x < row.length; x++) if (+row[x]) canvas.getContext("2d")?.fillRect(x + 3, y + 3, 1, 1);
-	});
-	return canvas;
 }
 
 /** @param {string} question @param {string} text @param {string} label @param {() => Promise<unknown>} task */
@@ -55,7 +41,7 @@ export function keepers(table) {
 		dialog(
 			"Move to another device",
 			copyField("Link", url),
-			h("div.invite", {}, qrCode(qr), h("p", {}, text, h("b.code", {}, code))),
+			h("div.invite", {}, qrCode(qr, "The link as a QR code"), h("p", {}, text, h("b.code", {}, code))),
 		);
 	}
 
