@@ -76,6 +76,8 @@ class Server:
         """Take over a seat with a transfer code, and keep its token."""
         view = await self.client.room(code.partition("-")[0])
         taken = await self.client.claim(code)
-        ticket = Ticket(self.key, view.id, view.game, taken.seat, taken.token)
+        # The host's rights over a lasting room go with its owner's seat.
+        hosting = taken.token if view.timing == "lasting" and taken.seat == 0 else None
+        ticket = Ticket(self.key, view.id, view.game, taken.seat, taken.token, hosting)
         self.keyring.keep(ticket)
         return ticket

@@ -116,6 +116,7 @@ async def test_replacing_the_token_and_moving_to_another_device(owner, friend, v
         await screen.sees("Your token is replaced.", "online", "Buy food")
         with pytest.raises(Refusal, match="token"):
             await owner.client.me(visit.room, visit.tickets[0].token)
+        assert owner.tickets()[0].host_token == owner.tickets()[0].token
         screen.app.clear_notifications()
         await press(screen, "m", "It works once", "#move=", "█")
         assert (await friend.claim(re.search(r"#move=(\S+)", screen.text)[1])).seat == 0

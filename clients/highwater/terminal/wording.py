@@ -55,3 +55,12 @@ def reach_of(url: str) -> str:
 
 def sentence(refusal: Refusal) -> str:
     return printable(refusal.message)
+
+
+def rematch_offer(room: Room) -> str:
+    """Who has asked for a rematch, if anyone has."""
+    asked = [seat for seat, has_asked in enumerate(room.state.get("rematch") or ()) if has_asked]
+    if not asked:
+        return ""
+    who = "You want" if room.seat in asked else f"{room.name_of(asked[0])} wants"
+    return f"{who} a rematch."

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from highwater import Client
 from highwater.cli import main
+from highwater.keyring import Keyring
 from tests.support.terminal import CORRIDOR, RING, environment, run_command
 
 
@@ -81,6 +82,27 @@ async def test_joining_coming_back_and_watching(run, server):
         assert "You lose." in back.stdout
     watched = await run("watch", made.id.lower(), "--server", server.url)
     assert "right wins! [/] resigned." in watched.stdout
+
+
+async def test_a_script_plays_again(run, corridor):
+    win = "right\n" * 4
+    done = await run("play", "solo", "--board", corridor, typed=f"{win}/rematch\n{win}")
+    assert (done.returncode, done.stdout.count("You win!")) == (0, 2)
+
+
+@pytest.mark.parametrize("form", ["code", "url"])
+async def test_joining_with_a_transfer_takes_the_seat_and_the_hosts_rights(
+    run, server, tmp_path, form
+):
+    async with Client(server.url) as client:
+        made = await client.create_room("pet", name="owner")
+        moving = getattr(await client.transfer(made.id, made.token), form)
+        named = ["--server", server.url] if form == "code" else []
+        assert "Buy food" in (await run("join", moving, *named)).stdout
+        again = await run("join", moving, *named)
+        assert (again.returncode, "code" in again.stderr) == (1, True)
+        [ticket] = Keyring(tmp_path / "config").tickets(client.server)
+        await client.delete_room(made.id, ticket.host_token)
 
 
 async def test_an_expired_link_gives_one_sentence(run, server):

@@ -28,6 +28,15 @@ async def test_every_game_is_offered_and_can_be_started_with_enter_alone(known):
     assert len(known.tickets()) == len(games)
 
 
+async def test_enter_does_not_overtake_an_arrow_typed_just_before_it(known):
+    games = await known.client.games()
+    async with home(known) as screen:
+        await screen.sees("Lobby")
+        screen.tap("down")
+        screen.tap("enter")
+        await screen.sees("Your name", f"─ {games[1].title} ─")
+
+
 async def test_the_form_sets_options_and_stays_open_until_they_are_right(known):
     async with home(known) as screen:
         await screen.sees("Lobby")

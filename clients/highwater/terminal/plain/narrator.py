@@ -3,7 +3,7 @@
 from highwater.live_room import Connection, Update
 from highwater.terminal.games import plain_view_for
 from highwater.terminal.room import Room
-from highwater.terminal.wording import CLOSING_CODES, status_of
+from highwater.terminal.wording import CLOSING_CODES, rematch_offer, status_of
 from highwater_protocol import messages as wire
 
 
@@ -20,6 +20,8 @@ class Narrator:
 
     def lines_for(self, update: Update) -> list[str]:
         match update:
+            case wire.Diff() if self.room.state["status"] == "finished" and not update.events:
+                return self._with_status([])  # an offer of a rematch leaves the board as it was
             case wire.Diff():
                 return self._with_status(self.view.changed(update.events or ()))
             case wire.Snapshot():
@@ -34,7 +36,7 @@ class Narrator:
         return []
 
     def _with_status(self, lines: list[str]) -> list[str]:
-        before, self._status = self._status, status_of(self.room)
+        before, self._status = self._status, rematch_offer(self.room) or status_of(self.room)
         is_prompt = bool(lines) and self.room.state.get("turn") in self.room.seats
         if self._status and (is_prompt or self._status != before):
             return [*lines, self._status]

@@ -17,8 +17,9 @@ from highwater_protocol.values import Map, quoted
 
 _RECORDS: dict[str, Record] = {"save": "board", "start": "start", "log": "log", "replay": "replay"}
 _STOPPED = 143  # as a shell reports SIGTERM
+_SCRIPT_PATIENCE_S = 0.5  # a pipe that stays open must not keep a finished game on
 _COMMANDS = (
-    "/show  /say TEXT  /resign  /quit",
+    "/show  /say TEXT  /resign  /rematch  /quit",
     "/save FILE  /start FILE (the starting board)  /log FILE  /replay FILE",
     "/pause  /resume  /step  /speed STEPS_A_SECOND",
 )
@@ -53,7 +54,7 @@ class _Session:
         room.listen(self._tell)
         try:
             with quitting_on_hangup(lambda: self._interrupt(SystemExit(_STOPPED))):
-                await _first_of(self._obey(), room.live.wait_for(_is_over), self._interruption)
+                await _first_of(self._play(), self._interruption)
         finally:
             if room.live.connected:
                 await self._narrator.view.before_leaving()
@@ -71,6 +72,29 @@ class _Session:
         if not self._interruption.done():
             self._interruption.set_exception(reason)
 
+    async def _play(self) -> None:
+        room = self._room
+        await _first_of(self._obey(), room.live.wait_for(_is_over))
+        if room.seats and _is_over(room.state) and not room.state["next"] and not self._has_quit:
+            linger = self._linger if self._console.is_typed else self._rematch_if_scripted
+            await _first_of(linger(), room.live.wait_for(lambda state: state["next"]))
+
+    async def _linger(self) -> None:
+        self._console.say("/rematch plays again. Enter leaves.")
+        while not self._has_quit and (line := await self._console.ask()):
+            await self._try(line)
+
+    async def _rematch_if_scripted(self) -> None:
+        try:
+            line = await asyncio.wait_for(self._console.peek(), _SCRIPT_PATIENCE_S)
+        except TimeoutError:
+            return
+        if line == "/rematch":
+            await self._console.ask()
+            await self._room.rematch()
+            if await self._console.peek() is not None:  # its further lines are for the next game
+                await asyncio.Event().wait()
+
     async def _obey(self) -> None:
         room = self._room
         while not self._has_quit:
@@ -79,6 +103,8 @@ class _Session:
                 return
             if line and not line.startswith("/") and room.seats and not self._console.is_typed:
                 await room.live.wait_for(self._may_act)  # a script's moves wait for their turn
+            if line == "/rematch" and room.seats and not self._console.is_typed:
+                await room.live.wait_for(_is_over)
             if line is None or room.state["status"] == "finished":
                 await asyncio.Event().wait()  # any further line is meant for the menu
             if line := await self._console.ask():
@@ -90,6 +116,8 @@ class _Session:
                 await self._command(*line[1:].partition(" ")[::2])
             elif not self._room.seats:
                 self._console.say("You are watching. /help lists the commands.")
+            elif self._room.state["status"] == "finished":
+                self._console.say("The game is over. /rematch plays again. Enter leaves.")
             elif not self._may_act(self._room.state):
                 self._console.say("It is not your turn.")
             else:
@@ -114,6 +142,8 @@ class _Session:
             case "resign":
                 await room.resign()
                 await room.live.wait_for(lambda state: state["status"] != "playing")
+            case "rematch":
+                await room.rematch()
             case "pause" | "resume" | "step":
                 await room.control(name)
             case "speed":

@@ -37,7 +37,12 @@ _HELP = (
 )
 
 
-class Rooms(Menu):
+class _Choices(Menu):
+    # Bound here, not on the screen with priority, where it would overtake an arrow typed before it.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "select", "Open")]
+
+
+class Rooms(_Choices):
     """A list of rooms that keeps its highlight while they come and go."""
 
     def __init__(self, title: str, when_empty: str, name: str) -> None:
@@ -75,7 +80,6 @@ def _row(entry: lobby.Entry, title: str) -> Table:
 class HomeScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-normal")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose", "Open", priority=True),
         Binding("right", "app.focus_next", "Next list", priority=True),
         Binding("l,d", "app.focus_next", show=False),
         Binding("left,h,a", "app.focus_previous", show=False, priority=True),
@@ -90,7 +94,7 @@ class HomeScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self._server, self._games, self._enter = server, games, enter
-        self._game_list = Menu(*(Text(printable(game.title)) for game in games), id="games")
+        self._game_list = _Choices(*(Text(printable(game.title)) for game in games), id="games")
         self._summary = Line(id="summary")
         self._game_list.border_title = "Play"
         self.own = Rooms("Your rooms", "None yet. Pick a game.", "own")
@@ -140,10 +144,6 @@ class HomeScreen(Screen[None]):
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_list is self._game_list:
             self._summary.say(self._games[event.option_index].summary, layout=True)
-
-    def action_choose(self) -> None:
-        if isinstance(self.focused, OptionList):
-            self.focused.action_select()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if not isinstance(event.option_list, Rooms):

@@ -18,7 +18,7 @@ from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
 from highwater.terminal.screens.room_dialogs import save_dialog, seat_dialog
 from highwater.terminal.visits import Keepsakes, Visit, has_free_seat
-from highwater.terminal.wording import CLOSING_CODES, reach_of, sentence
+from highwater.terminal.wording import CLOSING_CODES, reach_of, rematch_offer, sentence
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
 from highwater_protocol.rest import GameInfo
@@ -137,11 +137,7 @@ class RoomScreen(GameScreen):
             return f"Waiting for a player: {self._url}"
         if state["paused"] and self.check_action("pause", ()):
             return "Paused. Space resumes"
-        asked = [seat for seat, has_asked in enumerate(state.get("rematch") or ()) if has_asked]
-        if not asked:
-            return super().status_text()
-        who = "You want" if self.room.seat in asked else f"{self.room.name_of(asked[0])} wants"
-        return f"{super().status_text()} {who} a rematch."
+        return f"{super().status_text()} {rematch_offer(self.room)}".rstrip()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         conditions = self._conditions()

@@ -31,7 +31,10 @@ _PASSWORD = text_field("Password", "Needed to sit, not to watch", writeOnly=True
 
 def setup_dialog(server: Server, game: GameInfo) -> FormDialog[Visit]:
     bots = {f"{bot} bot": bot for bot in game.house_bots}
-    who = {"name": text_field("Your name", "Enter starts the game; the rest is optional")}
+    verb, hint = "Start", "Enter starts the game; the rest is optional"
+    if game.timing == "lasting":
+        verb, hint = "Adopt", "Look over the rest first: it cannot be changed afterwards"
+    who = {"name": text_field("Your name", hint)}
     if game.seats > 1:
         who["opponent"] = {"enum": [_FRIEND, _KEYBOARD, *bots], "default": _FRIEND}
     timing = _timing_fields(game)
@@ -62,7 +65,7 @@ def setup_dialog(server: Server, game: GameInfo) -> FormDialog[Visit]:
         Form({"properties": timing}),
         Form({"properties": room}),
     ]
-    return FormDialog(game.title, "Start", forms, submit, game.summary)
+    return FormDialog(game.title, verb, forms, submit, game.summary)
 
 
 def _timing_fields(game: GameInfo) -> Map:

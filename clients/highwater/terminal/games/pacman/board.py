@@ -6,7 +6,7 @@ from textual.geometry import Region, clamp
 from textual.strip import Strip
 from textual.widget import Widget
 
-from highwater.terminal.games.pacman.scales import best_scale
+from highwater.terminal.games.pacman.scales import best_scale, legend
 from highwater.terminal.games.pacman.tiles import Tiles
 
 _FRAME = Style(color="#2c3a66")
@@ -16,8 +16,9 @@ class Board(Widget):
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
 
-    def __init__(self) -> None:
+    def __init__(self, you: int | None) -> None:
         super().__init__()
+        self._you = you
         self.window = Region()
         """The cells on show: `x` counts columns and `y` rows."""
         self._tiles: Tiles = []
@@ -65,7 +66,12 @@ class Board(Widget):
         if len(lines) + 2 <= height and lines[0].cell_length + 2 <= width:
             lines = _framed(lines)
         margin = Strip.blank((width - lines[0].cell_length) // 2, self.rich_style)
-        return [Strip([])] * ((height - len(lines)) // 2) + [margin + line for line in lines]
+        lines = [Strip([])] * ((height - len(lines)) // 2) + [margin + line for line in lines]
+        if scale.height < 1 and len(lines) < height and not self.app.no_color:
+            key = legend(shown, self._you)
+            if key.cell_length <= width:
+                lines.append(Strip.blank((width - key.cell_length) // 2 + 1, self.rich_style) + key)
+        return lines
 
 
 def _framed(lines: list[Strip]) -> list[Strip]:

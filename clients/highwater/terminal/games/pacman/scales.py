@@ -10,7 +10,7 @@ from rich.style import Style
 from textual.strip import Strip
 
 from highwater.terminal.games.pacman.sprites import SIDES, sprite
-from highwater.terminal.games.pacman.tiles import FLOOR, Tile, Tiles, is_timid
+from highwater.terminal.games.pacman.tiles import FLOOR, PLAYER_LETTERS, Tile, Tiles, is_timid
 
 _Char: TypeAlias = tuple[str, str | None, str | None]
 """Text, its colour and its background."""
@@ -19,6 +19,7 @@ _BLANK = Tile("floor", " ", FLOOR, FLOOR)
 _UNVISITED = ("#3b3741", "#4a4550")  # chequered, so that cells can be counted
 _MOUTHS = {"right": " <", "left": "> ", "up": "\\/", "down": "/\\"}
 _MARKS = {"wall": "██", "dot": "· ", "power": "● ", "target": "><"}
+_NAMES = {"ghost": "ghost", "power": "power", "dot": "to visit", "wall": "wall"}
 
 
 class Scale(NamedTuple):
@@ -60,6 +61,23 @@ def _swatches(width: int, tiles: Tiles) -> list[Strip]:
 
 def _swatch(tile: Tile, diagonal: int) -> str:
     return _UNVISITED[diagonal % 2] if tile.kind == "dot" else tile.colour
+
+
+def legend(tiles: Tiles, you: int | None) -> Strip:
+    """What the blocks of colour on this board mean, at the scales that have room for no more."""
+    colours: dict[str, dict[str, None]] = {name: {} for name in ("you", *_NAMES.values())}
+    for tile in dict.fromkeys(itertools.chain.from_iterable(tiles)):
+        is_you = you is not None and tile.letter == PLAYER_LETTERS[you]
+        if name := "you" if is_you else _NAMES.get(tile.kind):
+            colours[name][_swatch(tile, 1)] = None
+    chars: list[_Char] = []
+    for name, found in colours.items():
+        if found:
+            chars += [
+                *(("■", colour, None) for colour in sorted(found)),
+                (f" {name}  ", None, None),
+            ]
+    return _strip(chars)
 
 
 def _half_blocks(pixels: list[list[str]]) -> list[Strip]:

@@ -41,7 +41,7 @@ class PacmanView(GameView):
 
     def __init__(self, room: Room) -> None:
         super().__init__(room)
-        self.board = Board()
+        self.board = Board(room.seat if len(room.seats) == 1 else None)
         self._positions: dict[int, tuple[int, int]] = {}
         self._facings: dict[int, str] = {}
         self._targets = False

@@ -41,7 +41,8 @@ def ticket_of(room: Room) -> tuple[Server, Ticket]:
 async def replace_token(server: Server, old: Ticket) -> Ticket:
     server.keyring.keep(old)  # a folder that cannot be written must fail before the token is void
     taken = await server.client.replace_token(old.room, old.token or "")
-    new = attrs.evolve(old, token=taken.token)
+    # An owner's new token is also the host's, and the old host token is void.
+    new = attrs.evolve(old, token=taken.token, host_token=None if taken.seat else taken.token)
     server.keyring.keep(new)
     return new
 

@@ -164,7 +164,7 @@ class Pages:
         fetch = self.pet["fetch"]
         heading = f"Fetch: {fetch['points']} points, moves left: {fetch['moves_left']}"
         stop = Choice("Stop playing", {"do": "stop"})
-        return Page("fetch", heading, ["Steer to the treats."], [stop])
+        return Page("fetch", heading, ["Steer to the treats with the arrows."], [stop])
 
     def _guessing(self) -> Page:
         guess = self.pet["guess"]

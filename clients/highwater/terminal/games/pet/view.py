@@ -50,7 +50,7 @@ class PetView(GameView):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "diary", "Diary", tooltip="Read the whole diary"),
-        Binding("m", "move", "Move", tooltip="Move your seat to another device"),
+        Binding("m", "move", "Device", tooltip="Move your seat to another device"),
         Binding("c", "carers", "Carers", tooltip="Invite or evict carers"),
         Binding("n", "new_token", "Token", tooltip="Replace a token that may have leaked"),
     ]
