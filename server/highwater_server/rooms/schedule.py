@@ -42,13 +42,15 @@ class Schedule:
         room = self._room
         if room.gone is not None:
             return
+        at: float = room.deadline[0]
         if room.table.setup.timing != "turns":
             self._plan_step(now)
+            at = self.wake_at()
         elif room.table.house_bot_to_move():
             self._host.house_bots.wake(room)
         # A timer that fires too early only sets itself again, which is far cheaper than moving
         # it after every move.
-        if (at := self.wake_at()) < self._timer_at:
+        if at < self._timer_at:
             self.cancel()
             self._timer_at, self._timer = at, self._host.clock.call_at(at, self._on_timer)
 
