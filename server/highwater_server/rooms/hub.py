@@ -24,7 +24,7 @@ from highwater_server.rooms.table import Table
 from highwater_server.rooms.ticker import Ticker
 from highwater_server.rooms.workshop import Workshop
 from highwater_server.settings import Limits
-from highwater_server.store.interface import Store, StoreError
+from highwater_server.store.interface import AT_ONCE, Store, StoreError
 
 _log = logging.getLogger(__name__)
 
@@ -166,7 +166,7 @@ class Hub:
         if room_id not in self._failed:
             try:
                 table, amendments = saving.restore(setup, stored, entries)
-                room = Room(table, self, parked=stored.wake_at is not None)
+                room = Room(table, self, parked=stored.wake_at not in (None, AT_ONCE))
             except Exception:
                 _log.exception("the game in room %s cannot be restored", room_id)
                 table = None
@@ -233,10 +233,11 @@ class Hub:
             try:
                 room = await self._find(room_id)
                 room.catch_up(self.clock.now())
-                if room.is_idle(self.clock.now() + _PARK_AHEAD_MS):
-                    room.park(always_save=True)
-                else:
-                    room.save()
+                room.hold()
+                # Its players may be on their way back, so it stays unless memory is short.
+                crowded = len(self.rooms) > self.limits.rooms_in_memory // 2
+                if crowded and room.is_idle(self.clock.now() + _PARK_AHEAD_MS):
+                    room.park()
             except Exception as error:  # logged already, by the load or by the room
                 if not (isinstance(error, Refusal) and error.code == Code.NO_SUCH_ROOM):
                     stuck.append(room_id)

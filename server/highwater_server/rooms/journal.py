@@ -138,6 +138,7 @@ class Journal:
         rooms: set[str] = set()
         for batch in batches:
             changes = batch.changes
-            rooms.update(changes.records, changes.removed, (entry[0] for entry in changes.entries))
+            rooms.update(changes.records, changes.held, changes.removed)
+            rooms.update(entry[0] for entry in changes.entries)
             batch.settle(stored=False)
         self._on_loss(rooms)

@@ -153,13 +153,18 @@ class Room:
         changes.origins.update(origins)
         self._parked, self._snapshot_seq = wake_at is not None, self.table.progress.seq
 
+    def hold(self) -> None:
+        """Take the room into this server's care, so that the store stops calling it due."""
+        self.outbox.changes().held.append(self.id)
+        self._parked = False
+
     def is_idle(self, until: int) -> bool:
         """Whether nobody needs the room, and it has nothing to do before `until`."""
         return not (self.visitors or self.audience) and self.schedule.is_clear(until)
 
-    def park(self, *, always_save: bool = False) -> None:
+    def park(self) -> None:
         """Leave memory. The store knows when to bring the room back."""
-        if always_save or not self._parked:
+        if not self._parked:
             self.save(wake_at=int(self.schedule.wake_at()))
         self._retire(unavailable("the room was put away"))
         self._host.forget(self)

@@ -111,22 +111,20 @@ def restore(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> tuple[Tab
     if snapshot["game"] is None:
         return restore_picture(setup, stored, entries), []
     table = Table(setup, progress, thaw(find_game(setup.game), setup.options, snapshot["game"]))
-    redrawn = _amendments(snapshot["state"], table)
-    if not entries:
-        return table, redrawn
     for entry in entries:
         table.apply(entry.change, entry.at)
     amendments = _amendments(_last_shown(snapshot["state"], entries), table)
-    diverged = {op[0] for op in amendments} - {op[0] for op in redrawn}
-    # To play on would take back moves. A lasting game's owner would still prefer that to its end.
-    if diverged and setup.timing != "lasting":
-        raise ValueError("today's rules do not lead to the state that was shown")
+    # Playing on would take back moves. A lasting game's owner would still prefer that to its end.
+    if amendments and entries and setup.timing != "lasting":
+        _, redrawn = restore(setup, stored, [])
+        if {op[0] for op in amendments} - {op[0] for op in redrawn}:
+            raise ValueError("today's rules do not lead to the state that was shown")
     return table, amendments
 
 
 def _amendments(shown: Map, table: Table) -> list[Op]:
     state = checked_state(table)
-    return [] if pack(state) == pack(shown) else diff(shown, unpack(pack(state)))
+    return [] if state == shown else diff(shown, unpack(pack(state)))
 
 
 def restore_picture(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> Table:

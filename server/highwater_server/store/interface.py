@@ -11,6 +11,9 @@ class StoreError(Exception):
     """The store could not do what was asked. The message is fit to show to the host."""
 
 
+AT_ONCE = 0
+"""A `wake_at` that stays right whatever happens to the room, since none could be earlier."""
+
 Entry: TypeAlias = tuple[str, int, bytes]
 """A room's id, the `seq` that a change led to, and the change."""
 
@@ -30,7 +33,7 @@ class Record:
 
     wake_at: int | None
     """When the room next needs attention, or None while the server has it in memory. The store
-    makes such rooms due when it is opened, because that server is gone."""
+    sets those to `AT_ONCE` when it is opened, because that server is gone."""
 
     accounts: tuple[str, ...] = ()
     """Those with a seat in it, while it is not finished."""
@@ -52,6 +55,8 @@ class Changes:
     entries: list[Entry] = attrs.Factory(list)
     origins: dict[str, bytes] = attrs.Factory(dict)
     records: dict[str, Record] = attrs.Factory(dict)
+    held: list[str] = attrs.Factory(list)
+    """Rooms whose `wake_at` becomes None, and whose records are otherwise as they were."""
     removed: list[str] = attrs.Factory(list)
     receipts: list[Receipt] = attrs.Factory(list)
     documents: dict[str, bytes | None] = attrs.Factory(dict)

@@ -16,7 +16,7 @@ import attrs
 
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.rest import LobbyQuery
-from highwater_server.store.interface import Changes, Entry, Record, StoredRoom, StoreError
+from highwater_server.store.interface import AT_ONCE, Changes, Entry, Record, StoredRoom, StoreError
 from highwater_server.store.sqlite_file import FILE_NAME, explain, open_database
 
 _TAIL_ROWS = 40_000
@@ -57,7 +57,13 @@ class SqliteStore:
     async def commit(self, changes: Changes, now: int) -> None:
         overdue = self._overdue_rooms()
         try:
-            more = changes.records or changes.removed or changes.receipts or changes.documents
+            more = (
+                changes.records
+                or changes.held
+                or changes.removed
+                or changes.receipts
+                or changes.documents
+            )
             if more or not changes.entries:
                 self._commit_everything(changes, now, [*changes.records, *overdue])
             elif overdue:
@@ -144,7 +150,7 @@ class SqliteStore:
                     waiting.append((room_id, seq, entry))
             self._remember(row, waiting)
             self._appended += len(entries) - len(waiting)
-        self._db.execute("UPDATE rooms SET wake_at = 0 WHERE wake_at IS NULL")
+        self._db.execute("UPDATE rooms SET wake_at = ? WHERE wake_at IS NULL", (AT_ONCE,))
         return now
 
     def _filed_up_to(self, room_id: str) -> int | None:
@@ -196,6 +202,7 @@ class SqliteStore:
         if appended := staying + [(room_id, _REMOVAL, b"") for room_id in changes.removed]:
             self._append_to_tail(appended, now)
         db.executemany("INSERT INTO origins VALUES (?, ?)", changes.origins.items())
+        db.executemany("UPDATE rooms SET wake_at = NULL WHERE id = ?", zip(changes.held))
         for record in changes.records.values():
             self._write_record(record)
         for room_id, fresh in leaving.items():
