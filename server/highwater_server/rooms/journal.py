@@ -12,7 +12,7 @@ from highwater_server.store.interface import Changes, Entry, Store, StoreError
 
 _log = logging.getLogger(__name__)
 
-_GATHER_MS = 3
+_GATHER_MS = 2
 
 
 def unavailable(cause: str = "the server could not save this") -> Refusal:
@@ -94,7 +94,7 @@ class Journal:
             await self._work.wait()
             if wait_s := self._gathering_time():
                 # The whole loop sleeps, and then reads at once all that has come. Waking for
-                # each message costs a quarter more, and none could be answered any sooner.
+                # each message costs a sixth more, and none could be answered any sooner.
                 time.sleep(wait_s)  # noqa: ASYNC251
                 await asyncio.sleep(0)
             self._work.clear()

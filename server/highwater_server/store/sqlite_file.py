@@ -76,6 +76,8 @@ def open_database(
             db.execute("PRAGMA locking_mode = EXCLUSIVE")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {'FULL' if survive_power_loss else 'NORMAL'}")
+            # Every room waits for a checkpoint. At SQLite's 1,000 pages it takes twice as long.
+            db.execute("PRAGMA wal_autocheckpoint = 400")
             _migrate(db, migrations)
             on_failure.pop_all()
         return db
