@@ -11,7 +11,8 @@ from playwright.async_api import expect
 
 from highwater import Client
 from tests.browser.steps import CORRIDOR, button, duel_in, join, move, room_of, score, status
-from tests.support.browser import LAN_NAME, missing
+from tests.support.browser import LAN_NAME
+from tests.support.programs import lacking
 from tests.support.servers import LocalServer
 from tests.support.terminal import run_command
 
@@ -48,7 +49,7 @@ def free_port():
 async def nginx(folder, port, upstream):
     program = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if program is None:
-        missing("nginx")
+        lacking("nginx is not installed")
     (folder / "nginx.conf").write_text(NGINX.format(port=port, upstream=upstream))
     arguments = ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]
     process = await asyncio.create_subprocess_exec(program, *arguments)

@@ -1,13 +1,13 @@
 """Real Chromium, driven by Playwright."""
 
 import json
-import os
 import shutil
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-import pytest
 from playwright.async_api import async_playwright, expect
+
+from tests.support.programs import lacking
 
 PATIENCE_MS = 20_000
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
@@ -24,11 +24,6 @@ _UNWANTED = (
 _AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 
-def missing(what):
-    """Skip for want of a tool, except in CI, where that would hide the test for good."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
-
-
 @asynccontextmanager
 async def chromium():
     """Gives `await open_page(url, **context_options)`. Each page is another person's browser.
@@ -37,7 +32,7 @@ async def chromium():
     """
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
-        missing("chromium on PATH")
+        lacking("chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     faults = []
 
@@ -86,7 +81,7 @@ async def hold_tokens(page, site, room, **tokens):
 async def assert_accessible(page):
     """axe-core finds nothing serious, and nothing is wider than the screen."""
     if not _AXE.exists():
-        missing("axe-core: run `npm ci`")
+        lacking("axe-core is not installed: run `npm ci`")
     await page.evaluate(_AXE.read_text(encoding="utf-8"))
     found = await page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")
     serious = {

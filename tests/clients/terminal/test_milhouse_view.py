@@ -2,16 +2,8 @@ import asyncio
 import os
 import sys
 
-import pytest
-
 from highwater.terminal.visits import Recipe, begin, find_game, watching
-from tests.support.terminal import known_server, visiting
-
-
-@pytest.fixture
-async def known(server, tmp_path):
-    async with known_server(server.url, tmp_path / "keys") as found:
-        yield found
+from tests.support.terminal import visiting
 
 
 async def day(known, **fields):
