@@ -57,6 +57,11 @@ class Settings:
     rate_limits: bool = True
     limits: Limits = Limits()
 
+    database: str | None = attrs.field(default=None, repr=False)
+    """With `nats`, makes this server one node of a cluster. Both may hold passwords."""
+    nats: str | None = attrs.field(default=None, repr=False)
+    """One URL, or several with commas between them."""
+
     survive_power_loss: bool = False
     """Wait for the disk at every commit. Without it, commits survive the process, not the OS."""
 

@@ -84,6 +84,8 @@ class _Creator(click.ParamType[str]):
     default=default_data_folder,
     help="Where rooms are kept.  [default: your user's data folder]",
 )
+@click.option("--database", metavar="URL", help="Keep rooms in PostgreSQL, as one of many nodes.")
+@click.option("--nats", metavar="URL", help="The NATS servers through which nodes talk.")
 @click.option(
     "--public-url", callback=_check_public_url, metavar="URL", help="The address behind a proxy."
 )
@@ -122,6 +124,8 @@ def serve(
     port: int,
     lan: bool,
     data: Path,
+    database: str | None,
+    nats: str | None,
     public_url: str | None,
     allow_origin: tuple[str, ...],
     trusted_proxy: tuple[str, ...],
@@ -141,8 +145,12 @@ def serve(
         raise click.UsageError(f"--lan lets other machines in, which --host {host} cannot do")
     if class_code is not None and not 0 < len(class_code.strip()) <= 128:
         raise click.UsageError("--class-code must have 1 to 128 characters")
+    if (database is None) != (nats is None):
+        raise click.UsageError("a cluster needs both --database and --nats")
     settings = Settings(
         data=data,
+        database=database,
+        nats=nats,
         host=host or ("0.0.0.0" if lan else "127.0.0.1"),
         port=port,
         public_url=public_url,
