@@ -27,7 +27,7 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
-def new_token(kind: Literal["seat", "host", "key"]) -> str:
+def new_token(kind: Literal["seat", "host", "key", "admin"]) -> str:
     return f"hw_{kind}_{secrets.token_urlsafe(24)}"
 
 

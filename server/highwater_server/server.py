@@ -15,6 +15,7 @@ from highwater_protocol.rest import LobbyQuery, NewRoom, Pace
 from highwater_server import credentials
 from highwater_server.arena.arena import Arena
 from highwater_server.clock import Clock, MonotonicClock, Periodic
+from highwater_server.metrics import Metrics
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.setup import prepare
@@ -73,7 +74,8 @@ async def serving(
         hub = Hub(store, clock, settings.limits)
         rates, peers = Rates(settings, clock), Peers(clock, settings.limits)
         arena = Arena(hub)
-        site = Site(settings, hub, Addresses(settings), rates, Receipts(hub), peers, arena)
+        metrics = stack.enter_context(contextlib.closing(Metrics(hub, peers)))
+        site = Site(settings, hub, Addresses(settings), rates, Receipts(hub), peers, arena, metrics)
         runner = web.AppRunner(
             make_app(site),
             access_log=None,

@@ -1,6 +1,7 @@
 """What a host can set."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import attrs
 
@@ -72,5 +73,14 @@ class Settings:
     """Let people make accounts: anyone, or with a `class_code` only those who know it."""
     class_code: str | None = attrs.field(default=None, repr=False)
 
+    admin_token: str | None = attrs.field(default=None, repr=False)
+    """Without one, nobody is admin."""
+
     creators: tuple[str, ...] = ()
     browser_files: Path | None = None
+
+
+def without_secrets(url: str) -> str:
+    """A service's URL, fit to show: it has no user, password or query."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -8,6 +8,7 @@ from typing import Any
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Clock
+from highwater_server.histogram import Histogram
 from highwater_server.store.interface import Changes, Entry, Store, StoreError
 
 _log = logging.getLogger(__name__)
@@ -58,8 +59,8 @@ class Journal:
     def __init__(self, store: Store, clock: Clock, on_loss: Callable[[set[str]], None]) -> None:
         """`on_loss` gets the rooms whose memory is now ahead of the store, and must drop them."""
         self.healthy = True
-        self.commits = 0
-        self.entries = 0
+        self.commits = self.failures = self.entries = self.moves = 0
+        self.durations = Histogram()
         self._store, self._clock, self._on_loss = store, clock, on_loss
         self._open: Batch | None = None
         self._committing: Batch | None = None
@@ -101,14 +102,15 @@ class Journal:
             batch, self._open = self._open, None
             if batch is None:
                 continue
-            self._committing = batch
+            self._committing, began = batch, time.perf_counter()
             try:
                 await self._store.commit(batch.changes, self._clock.now())
             except Exception as error:
                 self._fail(batch, error)
             else:
+                self.durations.add(time.perf_counter() - began)
                 if not self.healthy:
-                    _log.warning("saving works again")
+                    _log.warning("saving works again", extra={"event": "saving_again"})
                 self.healthy = True
                 self.commits += 1
                 self.entries += len(batch.changes.entries)
@@ -130,8 +132,10 @@ class Journal:
 
     def _fail(self, failed: Batch, error: Exception) -> None:
         if self.healthy:
-            _log.error("cannot save: %s", error, exc_info=not isinstance(error, StoreError))
+            is_bug = not isinstance(error, StoreError)
+            _log.error("cannot save: %s", error, exc_info=is_bug, extra={"event": "cannot_save"})
         self.healthy = False
+        self.failures += 1
         # What gathered meanwhile builds on what was lost.
         batches = [failed] if self._open is None else [failed, self._open]
         self._open = None

@@ -114,6 +114,7 @@ class Room:
         if if_seq is not None and table.progress.seq > if_seq:
             raise Refusal(Code.STALE, f"the room is at seq {table.progress.seq}, past {if_seq}")
         self.submit(("act", seat, action_id, action), now)
+        self._host.journal.moves += 1
         return None
 
     def catch_up(self, now: int) -> None:
@@ -191,7 +192,7 @@ class Room:
 
     def _fail(self) -> Refusal:
         """The game may be half changed, so the hub must end the room from what was stored."""
-        _log.exception("the game in room %s failed", self.id)
+        _log.exception("the game in room %s failed", self.id, extra={"room": self.id})
         reason = unavailable("this room's game has failed")
         self._retire(reason)
         self._host.forget(self, game_failed=True)

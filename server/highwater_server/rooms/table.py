@@ -233,6 +233,20 @@ class Table:
             result = Result.forfeit("resigned", f"{name} resigned.", self.game.scores(), number)
             self._finish(result, report)
 
+    def _eject(self, at: int, report: Report, number: int, token: str) -> None:
+        """`token` is one that nobody has, for a seat that must stay in the game's record."""
+        progress, seat = self.progress, self.seat(number)
+        text = f"{seat.name} was removed by the server's admin."
+        if progress.status == "waiting" or number >= self.setup.needed_seats:
+            progress.seats[number] = None
+        elif progress.status == "playing" and self.setup.timing == "lasting":
+            raise IllegalAction("an owner cannot be removed: close the room, or delete it")
+        seat.token, seat.account, seat.transfer, seat.wants_rematch = token, None, None, False
+        if progress.status == "playing" and progress.seats[number]:
+            self._finish(Result.forfeit("removed", text, self.game.scores(), number), report)
+        else:
+            report.event("leave", text)
+
     def _time_out(self, at: int, report: Report, number: int) -> bool:
         assert self.progress.clock is not None
         self.progress.clock.bank_ms[number] = 0
@@ -295,6 +309,7 @@ class Table:
         "age": _age,
         "sit": _sit,
         "leave": _leave,
+        "eject": _eject,
         "time_out": _time_out,
         "no_show": _no_show,
         "stop": _stop,

@@ -1,6 +1,7 @@
 """What a route's handler is given."""
 
 import contextlib
+import hmac
 from collections.abc import AsyncIterator
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_server import credentials
 from highwater_server.arena.accounts import Account
 from highwater_server.arena.arena import Arena
+from highwater_server.metrics import Metrics
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.room import Room
 from highwater_server.settings import Settings
@@ -33,6 +35,7 @@ class Site:
     receipts: Receipts
     peers: Peers
     arena: Arena
+    metrics: Metrics
 
 
 class Call:
@@ -67,6 +70,13 @@ class Call:
             if self.is_host(room) or self.seat_if_any(room) is not None:
                 self.payer = self._token or self.address
             yield room
+
+    @property
+    def has_token(self) -> bool:
+        return self._token is not None
+
+    def bears(self, token: str) -> bool:
+        return hmac.compare_digest(self._token or "", credentials.digest(token))
 
     def is_host(self, room: Room) -> bool:
         return room.table.is_hosted_by(self._token, self.account)

@@ -29,6 +29,7 @@ _GOODBYE_MS = 10_000
 _FRAMES_AT_ONCE = 32
 """Then other sockets get a turn, however much this one has sent."""
 _NORMAL_CLOSE, _PROTOCOL_ERROR = 1000, 1002
+_REASONS = {code.value: code.name.lower() for code in Close} | {_PROTOCOL_ERROR: "bad_frame"}
 
 Wait: TypeAlias = Callable[[], Awaitable[object]]
 Receiver: TypeAlias = Callable[[bytes, bool], Wait | None]
@@ -89,7 +90,6 @@ class SocketPeer(asyncio.Protocol):
         if transport.get_write_buffer_size() <= self._unsent_limit:
             transport.write(data)
         else:
-            self._peers.too_slow += 1
             self.close(Close.TOO_SLOW, Refusal(Code.TOO_SLOW, "you are reading too slowly"))
 
     def close(self, code: int, reason: Refusal | None) -> None:
@@ -98,6 +98,8 @@ class SocketPeer(asyncio.Protocol):
         if self.closed:
             return
         self.closed = True
+        if code in _REASONS:
+            self._peers.dropped[_REASONS[code]] += 1
         goodbye = frame(frames.CLOSE, code.to_bytes(2))
         if reason is not None:
             [error] = Output.of(Error.of(reason)).messages
@@ -181,9 +183,17 @@ class Peers:
     def __init__(self, clock: Clock, limits: Limits) -> None:
         self.clock, self.limits = clock, limits
         self.open: set[SocketPeer] = set()
-        self.too_slow = 0
-        self.silent = 0
+        self.dropped = dict.fromkeys([*_REASONS.values(), "silent"], 0)
+        """How many sockets the server has ended, for each reason."""
         self._rounds = Periodic(clock, _ROUND_MS, self._look_round)
+
+    @property
+    def too_slow(self) -> int:
+        return self.dropped["too_slow"]
+
+    @property
+    def silent(self) -> int:
+        return self.dropped["silent"]
 
     async def close(self, reason: Refusal, grace_s: float) -> None:
         self._rounds.cancel()
@@ -202,5 +212,5 @@ class Peers:
             if peer.silent_rounds == _PING_AFTER:
                 peer.write(frame(frames.PING, b""))
             elif peer.silent_rounds == _DROP_AFTER:
-                self.silent += 1
+                self.dropped["silent"] += 1
                 peer.abort()

@@ -4,10 +4,6 @@ import functools
 import importlib.metadata
 import logging
 
-from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
-from prometheus_client.registry import Collector
-
 from highwater_games.bots.house import house_bots_for
 from highwater_games.registry import find_game, game_names
 from highwater_protocol import rest
@@ -23,7 +19,7 @@ from highwater_server.web import (
     tournament_routes,
 )
 from highwater_server.web.bodies import Download
-from highwater_server.web.call import Call, Site
+from highwater_server.web.call import Call
 from highwater_server.web.routing import Route, Routes
 
 _log = logging.getLogger(__name__)
@@ -109,25 +105,4 @@ async def check_readiness(call: Call) -> Map:
 @routes.add("GET", "/metrics", media="text/plain")
 async def read_metrics(call: Call) -> Download:
     """Read the metrics, in Prometheus's text format"""
-    registry = CollectorRegistry()
-    registry.register(_Figures(call.site))
-    ProcessCollector(registry=registry)
-    return Download(generate_latest(registry))
-
-
-class _Figures(Collector):
-    """Read from plain counters when asked, so that a move pays nothing for being measured."""
-
-    def __init__(self, site: Site) -> None:
-        self._site = site
-
-    def collect(self) -> list[Metric]:
-        hub, peers = self._site.hub, self._site.peers
-        return [
-            GaugeMetricFamily("highwater_rooms", "Rooms in memory", len(hub.rooms)),
-            GaugeMetricFamily("highwater_sockets", "Open WebSockets", len(peers.open)),
-            CounterMetricFamily("highwater_diffs", "Diffs stored", hub.journal.entries),
-            CounterMetricFamily("highwater_commits", "Commits to the store", hub.journal.commits),
-            CounterMetricFamily("highwater_slow_sockets", "Closed for not reading", peers.too_slow),
-            CounterMetricFamily("highwater_silent_sockets", "Dropped for silence", peers.silent),
-        ]
+    return Download(call.site.metrics.text())
