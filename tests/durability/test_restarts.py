@@ -70,7 +70,7 @@ async def _last_seq_and_close_code(socket):
 
 @posix_only
 async def test_sigterm_saves_all_tells_readers_and_waits_for_nobody(tmp_path):
-    with server_process(tmp_path, stderr=subprocess.PIPE) as process:
+    with server_process(tmp_path, "--log-level", "warning", stderr=subprocess.PIPE) as process:
         async with wire_to(process.url) as wire:
             duel = await wire.duel()
             options = {"max_steps": 100_000, "bullies": 0, "pants": 1000}

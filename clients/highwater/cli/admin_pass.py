@@ -1,0 +1,46 @@
+"""How `highwater admin` finds a server on this machine: by a private file in its data folder."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+import attrs
+
+from highwater.files import write_whole
+from highwater_protocol.codec import Encoding, decode, encode
+from highwater_protocol.errors import Refusal
+from highwater_protocol.shapes import read_known, write
+
+_FILE_NAME = "admin.json"
+
+_log = logging.getLogger(__name__)
+
+
+@attrs.frozen
+class AdminPass:
+    url: str
+    token: str | None = attrs.field(repr=False)
+    """The one made for this run. A token that the host chose is never written down."""
+
+
+@contextlib.contextmanager
+def leaving_pass(folder: Path, admin_pass: AdminPass) -> Iterator[None]:
+    """Only for the server that has the folder's lock."""
+    path = folder / _FILE_NAME
+    try:
+        write_whole(path, encode(write(admin_pass), Encoding.JSON), private=True)
+    except OSError as error:
+        _log.warning("`highwater admin` will not find this server: %s", error)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            path.unlink()
+
+
+def find_pass(folder: Path) -> AdminPass | None:
+    try:
+        return read_known(AdminPass, decode((folder / _FILE_NAME).read_bytes(), Encoding.JSON))
+    except (OSError, Refusal):
+        return None
