@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.servers import LocalServer, ManualClock
+from tests.support.services import Postgres
 from tests.support.wire import wire_to
 
 settings.register_profile(
@@ -32,3 +33,15 @@ async def live_server(tmp_path):
 async def wire(server):
     async with wire_to(server.url) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture
+def database(postgres):
+    """The URL of an empty PostgreSQL database."""
+    return postgres.new_database()

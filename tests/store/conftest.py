@@ -2,6 +2,7 @@ import contextlib
 
 import pytest
 
+from highwater_server.store.postgres import PostgresStore
 from highwater_server.store.sqlite import SqliteStore
 
 
@@ -23,7 +24,20 @@ def open_sqlite(data):
     return opened
 
 
-@pytest.fixture(params=["open_sqlite"])
+@pytest.fixture
+def open_postgres(database):
+    @contextlib.asynccontextmanager
+    async def opened():
+        store = await PostgresStore.open(database)
+        try:
+            yield store
+        finally:
+            await store.close()
+
+    return opened
+
+
+@pytest.fixture(params=["open_sqlite", "open_postgres"])
 def open_store(request):
-    """Opens the test's database, as often as it likes. Another kind of store joins here."""
+    """Opens the test's database, as often as it likes."""
     return request.getfixturevalue(request.param)

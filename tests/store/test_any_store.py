@@ -2,10 +2,11 @@
 
 import random
 
+import attrs
 import pytest
 
 from highwater_protocol.rest import LobbyQuery
-from highwater_server.store.interface import Changes, Receipt, StoredRoom, StoreError
+from highwater_server.store.interface import DOCUMENTS, Changes, Receipt, StoredRoom, StoreError
 from tests.store.changes import all_entries, moves, opening, record, texts
 
 
@@ -18,7 +19,8 @@ async def test_a_room_comes_back_with_its_origin_and_its_latest_snapshot(open_st
         assert await store.room("A") == StoredRoom(b"A began", b"A at 3", 3, None)
     async with open_store() as store:
         assert store.opened_at == 30
-        assert await store.room("A") == StoredRoom(b"A began", b"A at 3", 3, 0)
+        assert attrs.astuple(await store.claim("A"))[:4] == (b"A began", b"A at 3", 3, 0)
+        assert await store.claim("B") is None
         for after in range(6):
             assert await all_entries(store, "A", after) == texts("A", after + 1, 4)
 
@@ -81,6 +83,7 @@ async def test_rooms_fall_due_in_order_and_those_of_a_lost_server_at_once(open_s
     async with open_store() as store:
         for room, wake_at in [("LATE", 30), ("SOON", 10), ("IN MEMORY", None), ("NEXT", 20)]:
             await store.commit(opening(room, wake_at=wake_at), 0)
+        await store.commit(Changes(released=["LATE", "SOON", "NEXT"]), 0)
         assert await store.due(20, 9) == ["SOON", "NEXT"]
         assert await store.due(99, 1) == ["SOON"]
     async with open_store() as store:
@@ -118,6 +121,8 @@ async def test_any_mix_of_commits_and_restarts_reads_back_as_written(open_store,
 
     for _ in range(12):
         async with open_store() as store:
+            for room in seqs:
+                await store.claim(room)
             for _ in range(rng.randint(1, 30)):
                 for room in rooms:
                     assert await all_entries(store, room) == texts(room, 1, seqs.get(room, 0))
@@ -129,6 +134,7 @@ async def test_any_mix_of_commits_and_restarts_reads_back_as_written(open_store,
 
 async def test_documents_are_read_by_range_from_the_highest_key(open_store):
     async with open_store() as store:
+        await store.lease(DOCUMENTS)
         keys = ("a/1", "a/2", "a/B", "a/a", "a/gone", "b/1")
         await store.commit(Changes(documents=dict.fromkeys(keys, b"old")), 1)
         change = moves("A", 1)

@@ -1,1 +1,1 @@
-"""Where rooms are kept. `interface` says what a store does, and `sqlite` is the one that ships."""
+"""Where rooms are kept. `interface` says what a store does, and `sqlite` and `postgres` do it."""

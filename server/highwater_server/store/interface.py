@@ -11,6 +11,17 @@ class StoreError(Exception):
     """The store could not do what was asked. The message is fit to show to the host."""
 
 
+class HeldElsewhere(StoreError):
+    """Another node has the lease, so the work must be done there."""
+
+    def __init__(self, name: str, node: str) -> None:
+        super().__init__(f"the node {node} holds {name}")
+        self.name, self.node = name, node
+
+
+DOCUMENTS = "documents"
+"""The one lease that covers all documents."""
+
 AT_ONCE = 0
 """A `wake_at` that stays right whatever happens to the room, since none could be earlier."""
 
@@ -32,8 +43,8 @@ class Record:
     listing: bytes
 
     wake_at: int | None
-    """When the room next needs attention, or None while the server has it in memory. The store
-    sets those to `AT_ONCE` when it is opened, because that server is gone."""
+    """When the room next needs attention, or None while a server has it in memory. The store
+    sets those to `AT_ONCE` when it finds that server gone."""
 
     accounts: tuple[str, ...] = ()
     """Those with a seat in it, while it is not finished."""
@@ -61,6 +72,22 @@ class Changes:
     receipts: list[Receipt] = attrs.Factory(list)
     documents: dict[str, bytes | None] = attrs.Factory(dict)
     """What is not a room, such as an account, by an ASCII key. None removes one."""
+    released: list[str] = attrs.Factory(list)
+    """Leases that end with this commit."""
+
+    def rooms(self) -> set[str]:
+        return {*self.records, *self.held, *self.removed, *[entry[0] for entry in self.entries]}
+
+    def is_only_entries(self) -> bool:
+        """True of nearly every commit under load, so a store has a quick way for it."""
+        return bool(self.entries) and not (
+            self.records
+            or self.held
+            or self.removed
+            or self.receipts
+            or self.documents
+            or self.released
+        )
 
 
 @attrs.frozen
@@ -69,13 +96,28 @@ class StoredRoom:
     snapshot: bytes
     seq: int
     wake_at: int | None
+    left_at: int | None = None
+    """Since when nobody could play, if the room's node went and service time ran on."""
 
 
 class Store(Protocol):
-    """Every method may raise `StoreError`."""
+    """Every method may raise `StoreError`.
+
+    Where servers share a store, a commit fails unless this one holds the lease of each room in
+    it, and for documents `DOCUMENTS`. A new room's lease comes with its origin.
+    """
 
     opened_at: int
     """The service time of the last commit before this store was opened."""
+
+    def require_current(self) -> None:
+        """Raises if this server's leases have lapsed, since its memory may then be out of date."""
+
+    async def lease(self, name: str) -> None:
+        """Take a lease, or raise `HeldElsewhere`. No commit that was begun before can follow."""
+
+    async def claim(self, room_id: str) -> StoredRoom | None:
+        """Take a room's lease in the same way, if the room exists, and read it."""
 
     async def commit(self, changes: Changes, now: int) -> None: ...
 

@@ -54,20 +54,20 @@ class SqliteStore:
             self._db.close()
             raise
 
+    def require_current(self) -> None:
+        """The file's lock is this server's lease of everything, and it does not lapse."""
+
+    async def lease(self, name: str) -> None:
+        """This server has every lease."""
+
+    async def claim(self, room_id: str) -> StoredRoom | None:
+        return await self.room(room_id)
+
     async def commit(self, changes: Changes, now: int) -> None:
         overdue = self._overdue_rooms()
         try:
-            more = (
-                changes.records
-                or changes.held
-                or changes.removed
-                or changes.receipts
-                or changes.documents
-            )
-            if more or not changes.entries:
+            if overdue or not changes.is_only_entries():
                 self._commit_everything(changes, now, [*changes.records, *overdue])
-            elif overdue:
-                self._commit_everything(changes, now, overdue)
             else:
                 self._append_to_tail(changes.entries, now)
                 self._remember(self._next_row, changes.entries)

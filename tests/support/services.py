@@ -1,0 +1,126 @@
+"""PostgreSQL and NATS servers of a test's own, on loopback."""
+
+import contextlib
+import itertools
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from tests.support.programs import lacking, program
+
+_PATIENCE_S = 60
+
+
+def lasting_port():
+    """Below the ports that the system hands out, so that it stays free across a restart."""
+    while True:
+        with contextlib.suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port := random.SystemRandom().randrange(20_000, 32_000)))
+            return port
+
+
+class _Service:
+    def __init__(self):
+        self.port = lasting_port()
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self.process = self._launch()
+        until = time.monotonic() + _PATIENCE_S
+        while not self._is_ready():
+            assert self.process.poll() is None, f"{self.process.args} failed"
+            assert time.monotonic() < until, f"{self.process.args} did not start"
+            time.sleep(0.02)
+
+    def stop(self):
+        """Without warning, as in a crash."""
+        if self.process.poll() is None:
+            self.thaw()
+            self.process.send_signal(self.CRASH)
+        self.process.wait()
+
+    def freeze(self):
+        self._signal_all(signal.SIGSTOP)
+
+    def thaw(self):
+        self._signal_all(signal.SIGCONT)
+
+    def _signal_all(self, number):
+        self.process.send_signal(number)
+        for child in psutil.Process(self.process.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                child.send_signal(number)
+
+
+class Nats(_Service):
+    CRASH = signal.SIGTERM
+
+    @property
+    def url(self):
+        return f"nats://127.0.0.1:{self.port}"
+
+    def _launch(self):
+        server = shutil.which("nats-server", path="/usr/sbin") or program("nats-server")
+        command = [server, "--addr", "127.0.0.1", "--port", str(self.port)]
+        return subprocess.Popen(command, stderr=subprocess.DEVNULL)
+
+    def _is_ready(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class Postgres(_Service):
+    CRASH = getattr(signal, "SIGQUIT", signal.SIGTERM)
+
+    def __init__(self, *, fsync=False):
+        """Without `fsync`, it still loses nothing when it is killed."""
+        super().__init__()
+        debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        found = debians[-1] if debians else shutil.which("initdb")
+        self._programs = Path(found or lacking("PostgreSQL is not installed")).resolve().parent
+        self._fsync, self._names = fsync, itertools.count()
+        self._folder = tempfile.mkdtemp(prefix="highwater-postgres-")
+        self._as = {"cwd": self._folder}
+        if hasattr(os, "geteuid") and os.geteuid() == 0:  # as which it refuses to run
+            shutil.chown(self._folder, "nobody")
+            self._as["user"] = "nobody"
+        command = [self._programs / "initdb", "-D", "data", "-U", "test", "-A", "trust", "-N"]
+        subprocess.run(
+            [*command, "-E", "UTF8", "--no-locale"], check=True, capture_output=True, **self._as
+        )
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    def new_database(self):
+        name = f"test_{next(self._names)}"
+        self._client("createdb", name).check_returncode()
+        return f"postgresql://test@127.0.0.1:{self.port}/{name}"
+
+    def _launch(self):
+        command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
+        command += ["-p", str(self.port), *([] if self._fsync else ["-F"])]
+        return subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
+
+    def _is_ready(self):
+        return self._client("pg_isready", "-d", "postgres").returncode == 0
+
+    def _client(self, name, *arguments):
+        command = [self._programs / name, "-h", "127.0.0.1", "-p", str(self.port), "-U", "test"]
+        return subprocess.run([*command, *arguments], capture_output=True, check=False)
