@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from highwater.cli.failures import as_error
 from highwater_protocol.errors import Refusal
-from highwater_protocol.values import printable
 
 # Each command's module and summary. A module is imported only when its command runs, which keeps
 # `--help` quick and keeps the server and the terminal client out of each other's processes.
@@ -50,7 +50,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
-            raise click.ClickException(printable(refusal.message)) from None
+            raise as_error(refusal) from None
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:

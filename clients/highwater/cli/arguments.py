@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import attrs
 import click
 
 from highwater_protocol.text_files import decode_text
-from highwater_protocol.values import MAX_INTEGER, Map, printable, quoted
+from highwater_protocol.values import MAX_INTEGER, Map, check_value, printable, quoted
 
 MAX_FILE_BYTES = 1024 * 1024
 
@@ -23,17 +24,47 @@ def _read_seed(_: click.Context, __: click.Parameter, text: str | None) -> int |
     return text
 
 
-def read_assignments(_: click.Context, __: click.Parameter, settings: Iterable[str]) -> Map:
-    options: Map = {}
+@attrs.frozen
+class Assignments:
+    """What `--set` said. It stays text until the game is known, whose options have the types."""
+
+    texts: dict[str, str]
+
+    def __bool__(self) -> bool:
+        return bool(self.texts)
+
+    def typed_by(self, schema: Map) -> Map:
+        """Each value as JSON, or else as text. An option that holds a string takes 123 as text."""
+        options: Map = {}
+        for name, text in self.texts.items():
+            kind = schema.get("properties", {}).get(name, {}).get("type")
+            value = _json_or_text(text)
+            takes_only_text = kind == "string" or (kind == ["string", "null"] and value is not None)
+            options[name] = text if takes_only_text and not isinstance(value, str) else value
+        check_value(options)
+        return options
+
+
+def _json_or_text(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _split(_: click.Context, __: click.Parameter, settings: Iterable[str]) -> Assignments:
+    texts = {}
     for setting in settings:
         name, equals, text = setting.partition("=")
         if not equals:
             raise click.BadParameter(f"write OPTION=VALUE, such as rows=10, not {quoted(setting)}")
-        try:
-            options[name.strip()] = json.loads(text)
-        except (ValueError, RecursionError):
-            options[name.strip()] = text
-    return options
+        texts[name.strip()] = text
+    return Assignments(texts)
+
+
+def read_assignments(ctx: click.Context, option: click.Parameter, settings: Iterable[str]) -> Map:
+    """For settings of which none is a string."""
+    return _split(ctx, option, settings).typed_by({})
 
 
 seed_option = click.option(
@@ -41,11 +72,11 @@ seed_option = click.option(
 )
 set_option = click.option(
     "--set",
-    "options",
+    "assigned",
     multiple=True,
-    callback=read_assignments,
+    callback=_split,
     metavar="OPTION=VALUE",
-    help="Set one of the game's options. VALUE is JSON, or else plain text.",
+    help="Set one of the game's options. VALUE is a number, true, false, text or a JSON list.",
 )
 
 

@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.arguments import EXISTING_FILE, read_text_file, seed_option, set_option
+from highwater.cli.arguments import (
+    EXISTING_FILE,
+    Assignments,
+    read_text_file,
+    seed_option,
+    set_option,
+)
+from highwater.cli.failures import blames_board
 from highwater_games.pacman.arcade import Arcade
 from highwater_games.pacman.duel import Duel
 from highwater_games.pacman.layout import Layout
@@ -14,6 +21,7 @@ from highwater_games.pacman.solo import Solo
 from highwater_games.rng import Rng
 from highwater_games.running import read_options
 from highwater_protocol.errors import Refusal
+from highwater_protocol.game_names import full_name
 from highwater_protocol.shapes import read
 from highwater_protocol.values import Map, printable
 
@@ -22,23 +30,24 @@ _GAMES: dict[str, type[Duel | Solo | Arcade]] = {kind.name: kind for kind in (Du
 
 @click.command()
 @click.argument("file", type=EXISTING_FILE)
-@click.option("--game", type=click.Choice(list(_GAMES)), help="Adapt the board to this game.")
+@click.option("--game", metavar="GAME", help="Adapt the board to duel, solo or arcade.")
 @seed_option
 @set_option
-def board(file: Path, game: str | None, seed: int | str | None, options: Map) -> None:
+def board(file: Path, game: str | None, seed: int | str | None, assigned: Assignments) -> None:
     """Check a Pac-Man board file and print its plain display.
 
     FILE is a matrix of codes, the plain display, a UC Berkeley or Pelita layout, or a save.
     Each change that the board needs is reported on standard error.
     """
-    options = options | {"board": read_text_file(file)}
+    game = None if game is None else full_name(game, list(_GAMES))
+    options = assigned.typed_by({}) | {"board": read_text_file(file)}
     try:
         layout = _as_drawn(options) if game is None else _adapted(game, options, seed or 0)
     except Refusal as refusal:
+        if not blames_board(refusal):
+            raise
         reason = refusal.message.removeprefix("board: ")
-        if reason == refusal.message and "options.board" not in reason:
-            raise  # a fault in --set, and not in the file
-        raise Refusal(refusal.code, f"{file}: {reason}") from None
+        raise click.ClickException(printable(f"{file}: {reason}")) from None
     for warning in layout.warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
     click.echo(layout.display(), nl=False)

@@ -13,17 +13,18 @@ from highwater.bots.players import LocalPlayer
 from highwater.bots.referee import seated_options
 from highwater.bots.seats import find_seat, follow_rematch
 from highwater.cli.accounts import code_option, key_option
-from highwater.cli.arguments import seed_option, set_option
+from highwater.cli.arguments import Assignments, seed_option, set_option
 from highwater.cli.bot_argument import BOT
 from highwater.cli.dial_in import Caller, dial_in
 from highwater.cli.servers import open_room, open_server, server_option
 from highwater.keyring import Ticket
 from highwater.known_server import Server
 from highwater.live_room import Connection, LiveRoom, Update
+from highwater.terminal.visits import find_game
 from highwater_games.bots.house import house_bot
 from highwater_games.registry import game_names
-from highwater_protocol.errors import Code, Refusal, bad_request
-from highwater_protocol.values import Map, printable
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.values import printable
 
 _NAME_LENGTH = 32
 _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
@@ -55,7 +56,7 @@ def bot(
     games: int | None,
     against: str | None,
     seed: int | str | None,
-    options: Map,
+    assigned: Assignments,
     name: str | None,
     password: str | None,
     my_seat: bool,
@@ -73,11 +74,11 @@ def bot(
         raise click.UsageError(
             "say where to play: --join ROOM, or else --new GAME, --ladder or --tournament LINK"
         )
-    if arranged and (against or options or rematch):
+    if arranged and (against or assigned or rematch):
         raise click.UsageError("the server arranges these games: drop --against, --set, --rematch")
     if games is not None and not ladder:
         raise click.UsageError("--games is for --ladder")
-    if room is not None and (against or options):
+    if room is not None and (against or assigned):
         raise click.UsageError("--against and --set are for a room of its own: use --new GAME")
     if my_seat and room is None:
         raise click.UsageError("--my-seat needs the room that you sit in: use --join ROOM")
@@ -95,7 +96,7 @@ def bot(
                 ticket = await visit.join(found, room_id, my_seat=my_seat)
             else:
                 found = await stack.enter_async_context(open_server(server))
-                ticket = await visit.open(found, game or "", options, against)
+                ticket = await visit.open(found, game or "", assigned, against)
             await visit.play(found, ticket, rematch=rematch)
 
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
@@ -130,9 +131,13 @@ class _Visit:
         for ticket in server.tickets(room=room):
             if ticket.token is not None:
                 return ticket
-        raise bad_request(f"you hold no seat in room {room} on this machine")
+        raise click.ClickException(f"you hold no seat in room {room} on this machine")
 
-    async def open(self, server: Server, game: str, options: Map, against: str | None) -> Ticket:
+    async def open(
+        self, server: Server, typed: str, assigned: Assignments, against: str | None
+    ) -> Ticket:
+        info = await find_game(server, typed)
+        game, options = info.name, assigned.typed_by(info.options)
         if game in game_names():
             self._check_can_play(game)
             options = seated_options(game, options)

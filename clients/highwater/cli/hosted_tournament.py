@@ -8,12 +8,12 @@ import click
 
 from highwater.arena import split_tournament
 from highwater.cli.accounts import Desk, key_option, open_desk
-from highwater.cli.arguments import set_option
+from highwater.cli.arguments import Assignments, set_option
 from highwater.cli.servers import server_option
 from highwater_games.tournaments import FORMATS, TITLES
 from highwater_protocol.arena import Tournament, TournamentView
 from highwater_protocol.shapes import write
-from highwater_protocol.values import Map, printable
+from highwater_protocol.values import printable
 
 _tournament_argument = click.argument("tournament")
 
@@ -37,7 +37,7 @@ def host(
     move_s: float,
     bank_s: float,
     show_up_s: int,
-    options: Map,
+    assigned: Assignments,
     key: str | None,
     server: str | None,
 ) -> None:
@@ -47,6 +47,7 @@ def host(
         if desk.server.is_local:
             raise click.ClickException("others must be able to join: run `highwater serve --lan`")
         await desk.require_account()
+        options = assigned.typed_by({})
         clock = {"move_s": move_s, "bank_s": bank_s}
         made = await desk.client.create_tournament(
             name, format=kind, rounds=rounds, options=options, clock=clock, show_up_s=show_up_s

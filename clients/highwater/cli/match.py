@@ -15,11 +15,14 @@ from highwater.bots.match import Game, Match, Tally, playing
 from highwater.bots.process import ProcessLimits
 from highwater.bots.referee import Referee
 from highwater.bots.summary import print_summary
-from highwater.cli.arguments import seed_option, set_option
+from highwater.cli.arguments import Assignments, seed_option, set_option
 from highwater.cli.bot_argument import BOT
 from highwater.parallel import MAX_WORKERS, progress_bar
 from highwater_games.bots.house import house_bot, house_bots_for
+from highwater_games.registry import find_game, game_names
+from highwater_protocol.game_names import full_name
 from highwater_protocol.rest import ClockSetting
+from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import read
 from highwater_protocol.values import Map, printable
 
@@ -85,7 +88,7 @@ def match(
     game: str,
     games: int,
     seed: int | str | None,
-    options: Map,
+    assigned: Assignments,
     as_json: bool,
     replays: Path | None,
     keep: _Chooser | None,
@@ -105,6 +108,8 @@ def match(
         raise click.UsageError("--keep chooses among replays: add --replays FOLDER")
     if only and seed is None:
         raise click.UsageError("--only repeats a game of an earlier match: add its --seed")
+    game = full_name(game, game_names())
+    options = assigned.typed_by(json_schema(find_game(game).options_type))
     seed = secrets.randbelow(10**9) if seed is None else seed
     clock = None if debug else read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
     limits = None if debug else ProcessLimits(memory_mib=memory_mib)

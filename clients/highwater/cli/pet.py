@@ -3,14 +3,14 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+import attrs
 import click
 
 from highwater.cli import showing
-from highwater.cli.arguments import set_option
+from highwater.cli.arguments import Assignments, set_option
 from highwater.cli.join import join
 from highwater.cli.servers import open_server, server_option
 from highwater.keyring import Keyring
-from highwater.known_server import Server
 from highwater.terminal.app import HighwaterApp, run_journey
 from highwater.terminal.games.pet.dialogs import AdoptionDialog
 from highwater.terminal.games.pet.finding import GAME, KeptPet, pets_on, servers_with_pets
@@ -19,7 +19,7 @@ from highwater.terminal.plans import Plan
 from highwater.terminal.screens.dialogs import Choice
 from highwater.terminal.visits import find_game
 from highwater_protocol.errors import Refusal
-from highwater_protocol.values import Map, printable
+from highwater_protocol.values import printable
 
 
 @click.command()
@@ -38,7 +38,7 @@ def pet(
     room: str | None,
     new: bool,
     replace_tokens: bool,
-    options: Map,
+    assigned: Assignments,
     name: str | None,
     password: str | None,
     server: str | None,
@@ -50,15 +50,16 @@ def pet(
     carer, or the room of one of your pets. --set adopts a pet with the options name, species,
     speed and carers.
     """
-    if sum(map(bool, (room, new or options, replace_tokens))) > 1:
+    if sum(map(bool, (room, new or assigned, replace_tokens))) > 1:
         raise click.UsageError("give one of ROOM, --replace-tokens, and --new or --set")
     if replace_tokens:
         asyncio.run(_replace_tokens(server))
     elif room:
         ctx.invoke(join, room=room, name=name, password=password, server=server, plain=plain)
     else:
-        plan = Plan(GAME, name, {"options": options, "password": password})
-        asyncio.run(_come_back_or_adopt(server, plan, new or bool(options), plain))
+        plan = Plan(GAME, name, {"password": password})
+        if new or assigned or not asyncio.run(_come_back(server, plain)):
+            asyncio.run(_adopt(server, plan, assigned, plain))
 
 
 async def _replace_tokens(named: str | None) -> None:
@@ -70,9 +71,10 @@ async def _replace_tokens(named: str | None) -> None:
             click.echo(printable(f"Replaced your token for room {kept.ticket.room}."))
 
 
-async def _come_back_or_adopt(named: str | None, plan: Plan, new: bool, plain: bool) -> None:
+async def _come_back(named: str | None, plain: bool) -> bool:
+    """Returns whether there was a pet to come back to."""
     async with AsyncExitStack() as servers:
-        pets = [] if new else await _find_pets(named, servers)
+        pets = await _find_pets(named, servers)
         if len(pets) > 1 and not plain:
             await run_journey(lambda app: _choose(pets, app))
         elif pets:
@@ -80,17 +82,21 @@ async def _come_back_or_adopt(named: str | None, plan: Plan, new: bool, plain: b
                 how = f"highwater pet {other.ticket.room} --server {other.server.key}"
                 click.echo(printable(f"Also yours: {other.feeling} Open it with: {how}"))
             await showing.show_room(pets[0].server, pets[0].visit, plain)
-    if not pets:
-        async with open_server(named) as server:
-            if plain or plan.fields["options"]:
-                await showing.show_room(server, await plan.begin(server, GAME), plain)
-            else:
-                await run_journey(lambda app: _adopt(server, plan, app))
+    return bool(pets)
 
 
-async def _adopt(server: Server, plan: Plan, app: HighwaterApp) -> None:
-    dialog = AdoptionDialog(server, await find_game(server, GAME), plan)
-    await app.visit(server, await app.push_screen_wait(dialog))
+async def _adopt(named: str | None, plan: Plan, assigned: Assignments, plain: bool) -> None:
+    async with open_server(named) as server:
+        game = await find_game(server, GAME)
+        plan = attrs.evolve(plan, fields=plan.fields | {"options": assigned.typed_by(game.options)})
+
+        async def ask(app: HighwaterApp) -> None:
+            await app.visit(server, await app.push_screen_wait(AdoptionDialog(server, game, plan)))
+
+        if plain or assigned:
+            await showing.show_room(server, await plan.begin(server, GAME), plain)
+        else:
+            await run_journey(ask)
 
 
 async def _find_pets(named: str | None, servers: AsyncExitStack) -> list[KeptPet]:

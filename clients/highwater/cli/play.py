@@ -7,11 +7,17 @@ from pathlib import Path
 import click
 
 from highwater.cli import showing
-from highwater.cli.arguments import EXISTING_FILE, read_text_file, seed_option, set_option
+from highwater.cli.arguments import (
+    EXISTING_FILE,
+    Assignments,
+    read_text_file,
+    seed_option,
+    set_option,
+)
 from highwater.cli.servers import open_server, server_option
+from highwater.known_server import Server
 from highwater.terminal.plans import Plan
-from highwater.terminal.visits import Keepsakes
-from highwater_protocol.values import Map
+from highwater.terminal.visits import Keepsakes, find_game
 
 
 @click.command()
@@ -33,7 +39,7 @@ def play(
     save: Path | None,
     log: Path | None,
     seed: int | str | None,
-    options: Map,
+    assigned: Assignments,
     bot: str | None,
     one_keyboard: bool,
     name: str | None,
@@ -50,24 +56,29 @@ def play(
         raise click.UsageError("give --bot or --one-keyboard, not both")
     if save and log and save.resolve() == log.resolve():
         raise click.UsageError("--save and --log must name different files")
-    if board is not None:
-        options["board"] = read_text_file(board)
-    fields = {"options": options, "seed": seed, "password": password}
-    plan = Plan(game, name, fields, bot, one_keyboard, Keepsakes(save, log))
-    asyncio.run(_play(server, plan, plain))
+    files = {} if board is None else {"board": read_text_file(board)}
+
+    async def run() -> None:
+        async with open_server(server) as found:
+            schema = {} if game is None else (await find_game(found, game)).options
+            options = assigned.typed_by(schema) | files
+            fields = {"options": options, "seed": seed, "password": password}
+            plan = Plan(game, name, fields, bot, one_keyboard, Keepsakes(save, log))
+            await _play(found, plan, plain)
+
+    asyncio.run(run())
 
 
-async def _play(named: str | None, plan: Plan, plain: bool) -> None:
-    async with open_server(named) as server:
-        if plan.game is not None:
-            visit = await plan.begin(server, plan.game)
-            await showing.show_room(server, visit, plain, plan.keepsakes)
-        elif plain:
-            from highwater.terminal.plain import journeys as lines
-            from highwater.terminal.plain.console import Console
+async def _play(server: Server, plan: Plan, plain: bool) -> None:
+    if plan.game is not None:
+        visit = await plan.begin(server, plan.game)
+        await showing.show_room(server, visit, plain, plan.keepsakes)
+    elif plain:
+        from highwater.terminal.plain import journeys as lines
+        from highwater.terminal.plain.console import Console
 
-            await lines.menu(Console(), server, plan)
-        else:
-            from highwater.terminal import app, journeys
+        await lines.menu(Console(), server, plan)
+    else:
+        from highwater.terminal import app, journeys
 
-            await app.run_journey(functools.partial(journeys.menu, server, plan))
+        await app.run_journey(functools.partial(journeys.menu, server, plan))

@@ -7,14 +7,17 @@ from pathlib import Path
 import click
 
 from highwater.cli.arguments import EXISTING_FILE
+from highwater.cli.failures import arguments_not_at_fault
 from highwater.cli.showing import plain_option
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import MAX_BYTES, Replay, read_replay
+from highwater_protocol.values import printable
 
 
 @click.command()
 @click.argument("file", type=EXISTING_FILE)
 @plain_option
+@arguments_not_at_fault()
 def replay(file: Path, plain: bool) -> None:
     """Play the replay in FILE, with pause, speed, stepping both ways and a scrubber."""
     recorded = _read(file)
@@ -36,4 +39,4 @@ def _read(path: Path) -> Replay:
     except OSError as error:
         raise click.ClickException(f"cannot read {path}: {error.strerror}") from None
     except Refusal as refusal:
-        raise Refusal(refusal.code, f"{path}: {refusal.message}") from None
+        raise click.ClickException(printable(f"{path}: {refusal.message}")) from None

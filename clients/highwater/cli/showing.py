@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from highwater.cli.failures import arguments_not_at_fault
 from highwater.known_server import Server
 from highwater.terminal.visits import Keepsakes, Visit
 
@@ -56,8 +57,10 @@ async def show_room(
         from highwater.terminal.plain.console import Console
         from highwater.terminal.plain.session import follow
 
-        await follow(Console(), server, visit, keepsakes)
+        with arguments_not_at_fault():
+            await follow(Console(), server, visit, keepsakes)
     else:
         from highwater.terminal.app import run_journey
 
-        await run_journey(lambda app: app.visit(server, visit, keepsakes))
+        with arguments_not_at_fault():
+            await run_journey(lambda app: app.visit(server, visit, keepsakes))

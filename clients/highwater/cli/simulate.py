@@ -12,7 +12,14 @@ from typing import TextIO
 
 import click
 
-from highwater.cli.arguments import EXISTING_FILE, read_text_file, seed_option, set_option
+from highwater.cli.arguments import (
+    EXISTING_FILE,
+    Assignments,
+    read_text_file,
+    seed_option,
+    set_option,
+)
+from highwater.cli.failures import arguments_not_at_fault
 from highwater.files import write_whole
 from highwater.parallel import MAX_WORKERS
 from highwater.simulation.days import Tally
@@ -21,6 +28,7 @@ from highwater.simulation.study import Study, Sweep
 from highwater.simulation.tables import print_tables
 from highwater.simulation.transcript import transcript
 from highwater_games.milhouse.options import MAX_NAME_LENGTH, MAX_TAUNT_LENGTH, Options
+from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import fields_of, read, spec_of
 from highwater_protocol.values import Map
 
@@ -85,7 +93,7 @@ class _Simulate(click.Command):
 )
 def simulate(
     seed: int | str | None,
-    options: Map,
+    assigned: Assignments,
     bullies: Path | None,
     messages: Path | None,
     runs: int | None,
@@ -99,7 +107,7 @@ def simulate(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may be in a script that it cannot hold
     seed = secrets.randbelow(10**9) if seed is None else seed
-    options = options | _lists(bullies, messages)
+    options = assigned.typed_by(json_schema(Options)) | _lists(bullies, messages)
     if runs is None and sweep is None:
         if as_json or csv or plot:
             raise click.UsageError("--json, --csv and --plot sum up many days: add --runs N")
@@ -123,6 +131,7 @@ def simulate(
     _present(study, as_json, csv, plot)
 
 
+@arguments_not_at_fault()
 def _lists(bullies: Path | None, messages: Path | None) -> Map:
     files = {"bully_names": (bullies, MAX_NAME_LENGTH), "taunts": (messages, MAX_TAUNT_LENGTH)}
     return {

@@ -13,7 +13,14 @@ import click
 from highwater.bots.process import ProcessLimits
 from highwater.bots.referee import Referee
 from highwater.cli import hosted_tournament
-from highwater.cli.arguments import EXISTING_FILE, read_text_file, seed_option, set_option
+from highwater.cli.arguments import (
+    EXISTING_FILE,
+    Assignments,
+    read_text_file,
+    seed_option,
+    set_option,
+)
+from highwater.cli.failures import arguments_not_at_fault
 from highwater.parallel import MAX_WORKERS, progress_bar
 from highwater.tournament.folder import read_folder
 from highwater.tournament.ledger import open_ledger
@@ -26,7 +33,7 @@ from highwater.tournament.summary import print_standings
 from highwater_games.tournaments import FORMATS, Format, Tournament
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.shapes import read
-from highwater_protocol.values import Map, check_value, printable
+from highwater_protocol.values import Map, printable
 
 _MOST_FOR_ROUND_ROBIN = 16
 _SECONDS = click.FloatRange(0, 86_400)
@@ -88,7 +95,7 @@ def run(
     load_s: int,
     memory_mib: int,
     seed: int | str | None,
-    options: Map,
+    assigned: Assignments,
     board: Path | None,
     out: Path | None,
     restart: bool,
@@ -108,9 +115,11 @@ def run(
     clock = read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
     if not move_s + bank_s:
         raise click.UsageError("with --move-s and --bank-s both 0, no bot could move")
+    options = assigned.typed_by({})
     options = _checked(options | {"board": read_text_file(board)} if board else options)
     out = out or folder / "results"
-    found = read_folder(folder, out)
+    with arguments_not_at_fault():
+        found = read_folder(folder, out)
     for name in found.passed_over:
         _say(f"Passed over {name}: a bot is a .py file directly inside the folder.")
     is_small = len(found.bots) <= _MOST_FOR_ROUND_ROBIN
@@ -118,7 +127,7 @@ def run(
     rounds = Tournament(kind, found.bots, 0, rounds=rounds).rounds
     # Run from inside FOLDER, a worker would take a bot called signal.py for Python's own.
     os.environ["PYTHONSAFEPATH"] = "1"
-    with _writing_to(out), open_ledger(out) as ledger:
+    with arguments_not_at_fault(), _writing_to(out), open_ledger(out) as ledger:
         if seed is None:
             earlier = None if restart else ledger.setup()
             seed = earlier.seed if earlier else secrets.randbelow(10**9)
@@ -147,7 +156,6 @@ def _say(text: str) -> None:
 
 
 def _checked(options: Map) -> Map:
-    check_value(options)
     trial = Referee(GAME, options, 0).rules
     if trial.result is not None:
         raise click.ClickException("this board's game is already over")

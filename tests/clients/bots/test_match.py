@@ -59,8 +59,9 @@ def test_only_the_chosen_replays_are_kept(tmp_path):
     ("arguments", "status", "words"),
     [
         (["nobody"], 2, "neither a file nor a house bot"),
-        (["greedy", "random", "--game", "pacman-solo"], 2, "has 1 seat, not 2"),
-        (["greedy", "--game", "chess"], 1, "game must be one of"),
+        (["greedy", "random", "--game", "solo"], 2, "pacman-solo has 1 seat, not 2"),
+        (["greedy", "--game", "chess"], 2, "game must be one of"),
+        (["greedy", "--set", "rows=4"], 2, "rows must be from 5"),
         (["broken.py", "--jobs", 1], 1, "broken could not be imported: SyntaxError"),
     ],
 )

@@ -88,7 +88,7 @@ async def test_two_copies_of_a_bot_take_a_seat_each(client):
 
 async def test_a_crash_shows_all_moves_nothing_and_leaves_the_seat_to_resume(client, tmp_path):
     path = write_bot(tmp_path, doing("{}['oops']"))
-    new = ("--new", "pacman-duel", "--against", "greedy", "--seed", 7, "--set", "rows=5")
+    new = ("--new", "duel", "--against", "greedy", "--seed", 7, "--set", "rows=5")
     async with bot(path, *new, "--server", client.server) as first:
         said = await first.ended(1)
     for words in ('bot.py", line 3, in move', "KeyError: 'oops'", "seed 7", "P", "XX"):

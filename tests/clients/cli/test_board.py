@@ -21,7 +21,7 @@ def test_prints_the_plain_display_of_a_file_from_windows(board):
 
 
 def test_adapts_to_a_game_and_warns_on_standard_error(board):
-    result = board("P+oG+", "--game", "pacman-duel")
+    result = board("P+oG+", "--game", "duel")
     assert (result.exit_code, result.stdout) == (0, "P++*Q\n")
     assert result.stderr.count("Warning: ") == 3
 
@@ -45,4 +45,5 @@ def test_a_game_without_boards_or_a_missing_file_is_misuse(board, tmp_path):
 
 def test_a_bad_option_is_not_blamed_on_the_file(board):
     result = board("P+", "--set", "wrap=1")
+    assert result.exit_code == 2
     assert result.stderr == "Error: options.wrap must be true or false, not 1\n"

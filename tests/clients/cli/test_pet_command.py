@@ -20,7 +20,7 @@ def come_back(folder, typed=""):
 
 
 def test_a_pet_kept_without_a_server_survives_and_is_woken_on_quitting(tmp_path):
-    first = run_command(tmp_path, "pet", "--set", "name=Ziggy", typed="1\n1\n2\n2\n1\n")
+    first = run_command(tmp_path, "pet", "--set", "name=1999", typed="1\n1\n2\n2\n1\n")
     assert first.returncode == 0, first.stderr
     for line in ("needs 30 cash; you have 0", "1. Cancel", "your pet dies", "1. Wake up"):
         assert line in first.stdout
@@ -28,8 +28,8 @@ def test_a_pet_kept_without_a_server_survives_and_is_woken_on_quitting(tmp_path)
     assert run_command(tmp_path, "pet", "--replace-tokens").returncode == 0
     assert Keyring(tmp_path).tickets("local")[0].token != before.token
     second = come_back(tmp_path, "diary\nbye\n1\n")
-    assert "Ziggy is happy. Life 100, fullness 80" in second.stdout
-    assert "Ziggy woke up" in second.stdout
+    assert "1999 is happy. Life 100, fullness 80" in second.stdout
+    assert "1999 woke up" in second.stdout
     assert "Biscuit" not in second.stdout  # the unknown line left, before the 1 was read
 
 

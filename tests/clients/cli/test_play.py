@@ -121,10 +121,13 @@ async def test_an_unreachable_server_gives_a_suggestion(run, server):
 @pytest.mark.parametrize(
     ("arguments", "code", "reason"),
     [
-        (["play", "chess"], 1, "pacman-duel"),
-        (["play", "solo", "--set", "row=3"], 1, 'did you mean "rows"'),
-        (["play", "solo", "--one-keyboard"], 1, "no seat for an opponent"),
+        (["play", "chess"], 2, "pacman-duel"),
+        (["play", "solo", "--set", "row=3"], 2, 'did you mean "rows"'),
+        (["play", "solo", "--one-keyboard"], 2, "no seat for an opponent"),
         (["play", "--save", "no/such/folder"], 2, "there is no folder"),
+        (["play", "solo", "--set", "rows=1e999"], 2, "rows: numbers must be finite"),
+        (["play", "solo", "--board", __file__], 1, "board: "),
+        (["join", "not a room"], 2, "neither an invite link nor"),
         (["replay", __file__], 1, "line 1: this is not a replay"),
     ],
 )

@@ -136,15 +136,15 @@ def test_a_plot_is_drawn(tmp_path, name, more, mark):
 @pytest.mark.parametrize(
     ("arguments", "exit_code", "message"),
     [
-        ("--set size=5", 1, "the town is too small"),
-        ("--set bulies=5", 1, 'did you mean "bullies"?'),
+        ("--set size=5", 2, "the town is too small"),
+        ("--set bulies=5", 2, 'did you mean "bullies"?'),
         ("--set driven=true", 2, "needs a player"),
         ("--json", 2, "add --runs"),
         ("--runs 0", 2, "--runs"),
         ("--sweep bullies=9..1", 2, "upwards"),
         ("--sweep bullies", 2, "such as bullies=0..20"),
         ("--sweep max_steps=1..99999", 2, "add a step"),
-        ("--sweep size=5..25", 1, "the town is too small"),
+        ("--sweep size=5..25", 2, "the town is too small"),
         ("--runs 9 --plot days.doc", 2, ".png, .svg, .pdf"),
         ("--runs 9 --plot nowhere/days.png", 2, "no folder nowhere"),
         ("--runs 9 --csv nowhere/days.csv", 1, "cannot write"),
@@ -152,6 +152,18 @@ def test_a_plot_is_drawn(tmp_path, name, more, mark):
 )
 def test_a_mistake_is_named(arguments, exit_code, message):
     assert message in simulate(*arguments.split(), exit_code=exit_code)
+
+
+def test_an_empty_list_file_is_a_failure_and_not_misuse(tmp_path):
+    (tmp_path / "bullies.dat").touch()
+    assert "no entries" in simulate("--bullies", tmp_path / "bullies.dat", exit_code=1)
+
+
+@pytest.mark.parametrize("name", ["123", "true", "null", "[1]", "NaN", "a=b"])
+def test_an_option_that_holds_a_string_takes_any_text(name):
+    day = simulate("--set", f"name={name}", "--set", "symbol=7", "--set", "max_steps=1")
+    assert f"\n{name} is " in day
+    assert " 7 " in day
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")

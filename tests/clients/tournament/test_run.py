@@ -119,11 +119,11 @@ def test_names_stay_text_in_spreadsheets_and_terminals(folder, run):
 @pytest.mark.parametrize(
     ("arguments", "status", "complaint"),
     [
-        (["--set=colour=red"], 1, "colour"),
-        (["--set=rows=1000"], 1, "rows"),
+        (["--set=colour=red"], 2, "colour"),
+        (["--set=rows=1000"], 2, "rows"),
         (["--format=knockout", "--rounds=3"], 2, "--rounds is for a Swiss"),
         (["--move-s=0", "--bank-s=0"], 2, "no bot could move"),
-        (["--move-s=nan"], 1, "move_s"),
+        (["--move-s=nan"], 2, "move_s"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_written(folder, run, arguments, status, complaint):
