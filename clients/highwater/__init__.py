@@ -1,4 +1,7 @@
-"""Highwater's client library: play, watch and script rooms from Python."""
+"""Highwater's client library: play, watch and script rooms from Python.
+
+Only the names in `__all__` are public. The modules of this package may change in any release.
+"""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -9,6 +12,7 @@ if TYPE_CHECKING:
     from highwater.client import Client as Client
     from highwater.live_room import Connection as Connection
     from highwater.live_room import LiveRoom as LiveRoom
+    from highwater.network import Patience as Patience
     from highwater.network import Unreachable as Unreachable
     from highwater_games.bots.house import house_bot as house_bot
     from highwater_games.bots.model import Model as Model
@@ -22,6 +26,7 @@ _EXPORTS = {
     "Connection": "highwater.live_room",
     "LiveRoom": "highwater.live_room",
     "Model": "highwater_games.bots.model",
+    "Patience": "highwater.network",
     "Refusal": "highwater_protocol.errors",
     "Turn": "highwater_games.bots.turn",
     "Unreachable": "highwater.network",
@@ -34,11 +39,17 @@ __all__ = [
     "Connection",
     "LiveRoom",
     "Model",
+    "Patience",
     "Refusal",
     "Turn",
     "Unreachable",
+    "house_bot",
     "play_game",
 ]
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
 
 
 def __getattr__(name: str) -> Any:

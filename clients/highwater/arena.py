@@ -1,12 +1,11 @@
 """`ArenaClient`: a `Client` with an account, for the ladder and hosted tournaments."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar
 
 from highwater.client import Client
-from highwater.network import DEFAULT_SERVER, Patience, Unreachable
+from highwater.network import DEFAULT_SERVER, Outage, Patience, Unreachable
 from highwater.transport import server_address
 from highwater_protocol import arena
 from highwater_protocol.errors import Code, Refusal, bad_request
@@ -99,17 +98,17 @@ class ArenaClient(Client):
         Finish one game before asking for the next. It waits out a server that is down.
         """
         route = ("GET", _path(tournament, "/next")) if tournament else ("POST", "/v1/ladder/next")
-        failures = 0
+        outage = Outage(self._http.patience)
         while True:
             try:
-                found, failures = await self._call(arena.NextGame, *route), 0
+                found = await self._call(arena.NextGame, *route)
             except Refusal as refusal:
                 passing = refusal.code in (Code.UNAVAILABLE, Code.RATE_LIMITED)
                 if not (passing or isinstance(refusal, Unreachable)):
                     raise
-                failures += 1
-                await asyncio.sleep(self._http.patience.retry_delay(failures))
+                await outage.pause()
                 continue
+            outage.end()
             if found.over:
                 return
             if found.room is not None:

@@ -2,7 +2,11 @@
 
 import os
 import secrets
+import sys
+import time
 from pathlib import Path
+
+_PAUSES_S = (0.01, 0.05, 0.2, 0.5)
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -18,6 +22,17 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while anyone has either file open, such as a reader or a virus scanner."""
+    for pause_s in _PAUSES_S if sys.platform == "win32" else ():
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause_s)
+    draft.replace(path)

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 
 import attrs
 
-from highwater.network import Unreachable
+from highwater.network import Outage, Unreachable
 from highwater.room_socket import RoomSocket
 from highwater.transport import Http
 from highwater_protocol import messages as wire
@@ -164,12 +164,17 @@ class LiveRoom:
     async def _follow(self) -> None:
         failure = Refusal("closed", "this room's connection has been closed")
         try:
-            failures = 0
+            outage, has_entered = Outage(self._http.patience), False
             while True:
-                failures = 0 if await self._follow_one_socket() else failures + 1
-                if not hasattr(self, "state") and failures >= self._http.patience.request_tries:
-                    raise Unreachable(self._http.server, "it keeps closing the connection")
-                await asyncio.sleep(self._http.patience.retry_delay(failures))
+                try:
+                    await self._follow_one_socket()
+                    outage.end()
+                    has_entered = True
+                except Unreachable:
+                    # Once inside a room, a client waits for its server however long that takes.
+                    if not has_entered and (outage.is_too_long or not self._http.was_reached):
+                        raise
+                await outage.pause()
         except Refusal as refusal:
             failure = refusal
         finally:
@@ -177,22 +182,17 @@ class LiveRoom:
             self._answer(failure)
             self._tell(Connection(False, failure))
 
-    async def _follow_one_socket(self) -> bool:
-        """Returns whether it got as far as a snapshot."""
-        was_connected = False
-        try:
-            async with RoomSocket.open(self._http, self.id, self._token) as socket:
-                self._socket = socket
-                async with contextlib.aclosing(socket.messages()) as received:
-                    async for message in received:
-                        await self._receive(message)
-                was_connected, self.connected = self.connected, False
-                if was_connected:
-                    self._tell(Connection(False))
-        except Unreachable:
-            if not hasattr(self, "state"):
-                raise
-        return was_connected
+    async def _follow_one_socket(self) -> None:
+        """Raises `Unreachable` unless it gets as far as a snapshot."""
+        async with RoomSocket.open(self._http, self.id, self._token) as socket:
+            self._socket = socket
+            async with contextlib.aclosing(socket.messages()) as received:
+                async for message in received:
+                    await self._receive(message)
+            if not self.connected:
+                raise Unreachable(self._http.server, "it keeps closing the connection")
+            self.connected = False
+            self._tell(Connection(False))
 
     async def _receive(self, message: wire.ServerMessage) -> None:
         match message:
@@ -201,13 +201,12 @@ class LiveRoom:
             case wire.Snapshot():
                 await self._adopt(message)
             case wire.Ack() if self._awaits(message.id):
-                self._last_id = message.id
-                self._answer(self.seq)
+                self._applied(message.id, self.seq)
             case wire.Error() if self._awaits(message.id):
                 if message.last_id is not None:
                     self._last_id = message.last_id
                 self._answer(message.refusal())
-            case wire.Error():
+            case wire.Error(id=None):  # with an id, it answers an action that is settled
                 self._tell(message)
             case wire.Presence():
                 self.online, self.watchers = message.online, message.watchers
@@ -222,38 +221,44 @@ class LiveRoom:
         self.options, self.custom, self.timing = snapshot.options, snapshot.custom, snapshot.timing
         self.online, self.watchers, self.chat = snapshot.online, snapshot.watchers, snapshot.chat
         self._set_clock(snapshot.clock)
-        is_new_socket = not self.connected
+        is_new_socket, was_asked_for = not self.connected, self._syncing
         self.connected, self._syncing = True, False
         self._tell(snapshot)
         if is_new_socket:
             self._tell(Connection(True))
-        # Resend what the old socket may have lost, or what a skipped diff answered: the server
-        # knows whether it was applied. On the same socket, anything else is still on its way.
-        if self._unanswered and (is_new_socket or self._unanswered[0].id <= self._last_id):
-            await self._send(self._unanswered[0])
+        # Send again what an old socket may have lost, or what a missed diff answered: the server
+        # knows whether it was applied. Anything else has its answer still to come, also after a
+        # snapshot that the server sent by itself, and a second answer could meet a later action.
+        act = self._unanswered and self._unanswered[0]
+        if act and (is_new_socket or (was_asked_for and act.id <= self._last_id)):
+            await self._send(act)
 
     async def _apply(self, diff: wire.Diff) -> None:
-        if self._syncing or not self.connected or diff.seq <= self.seq:
+        if self._syncing or not self.connected:
             return
+        is_news = diff.seq > self.seq
+        if is_news:
+            try:
+                self._advance(diff)
+            except BadOp:
+                self._syncing = True
+                await self._send(wire.Sync())
+                return
+        if diff.by and diff.by[0] == self.seat and diff.by[1] is not None:
+            self._applied(diff.by[1], diff.seq)
+        if is_news:
+            self._tell(diff)
+
+    def _advance(self, diff: wire.Diff) -> None:
         turn = self.state.get("turn")
-        try:
-            if diff.seq != self.seq + 1:
-                raise BadOp("a diff is missing")
-            apply_ops(self.state, diff.ops)
-        except BadOp:
-            self._syncing = True
-            await self._send(wire.Sync())
-            return
+        if diff.seq != self.seq + 1:
+            raise BadOp("a diff is missing")
+        apply_ops(self.state, diff.ops)
         self.seq = diff.seq
         if diff.clock is not None:
             self._set_clock(diff.clock)
         elif diff.by is not None or self.state.get("turn") != turn:
             self._turn_began = time.monotonic()
-        if diff.by and diff.by[0] == self.seat and diff.by[1] is not None:
-            self._last_id = diff.by[1]
-            if self._awaits(self._last_id):
-                self._answer(diff.seq)
-        self._tell(diff)
 
     def _set_clock(self, clock: ClockReading | None) -> None:
         self._clock = clock
@@ -261,6 +266,11 @@ class LiveRoom:
 
     def _awaits(self, act_id: int | None) -> bool:
         return self._unanswered is not None and self._unanswered[0].id == act_id
+
+    def _applied(self, act_id: int, seq: int) -> None:
+        self._last_id = max(self._last_id, act_id)
+        if self._awaits(act_id):
+            self._answer(seq)
 
     def _answer(self, outcome: int | Refusal) -> None:
         if self._unanswered is not None:

@@ -1,6 +1,8 @@
 """How a client copes with a network that fails."""
 
+import asyncio
 import random
+import time
 
 import attrs
 
@@ -20,7 +22,7 @@ class Unreachable(Refusal):
         )
 
 
-@attrs.frozen
+@attrs.frozen(kw_only=True)
 class Patience:
     """How long a client waits, in seconds."""
 
@@ -33,9 +35,35 @@ class Patience:
 
     first_retry_s: float = 0.25
     longest_retry_s: float = 5
-    request_tries: int = 4
+    outage_s: float = 20
+    """How long a request is tried again while a server restarts or moves its rooms."""
 
-    def retry_delay(self, failures: int) -> float:
-        """Doubling, with jitter, so that a restarted server is not hit by everyone at once."""
-        ceiling = min(self.longest_retry_s, self.first_retry_s * 2 ** min(failures, 16))
-        return random.uniform(ceiling / 2, ceiling)
+
+def retry_delay(patience: Patience, failures: int) -> float:
+    """Doubling, with jitter, so that a restarted server is not hit by everyone at once."""
+    ceiling = min(patience.longest_retry_s, patience.first_retry_s * 2 ** min(failures, 16))
+    return random.uniform(ceiling / 2, ceiling)
+
+
+class Outage:
+    """A run of failures, counted from the first."""
+
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
+        self.failures = 0
+        self._began = 0.0
+
+    @property
+    def is_too_long(self) -> bool:
+        lasted_s = time.monotonic() - self._began if self.failures else 0
+        return lasted_s >= self._patience.outage_s
+
+    async def pause(self) -> None:
+        """Count a failure, and wait until it is time to try again."""
+        if not self.failures:
+            self._began = time.monotonic()
+        self.failures += 1
+        await asyncio.sleep(retry_delay(self._patience, self.failures - 1))
+
+    def end(self) -> None:
+        self.failures = 0

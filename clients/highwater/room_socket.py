@@ -8,7 +8,7 @@ from http import HTTPStatus
 import aiohttp
 
 from highwater.network import Unreachable
-from highwater.transport import REPLY_DEPTH, Http
+from highwater.transport import PASSING_STATUSES, REPLY_DEPTH, Http
 from highwater_protocol.codec import Encoding, decode, pack
 from highwater_protocol.errors import FINAL_CLOSES, Code, Refusal
 from highwater_protocol.messages import (
@@ -37,12 +37,14 @@ class RoomSocket:
             async with asyncio.timeout(http.patience.connect_s):
                 socket = await http.session.ws_connect(f"{http.server}/v1/rooms/{room}/ws")
         except aiohttp.WSServerHandshakeError as error:
+            http.was_reached |= error.status in PASSING_STATUSES
             if error.status == HTTPStatus.FORBIDDEN:
                 message = f"{http.server} does not answer to that address; see its --public-url"
                 raise Refusal(Code.BAD_HOST, message) from None
             raise Unreachable(http.server, f"it answered with status {error.status}") from None
         except (aiohttp.ClientError, TimeoutError):
             raise Unreachable(http.server) from None
+        http.was_reached = True
         try:
             opened = cls(socket, http.patience.silence_s)
             await opened.send(Hello(token))
@@ -78,6 +80,8 @@ class RoomSocket:
                 return
             message = server_message(decode(frame.data, Encoding.MSGPACK, REPLY_DEPTH))
             if isinstance(message, Error):
+                if message.code == Code.UNAVAILABLE and message.id is not None:
+                    return  # the action's outcome is unknown, as after any lost socket
                 last_error = message.refusal()
             if message is not None:
                 yield message

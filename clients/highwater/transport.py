@@ -1,17 +1,20 @@
 """Requests to a server, retried when that is safe."""
 
-import asyncio
 import secrets
+from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
 
-from highwater.network import Patience, Unreachable
+from highwater.network import Outage, Patience, Unreachable
 from highwater_protocol.codec import Encoding, decode, pack
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.values import Map, check_value, quoted
 
-_PASSING_STATUSES = frozenset({502, 503, 504})
+PASSING_STATUSES = frozenset({502, 503, 504})
+_NOTHING_SENT = aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError
+_TRIES_OF_A_STRANGER = 3  # what hangs up without ever answering may not speak HTTP at all
 _MSGPACK = Encoding.MSGPACK.value
 REPLY_DEPTH = 64
 
@@ -32,6 +35,8 @@ class Http:
     def __init__(self, server: str, patience: Patience) -> None:
         self.server = server_address(server)
         self.patience = patience
+        self.was_reached = False
+        """Until then, a refused connection is taken for a wrong address, and not waited out."""
         self._session: aiohttp.ClientSession | None = None
 
     @property
@@ -74,26 +79,35 @@ class Http:
             headers["Content-Type"] = _MSGPACK
         data = None if body is None else pack(body)
         params = {name: _query_text(v) for name, v in (query or {}).items() if v is not None}
-        failures = 0
+        return await self._persist(
+            method, path, repeatable, data=data, headers=headers, params=params
+        )
+
+    async def _persist(self, method: str, path: str, repeatable: bool, **parts: Any) -> bytes:
+        outage, may_be_done = Outage(self.patience), False
         while True:
             try:
-                async with self.session.request(
-                    method, self.server + path, data=data, headers=headers, params=params
-                ) as reply:
+                async with self.session.request(method, self.server + path, **parts) as reply:
                     content = await reply.read()
-                if reply.ok:
+            except _NOTHING_SENT:
+                failure: Refusal = Unreachable(self.server)
+                if not (self.was_reached or may_be_done):
+                    raise failure from None
+            except (aiohttp.ClientError, TimeoutError):
+                failure, may_be_done = Unreachable(self.server), True
+                if not self.was_reached and outage.failures >= _TRIES_OF_A_STRANGER:
+                    raise failure from None
+            else:
+                self.was_reached = True
+                is_gone = method == "DELETE" and reply.status == HTTPStatus.NOT_FOUND
+                if reply.ok or (is_gone and may_be_done):
                     return content
-                failure = self._refusal(reply.status, content)
-                passing = reply.status in _PASSING_STATUSES
-            except (aiohttp.ClientError, TimeoutError) as error:
-                failure = Unreachable(self.server)
-                # With nobody listening at the first try, nothing was sent: say so at once.
-                never_connected = aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError
-                passing = failures > 0 or not isinstance(error, never_connected)
-            failures += 1
-            if not (passing and repeatable and failures < self.patience.request_tries):
+                failure, may_be_done = self._refusal(reply.status, content), True
+                if reply.status not in PASSING_STATUSES:
+                    raise failure
+            if outage.is_too_long or (may_be_done and not repeatable):
                 raise failure
-            await asyncio.sleep(self.patience.retry_delay(failures))
+            await outage.pause()
 
     def read_map(self, content: bytes) -> Map:
         try:

@@ -5,9 +5,9 @@ import msgpack
 import pytest
 from aiohttp import web
 
-from highwater import Client, Connection, Refusal, Unreachable
+from highwater import Client, Connection, Patience, Refusal, Unreachable
 from highwater.client import split_invite
-from highwater.network import Patience
+from highwater.network import retry_delay
 from highwater_protocol.messages import Diff
 from tests.support.relay import Relay
 from tests.support.wire import until
@@ -95,9 +95,10 @@ async def test_an_expired_room_gives_a_plain_message_and_no_retries(server, wire
 
 
 def test_retries_back_off_with_jitter_up_to_a_ceiling():
-    delays = [{Patience().retry_delay(failures) for _ in range(50)} for failures in (0, 2, 4, 9999)]
+    delays = [{retry_delay(Patience(), count) for _ in range(50)} for count in (0, 2, 4, 9999)]
     assert all(len(spread) == 50 for spread in delays)
     assert max(delays[0]) < min(delays[1]) < max(delays[1]) < min(delays[2])
+    assert max(delays[0]) <= 0.25
     assert 2.5 <= min(delays[3]) < max(delays[3]) <= 5
 
 

@@ -17,7 +17,7 @@ from highwater.known_server import LOCAL, Server
 from highwater.network import DEFAULT_SERVER, Patience
 from highwater_protocol.errors import Code, Refusal
 
-_QUICKLY = Patience(connect_s=1, request_s=3, request_tries=1)
+_QUICKLY = Patience(connect_s=1, request_s=3, outage_s=0)
 _LOOK_AGAIN_S = 0.5
 _START_TRIES = 20
 
