@@ -67,10 +67,11 @@ async def test_passing_faults_back_off_with_jitter(page, client):
         return [0, 2, 4, 30].map((failures) => Array.from({length: 20}, () => backOff(failures)));
     }""")
     assert all(max(early) < min(late) for early, late in itertools.pairwise(waits[:3]))
-    assert max(waits[3]) <= 10_000
+    assert max(waits[0]) <= 250
+    assert max(waits[3]) <= 5000
     assert all(len(set(each)) > 1 for each in waits)
     first, _, third = [await attempts.get() for _ in range(3)]
-    assert third - first >= 0.6  # the least that the first two waits can add up to
+    assert third - first >= 0.375  # the least that the first two waits can add up to
 
 
 async def test_a_repeated_diff_is_ignored_and_a_gap_is_filled(page, client):

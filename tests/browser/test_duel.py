@@ -111,6 +111,27 @@ async def test_quick_match_pairs_two_strangers_who_are_there(open_page, client):
     await expect(status(first)).to_have_text("Your turn")
 
 
+async def test_strangers_who_press_quick_match_together_all_find_a_game(open_page, client):
+    pages = [await open_page(client.server) for _ in range(4)]
+    all_have_looked = asyncio.Barrier(len(pages))
+
+    async def create(route):
+        await all_have_looked.wait()
+        await route.fallback()
+
+    for page in pages:
+        await page.route("**/v1/rooms", create, times=1)
+        await button(page, "Quick match").click()
+    async with asyncio.timeout(40):
+        while True:
+            rooms = [room.id for room in (await client.rooms(game="pacman-duel")).rooms]
+            if sorted(page.url.rpartition("/")[2] for page in pages) == sorted(rooms * 2):
+                break
+            await asyncio.sleep(0.1)
+    for page in pages:
+        await expect(button(page, "Resign")).to_be_visible()
+
+
 async def test_a_house_bot_is_one_click_away(open_page, client):
     page = await open_page(client.server)
     await button(page, "Play a bot").click()

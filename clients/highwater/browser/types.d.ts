@@ -1,11 +1,14 @@
 // biome-ignore lint/suspicious/noExplicitAny: the server's values, whose shapes it documents
 type Wire = any;
 type Pos = [row: number, col: number];
+type Pen = CanvasRenderingContext2D;
 type Direction = "up" | "down" | "left" | "right";
 type Child = Node | string | number | false | null | undefined | Child[];
 type Tag<S> = S extends `${infer T}.${string}`
 	? Tag<T>
 	: HTMLElementTagNameMap[S & keyof HTMLElementTagNameMap];
+/** Fills a page. `signal` is aborted on leaving it, and `id` is from its path. */
+type Page = (page: HTMLElement, signal: AbortSignal, id: string) => Promise<void>;
 type Table = import("./room/table.js").Table;
 type LiveRoom = import("./net/live-room.js").LiveRoom;
 

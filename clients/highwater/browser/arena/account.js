@@ -1,6 +1,6 @@
 // Signing in, and the seats that an account's key stands for.
 
-import { attempt, button, copyField, dialog, field, h, toast } from "../kit/dom.js";
+import { ask, button, copyField, dialog, field, h, rowForm, toast } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
 import { forget, held, heldRooms, hold, recall, remember } from "../kit/storage.js";
 import { api } from "../net/api.js";
@@ -67,17 +67,15 @@ export async function signIn(then) {
 	dialog(
 		"Sign in",
 		code || features.includes("registration")
-			? h("form.row", { onsubmit: attempt(register) }, fields, h("button.primary", {}, "Make an account"))
+			? rowForm(fields, "Make an account", register)
 			: h("p", {}, "This server makes no new accounts."),
-		h("form.row", { onsubmit: attempt(resume) }, field("Or your key", old), h("button", {}, "Sign in")),
+		rowForm(field("Or your key", old), "Sign in", resume, ""),
 	);
 }
 
-/** Asks first. @param {string} label @param {string} warning @param {() => Promise<unknown>} task */
+/** @param {string} label @param {string} warning @param {() => Promise<unknown>} task */
 const grave = (label, warning, task) =>
-	button(label, () =>
-		dialog(`${label}?`, h("p", {}, warning), button(`Yes, ${label.toLowerCase()}`, task, ".danger")),
-	);
+	button(label, () => ask(`${label}?`, warning, `Yes, ${label.toLowerCase()}`, task));
 
 /** @param {Wire} me */
 export function accountDialog(me) {

@@ -1,22 +1,20 @@
 // The leaderboard and the list of tournaments.
 
-import { attempt, button, dialog, field, fill, h, keyed, toast } from "../kit/dom.js";
-import { go, setTitle } from "../kit/router.js";
+import { button, dialog, field, h, keyed, rowForm, toast } from "../kit/dom.js";
+import { fillPage, go } from "../kit/router.js";
 import { recall } from "../kit/storage.js";
-import { api } from "../net/api.js";
+import { api, keepFresh } from "../net/api.js";
 import { accountDialog, attend, key, play, signIn, summons, whoAmI } from "./account.js";
-import { FORMATS, keepFresh, named, progress, rating, table } from "./parts.js";
+import { FORMATS, named, progress, rating, table } from "./parts.js";
 
 /** Stays in the ladder's queue until there is a game, or the dialog is closed. */
 async function seek() {
 	const box = dialog("Looking for an opponent…", "You play one board from both seats.");
 	const given = new AbortController();
-	const asking = { method: "POST", headers: { Authorization: `Bearer ${key()}` }, signal: given.signal };
 	box.addEventListener("close", () => given.abort());
 	try {
 		for (;;) {
-			const { room, error } = await (await fetch("v1/ladder/next", asking)).json();
-			if (error) throw error;
+			const { room } = await api("POST", "ladder/next", undefined, key(), given.signal);
 			if (room) return play(room, "ladder");
 		}
 	} catch (error) {
@@ -32,8 +30,10 @@ function host() {
 	async function create() {
 		go(`t/${(await api("POST", "tournaments", { name: name.value, format: format.value }, key())).id}`);
 	}
-	const form = [field("Name", name), field("Format", format), h("button.primary", {}, "Open the sign-up")];
-	dialog("Host a tournament", h("form.row", { onsubmit: attempt(create) }, form));
+	dialog(
+		"Host a tournament",
+		rowForm([field("Name", name), field("Format", format)], "Open the sign-up", create),
+	);
 }
 
 /** @param {Wire} board */
@@ -54,7 +54,7 @@ function leaderboard({ players, total }) {
 	];
 }
 
-/** @param {HTMLElement} page @param {AbortSignal} signal */
+/** @type {Page} */
 export async function show(page, signal) {
 	const me = await whoAmI();
 	const [calls, ladder, events] = [h("div.row"), h("section.card"), h("div.stack")];
@@ -63,10 +63,10 @@ export async function show(page, signal) {
 	const about = me
 		? [named(me.id, me), " · ", rating(me)]
 		: "Rated duels and tournaments, for people and bots.";
-	setTitle("Arena");
-	page.className = "arena stack";
-	fill(
+	fillPage(
 		page,
+		"Arena",
+		"arena stack",
 		h(
 			"div.hero",
 			{},

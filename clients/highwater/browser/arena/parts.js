@@ -1,9 +1,6 @@
-import { h } from "../kit/dom.js";
+import { h, loadStyles, tag } from "../kit/dom.js";
 
-const href = new URL("arena.css", import.meta.url);
-await new Promise((onload) =>
-	document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload })),
-);
+await loadStyles(new URL("arena.css", import.meta.url));
 
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", knockout: "Knockout" };
 
@@ -17,7 +14,7 @@ export function progress({ format, status, round, rounds, entries }) {
 /** @param {string} id @param {{name: string, bot?: boolean}} player */
 export const named = (id, { name, bot }) => [
 	h("a", { href: `p/${id}` }, h("bdi", {}, name)),
-	bot && [" ", h("small.tag", {}, "bot")],
+	bot && [" ", tag("bot")],
 ];
 
 /** @param {Wire} rated */
@@ -25,23 +22,8 @@ export const rating = (rated) => [h("b", {}, rated.rating), h("span.muted", {}, 
 
 /** Its second column is the wide one. @param {string[]} heads @param {Child[][]} rows */
 export function table(heads, rows) {
-	/** @param {"th" | "td"} tag */
-	const cells = (tag) => (/** @type {Child} */ cell) => h(tag, {}, cell);
+	/** @param {"th" | "td"} kind */
+	const cells = (kind) => (/** @type {Child} */ cell) => h(kind, {}, cell);
 	const body = rows.map((row) => h("tr", {}, row.map(cells("td"))));
 	return h("table.ranks", {}, h("tr", {}, heads.map(cells("th"))), body);
-}
-
-/** Repeats a task. A later failure only skips a turn. @param {() => Promise<void>} task @param {AbortSignal} signal */
-export async function keepFresh(task, signal) {
-	const again = () =>
-		setTimeout(
-			() =>
-				signal.aborted ||
-				task()
-					.catch(() => {})
-					.then(again),
-			2000,
-		);
-	await task();
-	again();
 }

@@ -1,7 +1,7 @@
 // A player's rating over time, and their games.
 
-import { button, fill, h } from "../kit/dom.js";
-import { setTitle } from "../kit/router.js";
+import { button, fill, h, tag } from "../kit/dom.js";
+import { fillPage } from "../kit/router.js";
 import { api } from "../net/api.js";
 import { named, rating, table } from "./parts.js";
 
@@ -15,9 +15,9 @@ const WORDS = {
 	resigned: "by resignation",
 };
 
-/** @param {string} tag @param {Record<string, Wire>} attributes @param {Child[]} children */
-function svg(tag, attributes, ...children) {
-	const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+/** @param {string} kind @param {Record<string, Wire>} attributes @param {Child[]} children */
+function svg(kind, attributes, ...children) {
+	const element = document.createElementNS("http://www.w3.org/2000/svg", kind);
 	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
 	return fill(element, children);
 }
@@ -68,7 +68,7 @@ const row = (game) => [
 	h("a", { href: `replay?room=${game.room}` }, "Watch"),
 ];
 
-/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
+/** @type {Page} */
 export async function show(page, signal, id) {
 	const { player, games } = await api("GET", `players/${id}`);
 	async function older() {
@@ -77,9 +77,11 @@ export async function show(page, signal, id) {
 	}
 	function draw() {
 		const record = ` · ${player.wins} won, ${player.draws} drawn, ${player.losses} lost`;
-		const name = h("h1", {}, h("bdi", {}, player.name), player.bot && [" ", h("small.tag", {}, "bot")]);
-		fill(
+		const name = h("h1", {}, h("bdi", {}, player.name), player.bot && [" ", tag("bot")]);
+		fillPage(
 			page,
+			player.name,
+			"arena reference stack",
 			h("div.hero", {}, h("div", {}, name, h("p", {}, rating(player), record))),
 			games.length > 1 && h("section.card", {}, h("h2", {}, "Rating"), chart(games.toReversed())),
 			h(
@@ -92,8 +94,5 @@ export async function show(page, signal, id) {
 			),
 		);
 	}
-	if (signal.aborted) return;
-	setTitle(player.name);
-	page.className = "arena reference stack";
-	draw();
+	if (!signal.aborted) draw();
 }

@@ -1,11 +1,11 @@
 // A tournament: its sign-up, then its live page.
 
-import { button, fill, h, keyed } from "../kit/dom.js";
-import { setTitle } from "../kit/router.js";
-import { api } from "../net/api.js";
+import { bullets, button, fill, h, keyed } from "../kit/dom.js";
+import { setTitle, successive } from "../kit/router.js";
+import { api, keepFresh } from "../net/api.js";
 import { thumbnail } from "../pages/thumbnail.js";
 import { attend, key, signIn, summons, whoAmI } from "./account.js";
-import { keepFresh, named, progress, table } from "./parts.js";
+import { named, progress, table } from "./parts.js";
 
 /** @param {Wire} match @returns {string | undefined} */
 const liveRoom = (match) => (match.finished ? undefined : match.rooms.at(-1));
@@ -29,7 +29,7 @@ function matchCard(match, players) {
 	return h("div.match", {}, match.players.map(side), h("div.row", {}, match.rooms.map(link)));
 }
 
-/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
+/** @type {Page} */
 export async function show(page, signal, id) {
 	const me = await whoAmI();
 	const path = `tournaments/${id}`;
@@ -45,7 +45,8 @@ export async function show(page, signal, id) {
 	];
 	const [showHead, showCalls, showRanks, showTop, showMatches, showRules] = parts.map(keyed);
 	const [head, calls, ranks, top, board, rules] = parts;
-	let [round, featured, watching] = [0, "", new AbortController()];
+	const nextFeature = successive(signal);
+	let [round, featured] = [0, ""];
 
 	/** @param {Wire} about @param {boolean} entered @param {string} [room] */
 	function offers({ status, organiser }, entered, room) {
@@ -88,11 +89,9 @@ export async function show(page, signal, id) {
 		if (!match && status !== "finished") return;
 		featured = (match && liveRoom(match)) ?? "";
 		showTop(featured, () => {
-			watching.abort();
-			watching = new AbortController();
+			const until = nextFeature();
 			if (!match) return [h("h2", {}, "Winner"), h("p.winner", {}, "🏆 ", h("bdi", {}, standings[0].name))];
 			const scores = h("p.winner");
-			const until = AbortSignal.any([signal, watching.signal]);
 			const game = thumbnail(featured, `Game ${match.rooms.length} of 2`, until, (state) => {
 				game.describe(state);
 				fill(scores, `${state.game.players[0].score} – ${state.game.players[1].score}`);
@@ -133,7 +132,6 @@ export async function show(page, signal, id) {
 		const players = new Map(view.standings.map((/** @type {Wire} */ row) => [row.player, row]));
 		const own = matches.find((/** @type {Wire} */ each) => liveRoom(each) && each.players.includes(me?.id));
 		const mine = /** @type {const} */ ([players.has(me?.id), own && liveRoom(own)]);
-		const lines = view.rules.map((/** @type {string} */ line) => h("li", {}, line));
 		setTitle(about.name);
 		board.hidden = !matches.length;
 		showHead(about, () => [h("h1", {}, h("bdi", {}, about.name)), h("p", {}, progress(about))]);
@@ -141,7 +139,7 @@ export async function show(page, signal, id) {
 		feature(view);
 		showMatches([about, (earlier || view).matches], () => pairings(earlier || view, players));
 		showRules(id, () =>
-			h("details.card", {}, h("summary", {}, "Rules, byes and tie-breaks"), h("ul.bullets", {}, lines)),
+			h("details.card", {}, h("summary", {}, "Rules, byes and tie-breaks"), bullets(view.rules)),
 		);
 		showCalls([about.status, mine], () => offers(about, ...mine));
 	}

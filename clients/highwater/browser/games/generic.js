@@ -1,6 +1,6 @@
 // The view of a game that has none: its state as text, and a button for each legal action.
 
-import { attempt, button, field, fill, h, keyed, perFrame } from "../kit/dom.js";
+import { button, field, fill, h, keyed, perFrame, rowForm } from "../kit/dom.js";
 
 /** @param {Wire} value */
 const isPlain = (value) => value === null || typeof value !== "object";
@@ -40,12 +40,7 @@ export function mount(table) {
 		} catch {} // then it is a plain word
 		return table.act(action);
 	}
-	const form = h(
-		"form.row",
-		{ onsubmit: attempt(send) },
-		field("Action, as JSON", input),
-		h("button", {}, "Send"),
-	);
+	const form = rowForm(field("Action, as JSON", input), "Send", send);
 	table.stage.append(shown, actions);
 	return {
 		update: perFrame(() => {

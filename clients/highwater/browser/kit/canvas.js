@@ -21,11 +21,11 @@ export function colour(token) {
  * A canvas of `cols` by `rows` units that fits the stage and is sharp on any screen.
  * `draw` works in those units, and returns true to be called for the next frame too.
  * @param {Table} table @param {number} cols @param {number} rows
- * @param {(pen: CanvasRenderingContext2D, now: number) => unknown} draw
+ * @param {(pen: Pen, now: number) => unknown} draw
  */
 export function sharpCanvas({ signal }, cols, rows, draw) {
 	const canvas = h("canvas.board", { role: "img", "aria-label": "The board" });
-	const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+	const pen = /** @type {Pen} */ (canvas.getContext("2d"));
 	canvas.style.setProperty("--ratio", `${cols / rows}`);
 	const redraw = perFrame((now) => {
 		if (signal.aborted || !canvas.clientWidth) return;
@@ -44,7 +44,7 @@ export function sharpCanvas({ signal }, cols, rows, draw) {
 	return { canvas, redraw };
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} fill @param {number} x @param {number} y @param {number} r */
+/** @param {Pen} pen @param {string} fill @param {number} x @param {number} y @param {number} r */
 export function disc(pen, fill, x, y, r) {
 	pen.fillStyle = fill;
 	pen.beginPath();
@@ -54,7 +54,7 @@ export function disc(pen, fill, x, y, r) {
 
 /**
  * Centred text, `size` units high, in the pen's fill. Browsers round tiny fonts, so it is scaled down.
- * @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y @param {number} size
+ * @param {Pen} pen @param {string} text @param {number} x @param {number} y @param {number} size
  */
 export function label(pen, text, x, y, size) {
 	pen.save();

@@ -6,12 +6,12 @@
  * @returns {Tag<S>}
  */
 export function h(spec, props = {}, ...children) {
-	const [tag, ...classes] = spec.split(".");
-	const element = document.createElement(tag);
+	const [name, ...classes] = spec.split(".");
+	const element = document.createElement(name);
 	if (classes.length) element.classList.add(...classes);
-	for (const [name, value] of Object.entries(props)) {
-		if (typeof value === "function") element.addEventListener(name.slice(2), value);
-		else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+	for (const [key, value] of Object.entries(props)) {
+		if (typeof value === "function") element.addEventListener(key.slice(2), value);
+		else if (value != null && value !== false) element.setAttribute(key, value === true ? "" : value);
 	}
 	return /** @type {Wire} */ (fill(element, children));
 }
@@ -69,12 +69,14 @@ export function attempt(task) {
 		event.preventDefault();
 		if (busy) return;
 		busy = true;
+		event.target.classList?.add("busy");
 		try {
 			await task(event);
 		} catch (error) {
 			toast(error);
 		}
 		busy = false;
+		event.target.classList?.remove("busy");
 	};
 }
 
@@ -84,6 +86,24 @@ export const button = (label, task, classes = "") =>
 
 /** @param {Child} label @param {HTMLElement} control */
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+
+/** Fields in a row, and the button that sends them. @param {Child} fields @param {string} label @param {() => unknown} task */
+export const rowForm = (fields, label, task, classes = ".primary") =>
+	h("form.row", { onsubmit: attempt(task) }, fields, h(`button${classes}`, {}, label));
+
+/** @param {Child} text */
+export const tag = (text) => text && h("small.tag", {}, text);
+
+/** @param {string[]} lines */
+export const bullets = (lines) =>
+	h(
+		"ul.bullets",
+		{},
+		lines.map((line) => h("li", {}, line)),
+	);
+
+/** @param {number} seconds */
+export const clockText = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
 
 /** A checkbox. @param {string} label @param {boolean} checked @param {(on: boolean) => void} set */
 export function toggle(label, checked, set) {
@@ -100,6 +120,15 @@ export function dialog(title, ...children) {
 	return box;
 }
 
+/** Asks before doing what cannot be undone. @param {string} question @param {string} warning @param {string} yes @param {() => Promise<unknown>} task */
+export function ask(question, warning, yes, task) {
+	const box = dialog(
+		question,
+		h("p", {}, warning),
+		button(yes, () => task().then(() => box.close()), ".danger"),
+	);
+}
+
 /** A link to pass on, with a button that copies it. @param {string} label @param {string} text */
 export function copyField(label, text) {
 	const input = h("input", { readonly: true, value: text, "aria-label": label });
@@ -111,7 +140,7 @@ export function copyField(label, text) {
 		target.focus();
 		toast(copied ? "Copied" : "Select the text and copy it");
 	}
-	return h("div.row.joined", {}, input, button("Copy", copy));
+	return h("div.row", {}, input, button("Copy", copy));
 }
 
 /** @param {string} name @param {Blob} blob */
@@ -120,6 +149,15 @@ export function download(name, blob) {
 	h("a", { href, download: name }).click();
 	setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** @type {Record<string, Promise<unknown>>} */
+const stylesheets = {};
+
+/** Adds a stylesheet to the page, once. @param {URL} url */
+export const loadStyles = ({ href }) =>
+	(stylesheets[href] ??= new Promise((onload) =>
+		document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload })),
+	));
 
 /** Whether a key is free for a game: not a shortcut, nor meant for a field. @param {KeyboardEvent} event */
 export const isGameKey = ({ ctrlKey, metaKey, altKey, target }) =>

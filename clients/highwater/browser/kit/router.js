@@ -1,3 +1,5 @@
+import { fill } from "./dom.js";
+
 /** Goes to a path under the site's root. @param {string} path */
 export function go(path, replace = false) {
 	history[replace ? "replaceState" : "pushState"](null, "", new URL(path, document.baseURI));
@@ -11,4 +13,21 @@ export const reopen = () => dispatchEvent(new Event("popstate"));
 export function setTitle(text) {
 	const title = text ? `${text} · Highwater` : "Highwater";
 	if (document.title !== title) document.title = title;
+}
+
+/** @param {HTMLElement} page @param {string} title @param {string} classes @param {Child[]} children */
+export function fillPage(page, title, classes, ...children) {
+	setTitle(title);
+	page.className = classes;
+	fill(page, children);
+}
+
+/** Gives signals that end with `signal`, and each also when the next is taken. @param {AbortSignal} signal */
+export function successive(signal) {
+	let latest = new AbortController();
+	return () => {
+		latest.abort();
+		latest = new AbortController();
+		return AbortSignal.any([signal, latest.signal]);
+	};
 }

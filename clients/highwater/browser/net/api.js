@@ -8,27 +8,37 @@ export class Refusal extends Error {
 	}
 }
 
+/** How long a call is tried again while the server restarts or moves its rooms. */
+const OUTAGE_MS = 20_000;
+
 /** The wait before a retry: doubling, with jitter so that a crowd spreads out. @param {number} failures */
-export const backOff = (failures) => Math.min(10_000, 400 * 2 ** failures) * (0.5 + Math.random() / 2);
+export const backOff = (failures) => Math.min(5000, 250 * 2 ** failures) * (0.5 + Math.random() / 2);
+
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 /**
  * Calls a route under /v1/. A lost reply is retried under the same idempotency key.
  * @param {string} method @param {string} path @param {Wire} [body] @param {string} [token]
+ * @param {AbortSignal} [signal]
  */
-export async function request(method, path, body, token) {
+export async function request(method, path, body, token, signal) {
 	const headers = new Headers();
 	if (token) headers.set("Authorization", `Bearer ${token}`);
 	if (body) headers.set("Content-Type", "application/json");
 	// randomUUID is missing over plain HTTP.
 	if (method === "POST") headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
-	for (let failures = 0; ; failures++) {
-		const reply = await fetch(`v1/${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => {});
+	const asking = { method, headers, body: JSON.stringify(body), signal };
+	for (let failures = 0, waited = 0; ; failures++) {
+		const reply = await fetch(`v1/${path}`, asking).catch(() => signal?.throwIfAborted());
 		if (reply?.ok) return reply;
-		if (failures === 2 || (reply && reply.status < 502)) {
+		if (waited > OUTAGE_MS || (reply && reply.status < 502)) {
 			const { error } = (await reply?.json().catch(() => {})) ?? {};
 			throw new Refusal(error?.code ?? "unavailable", error?.message ?? "The server cannot be reached.");
 		}
-		await new Promise((wake) => setTimeout(wake, backOff(failures)));
+		const wait = backOff(failures);
+		waited += wait;
+		await sleep(wait);
 	}
 }
 
@@ -37,6 +47,17 @@ export async function api(...call) {
 	const reply = await request(...call);
 	return reply.status === 204 ? null : reply.json();
 }
+
+/** Repeats a task. A later failure only skips a turn. @param {() => Promise<void>} task @param {AbortSignal} signal */
+export async function keepFresh(task, signal, everyMs = 2000) {
+	await task();
+	(async () => {
+		for (await sleep(everyMs); !signal.aborted; await sleep(everyMs)) await task().catch(() => {});
+	})();
+}
+
+/** The newest first. @param {string} query @returns {Promise<Wire[]>} */
+export const listRooms = async (query) => (await api("GET", `rooms?${query}`)).rooms;
 
 /** @type {Wire[] | undefined} */
 let games;

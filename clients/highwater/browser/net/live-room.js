@@ -106,36 +106,39 @@ export class LiveRoom {
 
 	/** @param {Wire} message */
 	#receive(message) {
-		const { type, id, by } = message;
+		const { type, id, by, seq, code } = message;
 		this.#silence = 0;
 		if (type === "snapshot") this.#restart(message);
 		else if (type === "diff") {
-			if (!this.#advance(message)) return;
+			const isNews = seq > this.seq;
+			if (this.#syncing || (isNews && !this.#advance(message))) return;
 			if (by?.[0] === this.seat && by[1]) this.#answer(by[1]);
+			if (!isNews) return;
 		} else if (type === "ack") this.#answer(id);
 		else if (type === "error" && id != null) {
-			this.#lastId = message.last_id ?? this.#lastId;
-			return this.#answer(id, new Refusal(message.code, message.message));
+			// The action's outcome is unknown, as after any lost socket.
+			if (code === "unavailable") return this.#lost();
+			this.#lastId = Math.max(this.#lastId, message.last_id ?? 0);
+			return this.#answer(id, new Refusal(code, message.message));
 		}
 		this.#tell(message);
 	}
 
 	/** @param {Wire} snapshot */
 	#restart({ room, game, seq, state, options, timing, seat, last_id, clock }) {
-		const reconnected = !this.connected;
+		// What an old socket lost, or a missed diff answered, is sent again: the server knows a repeated id.
+		// Anything else has its answer still to come, also after a snapshot that nobody asked for.
+		const resend = !this.connected || (this.#syncing && Number(this.pending[0]?.id) <= last_id);
 		Object.assign(this, { id: room, game, seq, state, options, timing, seat, connected: true });
 		this.#setClock(clock);
 		this.#syncing = false;
 		this.#failures = 0;
 		this.#lastId = last_id;
-		// The server knows a repeated id, so sending it again cannot move twice.
-		if (reconnected) this.#sendPending();
-		else if (this.pending[0]?.id === last_id) this.#answer(last_id);
+		if (resend) this.#sendPending();
 	}
 
 	/** @param {Wire} diff */
 	#advance({ seq, ops, by, clock }) {
-		if (this.#syncing || seq <= this.seq) return false;
 		try {
 			if (seq !== this.seq + 1) throw new RangeError("a diff is missing");
 			applyOps(this.state, ops);

@@ -1,13 +1,13 @@
 // The API's reference, made from the server's OpenAPI document.
 
-import { fill, h } from "../kit/dom.js";
-import { setTitle } from "../kit/router.js";
+import { h, tag } from "../kit/dom.js";
+import { fillPage } from "../kit/router.js";
 import { api } from "../net/api.js";
 
 /** Text in which backticks mark code. */
 const prose = (text = "") => text.split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part));
 
-/** @param {HTMLElement} page */
+/** @type {Page} */
 export async function show(page) {
 	const document = await api("GET", "openapi.json");
 	/** @param {Wire} node @returns {Wire} */
@@ -59,7 +59,7 @@ export async function show(page) {
 			h(
 				"summary",
 				{},
-				h("span.tag", {}, method.toUpperCase()),
+				tag(method.toUpperCase()),
 				" ",
 				h("code", {}, path),
 				" ",
@@ -78,11 +78,11 @@ export async function show(page) {
 	}
 
 	const { title, version, description } = document.info;
-	setTitle("API");
-	page.className = "stack reference";
-	fill(
+	fillPage(
 		page,
-		h("h1", {}, `${title} API `, h("small.tag", {}, version)),
+		"API",
+		"stack reference",
+		h("h1", {}, `${title} API `, tag(version)),
 		h("p", {}, prose(description)),
 		h("a", { href: "v1/openapi.json", target: "_blank" }, "The OpenAPI document"),
 		Object.entries(document.paths).map(([path, methods]) =>

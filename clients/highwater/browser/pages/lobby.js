@@ -1,9 +1,9 @@
-import { attempt, button, field, fill, h, keyed } from "../kit/dom.js";
-import { go, setTitle } from "../kit/router.js";
+import { button, field, h, keyed, rowForm } from "../kit/dom.js";
+import { fillPage, go } from "../kit/router.js";
 import { forget, handOn, heldRooms, lapse, remember } from "../kit/storage.js";
-import { api, listGames } from "../net/api.js";
-import { LiveRoom } from "../net/live-room.js";
-import { playerName, sit, startRoom } from "../room/start.js";
+import { api, keepFresh, listGames, listRooms } from "../net/api.js";
+import { quickMatch } from "../room/quick-match.js";
+import { playerName, startRoom } from "../room/start.js";
 import { newRoomDialog } from "./new-room.js";
 import { seatNames, thumbnail } from "./thumbnail.js";
 
@@ -11,34 +11,6 @@ const REFRESH_MS = 4000;
 const SHELF_SIZE = 12;
 const RECENT = 6;
 const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Adopt" };
-
-/** @param {string} query @returns {Promise<Wire[]>} */
-const rooms = async (query) => (await api("GET", `rooms?${query}`)).rooms;
-
-/** Whether somebody is in a room right now, waiting for the usual game. @param {string} id */
-async function isAttended(id) {
-	const looked = new AbortController();
-	const { online, custom } = await new Promise((see) => new LiveRoom(id, undefined, looked.signal, see));
-	looked.abort();
-	return !custom && online?.includes(true);
-}
-
-/** Joins whoever has waited longest, or waits for whoever comes next. @param {Wire} info */
-async function quickMatch(info) {
-	const mine = heldRooms();
-	const open = (await rooms(`game=${info.name}&status=waiting&limit=20`)).reverse();
-	for (const { id, locked } of open) {
-		if (locked || mine.includes(id) || !(await isAttended(id))) continue;
-		try {
-			await sit(id, info.name);
-			return go(`r/${id}`);
-		} catch (error) {
-			if (!["room_full", "no_such_room"].includes(/** @type {Wire} */ (error).code)) throw error;
-		}
-	}
-	const own = open.find(({ id }) => mine.includes(id));
-	return own ? go(`r/${own.id}`) : startRoom(info);
-}
 
 /** @param {Wire} info */
 function gameCard(info) {
@@ -116,7 +88,7 @@ function roomLinks(title, list, titleOf) {
 	return list.length > 0 && [h("h2", {}, title), h("ul.row", {}, list.map(link))];
 }
 
-/** @param {HTMLElement} page @param {AbortSignal} signal */
+/** @type {Page} */
 export async function show(page, signal) {
 	const [games, ...found] = await Promise.all([listGames(), ...heldRooms().map(ownRoom)]);
 	if (signal.aborted) return;
@@ -139,10 +111,10 @@ export async function show(page, signal) {
 	const waiting = h("section.stack");
 	const showWaiting = keyed(waiting);
 
-	setTitle("");
-	page.className = "lobby stack";
-	fill(
+	fillPage(
 		page,
+		"",
+		"lobby stack",
 		h(
 			"div.hero",
 			{},
@@ -152,13 +124,7 @@ export async function show(page, signal) {
 				h("h1", {}, "Come on in."),
 				h("p", {}, "Pick a game, send the link, and play. No account needed."),
 			),
-			h(
-				"form.row",
-				{ onsubmit: attempt(open) },
-				field("Your name", name),
-				field("Room code", code),
-				h("button", {}, "Open"),
-			),
+			rowForm([field("Your name", name), field("Room code", code)], "Open", open, ""),
 		),
 		yours.element,
 		h("div.games", {}, games.map(gameCard)),
@@ -168,7 +134,8 @@ export async function show(page, signal) {
 	);
 
 	async function refresh() {
-		const lists = ["status=waiting", "channel=true&status=playing", "status=playing"].map(rooms);
+		if (document.hidden) return;
+		const lists = ["status=waiting", "channel=true&status=playing", "status=playing"].map(listRooms);
 		const mine = heldRooms();
 		const [open, channels, playing] = (await Promise.all(lists)).map((list) =>
 			list.filter(({ id }) => !mine.includes(id)),
@@ -178,8 +145,5 @@ export async function show(page, signal) {
 		const others = playing.filter(({ channel }) => !channel).sort((a, b) => b.watchers - a.watchers);
 		live.update([...channels, ...others].slice(0, SHELF_SIZE));
 	}
-	// A failed refresh leaves the lists as they are, until the next one.
-	const timer = setInterval(() => document.hidden || refresh().catch(() => {}), REFRESH_MS);
-	signal.addEventListener("abort", () => clearInterval(timer));
-	await refresh();
+	await keepFresh(refresh, signal, REFRESH_MS);
 }

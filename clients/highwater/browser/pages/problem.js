@@ -1,10 +1,15 @@
-import { fill, h } from "../kit/dom.js";
-import { setTitle } from "../kit/router.js";
+import { h } from "../kit/dom.js";
+import { fillPage } from "../kit/router.js";
 
 /** Replaces a page with a plain message. @param {HTMLElement} page @param {string} title @param {string} text @param {Child} [way] */
 export function problem(page, title, text, way) {
 	const lobby = h("a.button", { href: "./" }, "Back to the lobby");
-	setTitle(title);
-	page.className = "card notice";
-	fill(page, h("h1", {}, title), h("p", { role: "alert" }, text), h("div.row", {}, way, lobby));
+	fillPage(
+		page,
+		title,
+		"card notice",
+		h("h1", {}, title),
+		h("p", { role: "alert" }, text),
+		h("div.row", {}, way, lobby),
+	);
 }

@@ -1,5 +1,5 @@
 import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
-import { setTitle } from "../kit/router.js";
+import { fillPage, successive } from "../kit/router.js";
 import { readText } from "../kit/text-file.js";
 import { gameInfo, request } from "../net/api.js";
 import { frame } from "../room/frame.js";
@@ -94,20 +94,18 @@ function controls(table, recording) {
 	];
 }
 
-/** @param {HTMLElement} page @param {AbortSignal} signal */
+/** @type {Page} */
 export async function show(page, signal) {
-	let playing = new AbortController();
+	const nextReplay = successive(signal);
 
 	/** @param {string} text */
 	async function play(text) {
 		const recording = new Recording(text);
 		const { title } = await gameInfo(recording.game);
-		playing.abort();
-		playing = new AbortController();
-		const table = new Table("replay", recording, AbortSignal.any([signal, playing.signal]));
+		const table = new Table("replay", recording, nextReplay());
 		const { lead, badge } = frame(page, table, title);
 		await table.mount().catch(() => {
-			ask();
+			offer();
 			throw new Error(`This replay does not hold a game of ${title}.`);
 		});
 		if (table.signal.aborted) return;
@@ -121,13 +119,13 @@ export async function show(page, signal) {
 		if (file) await play(await readText(file, FILE_LIMIT));
 	});
 
-	function ask() {
+	function offer() {
 		const text =
 			"Drop a replay file on this page, or choose one. Every room offers its replay as a download.";
-		setTitle("Replays");
-		page.className = "card notice";
-		fill(
+		fillPage(
 			page,
+			"Replays",
+			"card notice",
 			h("h1", {}, "Watch a replay"),
 			h("p", {}, text),
 			field("Replay file", h("input", { type: "file", onchange: open })),
@@ -138,5 +136,5 @@ export async function show(page, signal) {
 	addEventListener("drop", open, { signal });
 	const id = new URLSearchParams(location.search).get("room");
 	if (id) await play(await (await request("GET", `rooms/${encodeURIComponent(id)}/replay`)).text());
-	else ask();
+	else offer();
 }

@@ -4,10 +4,12 @@ import { go, reopen } from "../kit/router.js";
 import { handOn, held, hold, lapse } from "../kit/storage.js";
 import { api, gameInfo } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
-import { actions, extras } from "../room/actions.js";
+import { actions } from "../room/actions.js";
 import { chatBox } from "../room/chat.js";
 import { runClocks } from "../room/clocks.js";
 import { frame } from "../room/frame.js";
+import { keepLooking, matchAgain } from "../room/quick-match.js";
+import { sharing } from "../room/sharing.js";
 import { Table } from "../room/table.js";
 import { problem } from "./problem.js";
 
@@ -37,6 +39,7 @@ function closed(page, id, code, token) {
 			back,
 		);
 	} else if (code === 4404) {
+		if (matchAgain(id)?.catch(toast)) return;
 		lapse(id);
 		problem(page, "No such room", "This room has expired or was removed, or the link is mistyped.");
 	} else problem(page, "Cannot connect", "The server did not understand this page. Reload it.");
@@ -98,22 +101,20 @@ async function furnish(page, room, signal) {
 	}
 	const parts = frame(page, table, info.title);
 	const chat = chatBox(room);
-	runClocks(
-		room,
-		parts.seats.map(({ clock }) => clock),
-		table,
-	);
+	runClocks(room, parts.seats, table);
 	followNext(table);
 	chime(table);
+	keepLooking(table).catch(toast);
 	parts.lead.append(actions(table, info, details));
 	parts.badge.role = "status";
 	await table.mount();
 	signal.throwIfAborted();
-	parts.side.append(chat.element, extras(table, details.url));
+	parts.side.append(chat.element, sharing(table, details.url));
 	if (room.state.status === "waiting" && room.seat === null) parts.lead.querySelector("input")?.focus();
 
 	return (message) => {
-		const { type, online, watchers } = message;
+		const { type, online } = message;
+		const others = message.watchers - +(room.seat === null);
 		if (type === "diff" || type === "snapshot") table.update(message.events ?? [], type !== "diff");
 		if (type === "snapshot") chat.add(message.chat ?? [], true);
 		if (type === "chat") chat.add([message]);
@@ -123,7 +124,7 @@ async function furnish(page, room, signal) {
 		fill(
 			parts.badge,
 			h("span.link", {}, "Connected"),
-			watchers > 0 && h("span", { "aria-hidden": "true" }, ` · ${watchers} watching`),
+			others > 0 && h("span", { "aria-hidden": "true" }, ` · ${others} watching`),
 		);
 		parts.seats.forEach(({ presence }, n) => {
 			fill(presence, room.state.seats[n] && !online[n] && "away");
@@ -131,7 +132,7 @@ async function furnish(page, room, signal) {
 	};
 }
 
-/** @param {HTMLElement} page @param {AbortSignal} leaving @param {string} id */
+/** @type {Page} */
 export async function show(page, leaving, id) {
 	const ended = new AbortController();
 	const signal = AbortSignal.any([leaving, ended.signal]);
@@ -160,6 +161,7 @@ export async function show(page, leaving, id) {
 	} catch (error) {
 		if (signal.aborted) return;
 		ended.abort();
-		throw error;
+		if (/** @type {Wire} */ (error).code !== "no_such_room") throw error;
+		closed(page, id, 4404);
 	}
 }

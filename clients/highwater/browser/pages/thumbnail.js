@@ -1,4 +1,5 @@
-import { fill, h, keyed } from "../kit/dom.js";
+import { fill, h, keyed, tag } from "../kit/dom.js";
+import { successive } from "../kit/router.js";
 import { LiveRoom } from "../net/live-room.js";
 import { Table } from "../room/table.js";
 
@@ -16,11 +17,10 @@ export function thumbnail(id, title, signal, seen) {
 	const caption = h("span.muted");
 	const element = h("a.card.thumb", { href: `r/${id}` }, picture, h("b", {}, title), caption);
 	const showCaption = keyed(caption);
-	let watching = new AbortController();
+	const nextLook = successive(signal);
 
-	function watch() {
-		watching = new AbortController();
-		const until = AbortSignal.any([signal, watching.signal]);
+	/** @param {AbortSignal} until */
+	function watch(until) {
 		/** @type {Table | undefined} */
 		let table;
 		const room = new LiveRoom(id, undefined, until, ({ type, events = [] }) => {
@@ -37,8 +37,8 @@ export function thumbnail(id, title, signal, seen) {
 
 	const sight = new IntersectionObserver(
 		(changes) => {
-			watching.abort();
-			if (changes.at(-1)?.isIntersecting) watch();
+			const until = nextLook();
+			if (changes.at(-1)?.isIntersecting) watch(until);
 		},
 		{ rootMargin: "400px" },
 	);
@@ -48,10 +48,7 @@ export function thumbnail(id, title, signal, seen) {
 		element,
 		/** @param {{status: string, seats: RoomState["seats"]}} room */
 		describe({ status, seats }) {
-			showCaption([seats, status], () => [
-				seatNames(seats),
-				status !== "playing" && [" ", h("small.tag", {}, status)],
-			]);
+			showCaption([seats, status], () => [seatNames(seats), status !== "playing" && [" ", tag(status)]]);
 		},
 	};
 }

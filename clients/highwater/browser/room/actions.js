@@ -1,23 +1,12 @@
 // What can be done in a live room, besides playing.
 
-import {
-	attempt,
-	button,
-	copyField,
-	dialog,
-	download,
-	field,
-	h,
-	isGameKey,
-	keyed,
-	toast,
-} from "../kit/dom.js";
+import { ask, button, field, h, keyed, rowForm } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
 import { forget, recall } from "../kit/storage.js";
-import { api, request } from "../net/api.js";
-import { playerName, sit, startRoom } from "./start.js";
-
-const SPEEDS = [1, 2, 4, 8, 16, 60, 250, 1000];
+import { api } from "../net/api.js";
+import { paceControls } from "./pace.js";
+import { invitation } from "./sharing.js";
+import { closeRoom, playerName, sit, startRoom } from "./start.js";
 
 /** @param {Table} table @param {boolean} locked */
 function joinForm({ id, game }, locked) {
@@ -31,48 +20,7 @@ function joinForm({ id, game }, locked) {
 		await sit(id, game, password.value || undefined, name.value.trim() || playerName());
 		reopen();
 	}
-	const fields = [field("Name", name), locked && field("Password", password)];
-	return h("form.row", { onsubmit: attempt(join) }, fields, h("button.primary", {}, "Join"));
-}
-
-/** @param {Table} table @param {string} url */
-function invitation({ id }, url) {
-	const qr = h("img.qr", { src: `v1/qr.svg?room=${id}`, alt: "The link as a QR code" });
-	const text = h("p", {}, "Send the link, let them scan it, or read out the code ", h("b.code", {}, id));
-	const local = /^(localhost|127\.|\[::1)/.test(new URL(url).hostname);
-	const caveat = h(
-		"p.muted",
-		{},
-		"This link works only on this machine. For others, run ",
-		h("code", {}, "highwater serve --lan"),
-	);
-	return [copyField("Invite link", url), h("div.invite", {}, qr, text), local && caveat];
-}
-
-/** @param {Table} table @param {string} what @param {number} [value] */
-function control(table, what, value) {
-	const { host, token } = table.tokens;
-	return table.call("POST", "control", { do: what, value }, host ?? token);
-}
-
-/** @param {Table} table */
-const togglePause = (table) => control(table, table.state.paused ? "resume" : "pause");
-
-/** @param {Table} table */
-function paceControls(table) {
-	const pause = button("", () => togglePause(table));
-	const options = [...new Set([...SPEEDS, table.state.pace?.steps_per_s ?? 4])]
-		.sort((a, b) => a - b)
-		.map((value) => h("option", { value }, `${value} a second`));
-	const onchange = () => control(table, "speed", +speed.value).catch(toast);
-	const speed = h("select", { "aria-label": "Speed", onchange }, options);
-	const [showPause, showSpeed] = [keyed(pause), keyed(h("i"))];
-	table.watchers.push(() => {
-		const { paused, pace } = table.state;
-		showPause(paused, () => (paused ? "Resume" : "Pause"));
-		showSpeed(pace, () => void Object.assign(speed, { value: pace?.steps_per_s }));
-	});
-	return [pause, table.timing === "simulation" && [button("Step", () => control(table, "step")), speed]];
+	return rowForm([field("Name", name), locked && field("Password", password)], "Join", join);
 }
 
 /** @param {Table} table */
@@ -80,24 +28,13 @@ function resign(table) {
 	const { turn } = table.state;
 	// At a shared keyboard, it is the player to move who gives up.
 	const guest = table.hands.length > 1 && turn !== table.seat;
-	const confirm = async () => {
-		box.close();
-		await table.call(
-			"DELETE",
-			`seats/${guest ? turn : table.seat}`,
-			undefined,
-			guest ? table.tokens.partner : undefined,
-		);
-	};
-	const box = dialog("Resign this game?", button("Yes, resign", confirm, ".danger"));
+	const [seat, token] = guest ? [turn, table.tokens.partner] : [table.seat];
+	ask("Resign this game?", "", "Yes, resign", () => table.call("DELETE", `seats/${seat}`, undefined, token));
 }
 
 /** @param {Table} table */
 async function leave(table) {
-	const { host } = table.tokens;
-	await (host
-		? api("DELETE", `rooms/${table.id}`, undefined, host)
-		: table.call("DELETE", `seats/${table.seat}`));
+	await (table.tokens.host ? closeRoom(table) : table.call("DELETE", `seats/${table.seat}`));
 	forget(table.id);
 	go("./");
 }
@@ -185,39 +122,5 @@ export function actions(table, info, details) {
 		const { status, seats, next, rematch } = table.state;
 		show([status, seats, next, rematch], { waiting, playing, finished }[status]);
 	});
-	const pauseKey = (/** @type {KeyboardEvent} */ event) =>
-		event.code === "KeyP" && !event.repeat && isGameKey(event) && togglePause(table).catch(toast);
-	function pauseIfHidden() {
-		const { status, paused } = table.state;
-		if (document.hidden && status === "playing" && !paused) control(table, "pause").catch(toast);
-	}
-	if (paced) addEventListener("keydown", pauseKey, { signal });
-	if (paced && timing === "real-time") addEventListener("visibilitychange", pauseIfHidden, { signal });
 	return element;
-}
-
-/** Sharing and downloads. @param {Table} table @param {string} url */
-export function extras(table, url) {
-	/** @param {string} text @param {string} route @param {string} suffix */
-	const save = (text, route, suffix) =>
-		button(text, async () => {
-			const reply = await request("GET", `rooms/${table.id}/${route}`);
-			download(`${table.game}-${table.id}${suffix}`, await reply.blob());
-		});
-	return h(
-		"details.card",
-		{},
-		h("summary", {}, "Share and download"),
-		h(
-			"div.row",
-			{},
-			button("Share", () => dialog("Share this room", invitation(table, url))),
-			table.saves && [
-				save("Save", "board", "-save.txt"),
-				save("Starting board", "board?at=start", "-start.txt"),
-			],
-			save("Log", "log", ".log"),
-			save("Replay", "replay", ".jsonl"),
-		),
-	);
 }

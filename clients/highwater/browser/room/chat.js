@@ -1,4 +1,4 @@
-import { append, attempt, fill, h } from "../kit/dom.js";
+import { append, fill, h, rowForm } from "../kit/dom.js";
 
 /** @param {LiveRoom} room */
 export function chatBox(room) {
@@ -11,7 +11,7 @@ export function chatBox(room) {
 		input.value = "";
 		input.blur(); // the arrow keys steer again
 	}
-	const form = h("form.row.joined", { onsubmit: attempt(send) }, input, h("button", {}, "Send"));
+	const form = rowForm(input, "Send", send, "");
 	const element = h("section.card.chat", {}, log, room.seat !== null && form);
 	return {
 		element,

@@ -1,16 +1,17 @@
+import { clockText } from "../kit/dom.js";
+
 const LOW_MS = 20_000;
 
-/** Keeps each seat's clock counting. @param {LiveRoom} room @param {HTMLElement[]} faces @param {Table} table */
-export function runClocks(room, faces, { signal, watchers }) {
+/** Keeps each seat's clock counting. @param {LiveRoom} room @param {{clock: HTMLElement}[]} seats @param {Table} table */
+export function runClocks(room, seats, { signal, watchers }) {
 	function draw() {
 		const { clock, state } = room;
 		if (!clock) return;
 		const elapsed = performance.now() - room.turnBegan;
-		faces.forEach((face, seat) => {
+		seats.forEach(({ clock: face }, seat) => {
 			const running = clock.running && state.turn === seat && !state.paused;
 			const bank = Math.max(0, clock.bank_ms[seat] - (running ? Math.max(0, elapsed - clock.move_ms) : 0));
-			const seconds = Math.ceil(bank / 1000);
-			const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+			const text = clockText(Math.ceil(bank / 1000));
 			if (face.textContent !== text) face.textContent = text;
 			face.role = "timer";
 			face.classList.toggle("low", bank < LOW_MS);

@@ -1,6 +1,6 @@
 // What surrounds a game in a live room and in a replay: seats, status line, events and title.
 
-import { announce, append, fill, h, keyed, perFrame } from "../kit/dom.js";
+import { announce, append, fill, h, keyed, perFrame, tag } from "../kit/dom.js";
 import { setTitle } from "../kit/router.js";
 
 const ANNOUNCE_GAP_MS = 400;
@@ -54,13 +54,7 @@ export function frame(page, table, title) {
 			row.ariaCurrent = `${turn === n}`;
 			showRows[n]([seats[n], note.textContent], () => [
 				h("b.chip", {}, n + 1),
-				h(
-					"span.who",
-					{},
-					h("bdi", {}, seats[n]?.name ?? "Free seat"),
-					tags.map((tag) => tag && h("small.tag", {}, tag)),
-					presence,
-				),
+				h("span.who", {}, h("bdi", {}, seats[n]?.name ?? "Free seat"), tags.map(tag), presence),
 				note,
 				clock,
 			]);

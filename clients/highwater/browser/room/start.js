@@ -1,8 +1,8 @@
 // Making rooms and taking seats.
 
-import { dialog, h } from "../kit/dom.js";
+import { bullets, dialog } from "../kit/dom.js";
 import { go } from "../kit/router.js";
-import { hold, recall, remember } from "../kit/storage.js";
+import { forget, hold, recall, remember } from "../kit/storage.js";
 import { api } from "../net/api.js";
 
 const MOODS = ["Brisk", "Salty", "Jolly", "Misty", "Nimble", "Plucky", "Sunny", "Wily"];
@@ -23,7 +23,7 @@ export async function sit(id, game, password, name = playerName()) {
 }
 
 /**
- * Creates a room, sits down in it and goes there.
+ * Creates a room, sits down in it and goes there. Gives its id.
  * @param {Wire} info the game's, from the server @param {Wire} [settings] the rest of the request
  * @param {{bot?: string, partner?: boolean}} [opponent] a house bot, or a second player at this keyboard
  */
@@ -39,6 +39,12 @@ export async function startRoom(info, settings = {}, { bot, partner } = {}) {
 	if (bot) await api("POST", seats, { house_bot: bot }, host);
 	if (partner) hold(id, { partner: (await api("POST", seats, { name: "Guest", password })).token });
 	go(`r/${id}`);
-	const lines = warnings.map((/** @type {string} */ text) => h("li", {}, text));
-	if (lines.length) dialog("The board was adapted", h("ul.bullets", {}, lines));
+	if (warnings.length) dialog("The board was adapted", bullets(warnings));
+	return id;
+}
+
+/** Deletes a room that we host. @param {Table} table */
+export async function closeRoom({ id, tokens }) {
+	await api("DELETE", `rooms/${id}`, undefined, tokens.host);
+	forget(id);
 }

@@ -1,11 +1,8 @@
 import { loadView } from "../games/index.js";
-import { h, toast } from "../kit/dom.js";
+import { h, loadStyles, toast } from "../kit/dom.js";
 import { play } from "../kit/sound.js";
 import { held, hold } from "../kit/storage.js";
 import { api } from "../net/api.js";
-
-/** @type {Map<string, Promise<unknown>>} */
-const stylesheets = new Map();
 
 /** All that a game's view is given. It is the same in a live room, a replay and a thumbnail. */
 export class Table {
@@ -88,12 +85,7 @@ export class Table {
 	/** Loads the game's view and shows the present state. */
 	async mount() {
 		const { mount, styles, saves } = await loadView(this.game);
-		if (styles && !stylesheets.has(styles.href)) {
-			const link = (/** @type {Function} */ onload) =>
-				document.head.append(h("link", { rel: "stylesheet", href: styles, onload, onerror: onload }));
-			stylesheets.set(styles.href, new Promise(link));
-		}
-		await stylesheets.get(styles?.href ?? "");
+		if (styles) await loadStyles(styles);
 		if (this.signal.aborted) return;
 		this.saves = !!saves;
 		this.view = mount(this);

@@ -4,10 +4,10 @@ import { colour } from "../../kit/canvas.js";
 import { h } from "../../kit/dom.js";
 import { BARE, FIXED, HOUSES, paint, TRADED, TUFT } from "./sprites.js";
 
-/** @returns {(onto: CanvasRenderingContext2D, beat: import("./scene.js").Beat) => void} */
+/** @returns {(onto: Pen, beat: import("./scene.js").Beat) => void} */
 export function backdrop() {
 	const picture = h("canvas");
-	const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
+	const pen = /** @type {Pen} */ (picture.getContext("2d"));
 	/** @type {import("./sprites.js").Sprite[]} */
 	let painted = [];
 	let look = "";

@@ -43,7 +43,7 @@ function beatOf(table, events) {
 	};
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Beat} from @param {Beat} to @param {number} part */
+/** @param {Pen} pen @param {Beat} from @param {Beat} to @param {number} part */
 function drawPhantoms(pen, from, to, part) {
 	from.phantoms.forEach((pos, n) => {
 		if (!pos) return;
@@ -54,7 +54,7 @@ function drawPhantoms(pen, from, to, part) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen @param {Beat} from @param {Beat} to @param {number} part
+ * @param {Pen} pen @param {Beat} from @param {Beat} to @param {number} part
  * @param {number} facing
  */
 function drawTailor(pen, from, to, part, facing) {

@@ -98,7 +98,7 @@ export const POW = sprite(
 
 /**
  * Paints a sprite on the cell at `x`, `y`, turned and scaled about its middle.
- * @param {CanvasRenderingContext2D} pen @param {Sprite} layers @param {number} x @param {number} y
+ * @param {Pen} pen @param {Sprite} layers @param {number} x @param {number} y
  */
 export function paint(pen, layers, x, y, size = 1, turn = 0, facing = 1) {
 	pen.save();
@@ -113,7 +113,7 @@ export function paint(pen, layers, x, y, size = 1, turn = 0, facing = 1) {
 	pen.restore();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y */
+/** @param {Pen} pen @param {number} x @param {number} y */
 export function paintTailor(pen, x, y, size = 1, turn = 0, facing = 1, stride = 0) {
 	for (const side of [-1, 1]) paint(pen, LEG, x + side * 0.09 * size, y, size, turn + side * stride, facing);
 	paint(pen, TAILOR, x, y, size, turn, facing);

@@ -6,7 +6,7 @@ export const NIGHT = "#07111b";
 /** @type {Record<string, string>} */
 export const GHOSTS = { blinky: "#ff5d5d", pinky: "#ff9ad5", inky: "#45dce8", clyde: "#ffa94d" };
 
-/** @param {CanvasRenderingContext2D} pen @param {string} fill */
+/** @param {Pen} pen @param {string} fill */
 function inkIn(pen, fill) {
 	Object.assign(pen, { fillStyle: fill, strokeStyle: NIGHT, lineWidth: 0.06, lineJoin: "round" });
 	pen.closePath();
@@ -14,7 +14,7 @@ function inkIn(pen, fill) {
 	pen.stroke();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} fill @param {Pos} facing @param {number} gape half the mouth's angle */
+/** @param {Pen} pen @param {string} fill @param {Pos} facing @param {number} gape half the mouth's angle */
 export function drawPacMan(pen, fill, [dy, dx], gape, square = false) {
 	pen.save();
 	if (dx < 0) pen.scale(-1, 1);
@@ -38,7 +38,7 @@ export function drawPacMan(pen, fill, [dy, dx], gape, square = false) {
 	pen.restore();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} fill @param {Pos} facing @param {number} ripple @param {string} [scared] the colour of a frightened face */
+/** @param {Pen} pen @param {string} fill @param {Pos} facing @param {number} ripple @param {string} [scared] the colour of a frightened face */
 export function drawGhost(pen, fill, [dy, dx], ripple, scared) {
 	pen.beginPath();
 	pen.arc(0, -0.03, 0.48, Math.PI, 0);
@@ -58,7 +58,7 @@ export function drawGhost(pen, fill, [dy, dx], ripple, scared) {
 	pen.stroke();
 }
 
-/** An arrowhead beside the origin. @param {CanvasRenderingContext2D} pen @param {string} fill @param {Pos} step */
+/** An arrowhead beside the origin. @param {Pen} pen @param {string} fill @param {Pos} step */
 export function drawArrow(pen, fill, [dy, dx], size = 0.24) {
 	pen.beginPath();
 	for (const side of [-1, 0, 1]) {
@@ -69,7 +69,7 @@ export function drawArrow(pen, fill, [dy, dx], size = 0.24) {
 	pen.fill();
 }
 
-/** A ghost's way and its target. @param {CanvasRenderingContext2D} pen @param {string} ink @param {Pos[]} way @param {Pos} target @param {number} shift */
+/** A ghost's way and its target. @param {Pen} pen @param {string} ink @param {Pos[]} way @param {Pos} target @param {number} shift */
 export function drawPlan(pen, ink, way, [row, col], shift) {
 	pen.beginPath();
 	way.forEach(([y, x], i) => {

@@ -20,7 +20,7 @@ export function wallPainter(board) {
 		}
 	});
 	let painted = "";
-	/** @param {CanvasRenderingContext2D} pen @param {string} rim @param {string} body */
+	/** @param {Pen} pen @param {string} rim @param {string} body */
 	return (pen, rim, body) => {
 		const { width, height } = pen.canvas;
 		if (painted !== width + body) {
@@ -41,7 +41,7 @@ export function wallPainter(board) {
 
 /**
  * Dots, power tiles and taken cells. Seats differ in shape as well as colour, like their chips.
- * @param {CanvasRenderingContext2D} pen @param {Wire} game @param {string} dot @param {number} pulse
+ * @param {Pen} pen @param {Wire} game @param {string} dot @param {number} pulse
  */
 export function drawCells(pen, { board, owners }, dot, pulse) {
 	const seats = [colour("seat0"), colour("seat1")];

@@ -67,7 +67,7 @@ export class Scene {
 		return !!this.#death && performance.now() - this.#death.at < DEATH_MS;
 	}
 
-	/** Draws a frame, and says whether another is needed. @param {CanvasRenderingContext2D} pen @param {number} now */
+	/** Draws a frame, and says whether another is needed. @param {Pen} pen @param {number} now */
 	draw(pen, now) {
 		const { state, options, speed } = this.#table;
 		const { game } = state;
@@ -116,7 +116,7 @@ export class Scene {
 		return this.arcade ? ARCADE[token] : colour(token);
 	}
 
-	/** @param {CanvasRenderingContext2D} pen @param {Walker} walker @param {number} seat */
+	/** @param {Pen} pen @param {Walker} walker @param {number} seat */
 	#drawPlayer(pen, walker, seat) {
 		const { state, hands } = this.#table;
 		const { players } = state.game;
@@ -146,7 +146,7 @@ export class Scene {
 		);
 	}
 
-	/** @param {CanvasRenderingContext2D} pen @param {Walker} walker @param {number} n @param {number} ripple */
+	/** @param {Pen} pen @param {Walker} walker @param {number} n @param {number} ripple */
 	#drawGhost(pen, walker, n, ripple) {
 		const { ghosts, players, blinking, tick } = this.#table.state.game;
 		const { mode, dir } = ghosts[n];
@@ -159,7 +159,7 @@ export class Scene {
 			drawGhost(pen, mode === "harmless" ? "#9db4c2" : tint(ghosts[n], n), facing, ripple);
 	}
 
-	/** @param {CanvasRenderingContext2D} pen */
+	/** @param {Pen} pen */
 	#drawPlans(pen) {
 		const { board, ghosts } = this.#table.state.game;
 		for (const [n, ghost] of ghosts.entries()) {
@@ -169,7 +169,7 @@ export class Scene {
 		}
 	}
 
-	/** @param {CanvasRenderingContext2D} pen @param {number} rows @param {number} cols */
+	/** @param {Pen} pen @param {number} rows @param {number} cols */
 	#drawBanner(pen, rows, cols) {
 		const { result, paused } = this.#table.state;
 		const text = result ? (result.winner === 0 ? "CLEARED!" : "GAME OVER") : paused ? "PAUSED" : "READY!";

@@ -76,7 +76,7 @@ export class Walker {
 		});
 	}
 
-	/** Calls `draw` with the pen on the figure: twice while it is half through a tunnel. @param {CanvasRenderingContext2D} pen @param {() => void} draw */
+	/** Calls `draw` with the pen on the figure: twice while it is half through a tunnel. @param {Pen} pen @param {() => void} draw */
 	place(pen, draw) {
 		const { x, y } = this;
 		const [rows, cols] = this.#size;

@@ -1,7 +1,7 @@
 // Who holds the pet: carers, tokens, and other devices.
 
 import { qrCode } from "../../kit/canvas.js";
-import { button, copyField, dialog, h, keyed, toast } from "../../kit/dom.js";
+import { ask, button, copyField, dialog, h, keyed, toast } from "../../kit/dom.js";
 import { reopen } from "../../kit/router.js";
 import { api } from "../../net/api.js";
 
@@ -19,15 +19,6 @@ export function wakeOnLeaving(table) {
 	addEventListener("pagehide", wake, { signal });
 	document.addEventListener("freeze", wake, { signal });
 	document.addEventListener("visibilitychange", hidden, { signal });
-}
-
-/** @param {string} question @param {string} text @param {string} label @param {() => Promise<unknown>} task */
-function ask(question, text, label, task) {
-	const box = dialog(
-		question,
-		h("p", {}, text),
-		button(label, () => task().then(() => box.close()), ".danger"),
-	);
 }
 
 /** @param {Table} table */

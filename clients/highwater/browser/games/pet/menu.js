@@ -1,6 +1,6 @@
 // The menu and the pages under it. The server says what is allowed, and why not.
 
-import { attempt, button, h, isGameKey, keyed, toast } from "../../kit/dom.js";
+import { button, h, isGameKey, keyed, rowForm, toast } from "../../kit/dom.js";
 import { go } from "../../kit/router.js";
 import { ARROWS, steer } from "../../kit/steering.js";
 import { api } from "../../net/api.js";
@@ -21,7 +21,7 @@ export function menu(table, scene) {
 	const number = h("input", { type: "number", required: true, "aria-label": "Your guess" });
 	/** @type {() => Promise<unknown>} */
 	const guess = async () => (await send("guess", { number: +number.value })) && form.reset();
-	const form = h("form.row.joined", { onsubmit: attempt(guess) }, number, h("button.primary", {}, "Guess"));
+	const form = rowForm(number, "Guess", guess);
 	let [page, shown, outcome, lastGame, creators] = ["main", "", "", "", ""];
 
 	/** @param {string} next */

@@ -1,6 +1,6 @@
 // A pet at home: its picture, meters, alarm and diary.
 
-import { announce, button, fill, h, keyed } from "../../kit/dom.js";
+import { announce, button, clockText, fill, h, keyed } from "../../kit/dom.js";
 import { creature, food } from "./art.js";
 import { keepers, wakeOnLeaving } from "./keepers.js";
 import { menu } from "./menu.js";
@@ -13,7 +13,6 @@ const TUNES = { ate: [330, 262, 392], born: [523, 659, 784], fetched: [523, 784]
 
 const age = (/** @type {number} */ hours) =>
 	`${hours < 24 ? "" : `${Math.floor(hours / 24)} d `}${hours % 24} h`;
-const clock = (/** @type {number} */ s) => `${Math.floor(s / 60)}:${`${s % 60}`.padStart(2, "0")}`;
 const entry = (/** @type {Wire} */ { age_h, text }) =>
 	h("li", {}, h("small.muted", {}, `${age(age_h)} old`), text);
 
@@ -75,7 +74,7 @@ export function mount(table) {
 		);
 		figure.style.translate = fetch ? `${fetch.pos[1] * 100}% ${fetch.pos[0] * 100}%` : "";
 		const hint = guess && (guess.hint ? `${guess.tried.at(-1)}? Go ${guess.hint}!` : "Guess my number!");
-		const says = hint ?? (sleep && `Wake me within ${clock(sleep.left_s)}`);
+		const says = hint ?? (sleep && `Wake me within ${clockText(sleep.left_s)}`);
 		fill(
 			caption,
 			!fetch && [h("span", {}, h("bdi", {}, name), ` · ${age(pet.age_h)} old`), says && h("q", {}, says)],
@@ -86,7 +85,7 @@ export function mount(table) {
 
 	/** @param {Wire} pet */
 	function drawAlarm({ name, sleep, mood, feeling }) {
-		const left = sleep ? clock(sleep.left_s) : "";
+		const left = sleep ? clockText(sleep.left_s) : "";
 		const wake = table.seat !== null && button("Wake up now", () => table.act({ do: "wake" }));
 		siren.hidden = !sleep?.warning;
 		showSiren(siren.hidden, () => !siren.hidden && [h("p", { role: "alert" }, feeling), countdown, wake]);

@@ -1,0 +1,42 @@
+import { button, copyField, dialog, download, h } from "../kit/dom.js";
+import { request } from "../net/api.js";
+
+/** @param {Table} table @param {string} url */
+export function invitation({ id }, url) {
+	const qr = h("img.qr", { src: `v1/qr.svg?room=${id}`, alt: "The link as a QR code" });
+	const text = h("p", {}, "Send the link, let them scan it, or read out the code ", h("b.code", {}, id));
+	const local = /^(localhost|127\.|\[::1)/.test(new URL(url).hostname);
+	const caveat = h(
+		"p.muted",
+		{},
+		"This link works only on this machine. For others, run ",
+		h("code", {}, "highwater serve --lan"),
+	);
+	return [copyField("Invite link", url), h("div.invite", {}, qr, text), local && caveat];
+}
+
+/** @param {Table} table @param {string} url */
+export function sharing(table, url) {
+	/** @param {string} text @param {string} route @param {string} suffix */
+	const save = (text, route, suffix) =>
+		button(text, async () => {
+			const reply = await request("GET", `rooms/${table.id}/${route}`);
+			download(`${table.game}-${table.id}${suffix}`, await reply.blob());
+		});
+	return h(
+		"details.card",
+		{},
+		h("summary", {}, "Share and download"),
+		h(
+			"div.row",
+			{},
+			button("Share", () => dialog("Share this room", invitation(table, url))),
+			table.saves && [
+				save("Save", "board", "-save.txt"),
+				save("Starting board", "board?at=start", "-start.txt"),
+			],
+			save("Log", "log", ".log"),
+			save("Replay", "replay", ".jsonl"),
+		),
+	);
+}
