@@ -18,7 +18,7 @@ THEME = Theme(
     variables={"footer-key-foreground": "#ffd23f", "block-cursor-foreground": "#0b1020"},
 )
 
-_SEAT_COLOURS = ("#ffd23f", "#4de1c1", "#ff8fd0", "#b39dff")
+_SEAT_COLOURS = ("#ffd23f", "#ff8ab8", "#4de1c1", "#b39dff")  # yellow and pink, as in the browser
 
 
 def seat_colour(seat: int) -> str:

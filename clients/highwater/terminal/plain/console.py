@@ -73,4 +73,6 @@ def _input_lines() -> Iterable[str]:
 
 
 def _decoded(line: bytes) -> str:
-    return line.decode("utf-8-sig", "replace").strip()
+    # A Windows console gives bytes in its own code page. Pipes and files are taken as UTF-8.
+    console = os.device_encoding(0) if sys.platform == "win32" else None
+    return line.decode(console or "utf-8-sig", "replace").strip()

@@ -120,7 +120,8 @@ class RoomScreen(GameScreen):
     def describe(self) -> None:
         super().describe()
         live = self.room.live
-        notes = [f"{live.watchers} watching"] if live.watchers else []
+        others = live.watchers - (live.seat is None)
+        notes = [f"{others} watching"] if others > 0 else []
         if pace := live.state.get("pace"):
             notes.insert(0, f"{pace['steps_per_s']:g} steps/s")
         link = "● online" if live.connected else "○ closed" if live.failure else "○ reconnecting"

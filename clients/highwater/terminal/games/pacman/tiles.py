@@ -22,7 +22,7 @@ Tiles: TypeAlias = list[list[Tile]]
 
 FLOOR = "#05070f"
 _WALL = "#2f55e0"
-_TRAILS = ("#6b560e", "#008585")
+_TRAILS = ("#6b560e", "#87305f")
 _GHOSTS = {"blinky": "#ff4d4d", "pinky": "#ff9ee0", "inky": "#4dd9ff", "clyde": "#ff9f40"}
 _FRIGHTENED, _BLINKING, _HARMLESS, _IMMUNE = "#8f7bff", "#ffffff", "#7c8499", "#7dff8a"
 
