@@ -45,6 +45,13 @@ def encode(value: object, encoding: Encoding) -> bytes:
 
 def decode(data: bytes | str, encoding: Encoding, depth: int = MAX_DEPTH) -> Map:
     """Read one map from a peer, or refuse it with the reason."""
+    value = parse(data, encoding)
+    check_value(value, depth)
+    return value
+
+
+def parse(data: bytes | str, encoding: Encoding) -> Map:
+    """The first half of `decode`. Nothing in the map may be trusted before `check_value`."""
     try:
         if encoding is Encoding.JSON:
             value = json.loads(data if isinstance(data, str) else data.decode("utf-8-sig"))
@@ -57,5 +64,4 @@ def decode(data: bytes | str, encoding: Encoding, depth: int = MAX_DEPTH) -> Map
         raise bad_request(f"this is not valid {name}: {str(error) or 'unknown format'}") from None
     if type(value) is not dict:
         raise bad_request("expected a map of fields, such as {}")
-    check_value(value, depth)
     return value

@@ -67,6 +67,18 @@ async def test_a_bad_message_gets_an_error_and_the_socket_stays_open(wire, frame
     assert (await socket.ask(type="sync"))["seq"] == 1
 
 
+@pytest.mark.parametrize(
+    ("sent_id", "action", "answered_id"),
+    [(1, '"\\ud800"', 1), (1, "NaN", 1), (1, "[" * 20 + "]" * 20, 1), (2**64, '"up"', None)],
+)
+async def test_an_act_with_an_unfit_value_is_answered_by_its_id(wire, sent_id, action, answered_id):
+    duel = await wire.duel()
+    socket = await wire.enter(duel.id, duel.tokens[0], binary=False)
+    await socket.raw.send_str(f'{{"type": "act", "id": {sent_id}, "action": {action}}}')
+    answer = await socket.next()
+    assert (answer["code"], answer["id"]) == ("bad_message", answered_id)
+
+
 async def test_a_spectator_can_neither_act_nor_chat(wire):
     duel = await wire.duel()
     watcher = await wire.enter(duel.id)

@@ -6,9 +6,9 @@ import functools
 from aiohttp import web
 
 from highwater_protocol import messages
-from highwater_protocol.codec import Encoding, decode
+from highwater_protocol.codec import Encoding, parse
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
-from highwater_protocol.values import Map, check_line
+from highwater_protocol.values import MAX_INTEGER, Map, check_line, check_value
 from highwater_server import credentials
 from highwater_server.rooms.attendance import Attendance
 from highwater_server.rooms.journal import unavailable
@@ -59,8 +59,8 @@ class _Conversation:
         value: Map = {}
         try:
             try:
-                value = self._decode(data, binary=binary)
-                message = messages.client_message(value)
+                value = self._parse(data, binary=binary)  # first, so that an error has the act's id
+                message = self._read(value)
             except Refusal as refusal:
                 raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
             allowance = self._obey(stay, message)
@@ -68,7 +68,8 @@ class _Conversation:
             # If the room is gone, so is this socket, and the client sends the action again.
             if stay.room.gone is None:
                 act_id = value.get("id")
-                stay.reply(messages.Error.of(refusal, act_id if type(act_id) is int else None))
+                is_id = type(act_id) is int and abs(act_id) <= MAX_INTEGER
+                stay.reply(messages.Error.of(refusal, act_id if is_id else None))
             allowance = self._rates.refusals
         return None if allowance is None else self._slow_down(allowance)
 
@@ -90,18 +91,22 @@ class _Conversation:
 
     def _read_hello(self, data: bytes) -> str | None:
         try:
-            hello = messages.client_message(self._decode(data, binary=self._peer.binary))
+            hello = self._read(self._parse(data, binary=self._peer.binary))
         except Refusal as refusal:
             raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
         if not isinstance(hello, messages.Hello):
             raise Refusal(Code.BAD_MESSAGE, 'the first message must be {"type": "hello"}')
         return hello.token
 
-    def _decode(self, data: bytes, *, binary: bool) -> Map:
+    def _parse(self, data: bytes, *, binary: bool) -> Map:
         if binary != self._peer.binary:
             chosen = "binary (msgpack)" if self._peer.binary else "text (JSON)"
             raise bad_request(f"frames must stay {chosen}, like the first")
-        return decode(data, _ENCODINGS[binary], self._limits.nesting)
+        return parse(data, _ENCODINGS[binary])
+
+    def _read(self, value: Map) -> messages.ClientMessage:
+        check_value(value, self._limits.nesting)
+        return messages.client_message(value)
 
     def _obey(self, stay: Attendance, message: messages.ClientMessage) -> Allowance | None:
         """Returns the allowance that the message counts against, if any."""
