@@ -1,5 +1,6 @@
 """The limits, and the checks on where a request comes from."""
 
+import asyncio
 import contextlib
 
 import aiohttp
@@ -7,6 +8,7 @@ import msgpack
 import pytest
 
 from highwater_server.settings import Limits
+from highwater_server.web.rates import Allowance
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, until, wire_to
 
@@ -68,6 +70,23 @@ async def test_refusals_are_limited_but_never_at_a_good_requests_cost(tmp_path):
         assert [(await wire.get("/nowhere")).status for _ in range(4)] == [404, 404, 404, 429]
         assert (await wire.move(duel)).status == 200
         assert (await wire.create()).status == 201
+
+
+async def test_requests_in_a_game_without_turns_are_slowed_but_never_refused(server, wire):
+    allowance = server.site.rates.unprompted = Allowance(server.clock, 1, 1000, "actions")
+    hasty, other = [await wire.create("pet", name="owner") for _ in range(2)]
+
+    def feed(pet):
+        body = {"action": {"do": "buy", "food": 1}}
+        return wire.post(f"/v1/rooms/{pet['id']}/actions", body, token=pet["token"])
+
+    await feed(hasty)
+    waiting = asyncio.create_task(feed(hasty))
+    await until(lambda: allowance.wait_ms((hasty["id"], 0)) == 2000)
+    assert (await feed(other)).status == 200
+    assert (await wire.state(hasty["id"]))["game"]["fullness"] == 80
+    await server.advance(1000)
+    assert (await waiting)["seq"] == 2
 
 
 async def test_guessing_a_transfer_code_is_cut_off(wire):

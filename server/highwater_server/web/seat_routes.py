@@ -1,6 +1,7 @@
 """Taking, using, moving and leaving seats."""
 
 import asyncio
+import math
 import re
 
 import segno
@@ -10,6 +11,7 @@ from highwater_protocol import rest
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
 from highwater_protocol.values import check_line
 from highwater_server import credentials
+from highwater_server.clock import wait_for_news
 from highwater_server.rooms.attendance import dismiss_player, pause_for_absence
 from highwater_server.rooms.room import Room
 from highwater_server.web.call import Call, needs_token
@@ -75,8 +77,19 @@ async def act(call: Call, body: rest.NewAction) -> rest.Applied:
     illegal_action. A refused action does not use up its id.
     """
     async with call.room() as room:
+        if room.table.setup.timing != "turns":
+            await _slow_down(call, (room.id, call.seat(room)))
         earlier_seq = room.act(call.seat(room), body.action, body.id, body.if_seq)
         return rest.Applied(earlier_seq or room.table.progress.seq, earlier_seq is not None)
+
+
+async def _slow_down(call: Call, seat: tuple[str, int]) -> None:
+    """Past its allowance, a seat's actions wait in line. Nothing is refused for that."""
+    allowance, clock = call.site.rates.unprompted, call.site.hub.clock
+    wait_ms = allowance.wait_ms(seat)
+    allowance.charge(seat)
+    if wait_ms:
+        await wait_for_news(clock, asyncio.Event(), clock.now() + math.ceil(wait_ms))
 
 
 @routes.add(
