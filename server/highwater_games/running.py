@@ -1,5 +1,6 @@
 """Starting, storing and observing any game."""
 
+import functools
 from typing import Any, TypeAlias
 
 import attrs
@@ -33,12 +34,20 @@ def shown_options(game: AnyGame) -> Map:
 
 def changes_rules(game: AnyGame, asked: Map) -> bool:
     """Whether the options that were asked for make this something other than the usual game."""
-    chosen, usual = read_options(type(game), asked), game.options_type()
+    kind = type(game)
+    chosen, defaults = read_options(kind, asked), kind.options_type()
     return any(
-        getattr(chosen, field.name) != getattr(usual, field.name)
-        for field in fields_of(game.options_type)
+        getattr(chosen, field.name) != getattr(defaults, field.name)
+        and getattr(chosen, field.name) != getattr(_usual_options(kind), field.name)
+        for field in fields_of(kind.options_type)
         if not spec_of(field).cosmetic
     )
+
+
+@functools.cache
+def _usual_options(kind: type[AnyGame]) -> Any:
+    """The defaults as `start` resolves them, such as a number of obstacles for None."""
+    return start(kind, {}, 0).options
 
 
 def freeze(game: AnyGame) -> Map:

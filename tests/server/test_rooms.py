@@ -6,6 +6,7 @@ import json
 import msgpack
 import pytest
 
+from highwater_games.registry import game_names
 from highwater_protocol.ops import apply_ops
 from tests.support.wire import SMALL, until
 
@@ -30,11 +31,20 @@ async def test_a_new_room_waits_for_its_seats(wire):
     assert (room["seq"], room["custom"], room["options"]["obstacles"]) == (0, False, 150)
 
 
-@pytest.mark.parametrize("fields", [{"seed": 0}, {"options": SMALL}])
+@pytest.mark.parametrize(
+    "fields", [{"seed": 0}, {"options": SMALL}, {"options": {"obstacles": 151}}]
+)
 async def test_a_chosen_seed_or_rule_makes_a_room_custom(wire, fields):
     made = await wire.create(**fields)
     assert "token" not in made.body
     assert (await wire.get(f"/v1/rooms/{made['id']}"))["custom"]
+
+
+@pytest.mark.parametrize("game", game_names())
+async def test_spelling_out_the_usual_options_does_not(wire, game):
+    usual = await wire.get(f"/v1/rooms/{(await wire.create(game))['id']}")
+    spelt_out = await wire.create(game, options=usual["options"])
+    assert (await wire.get(f"/v1/rooms/{spelt_out['id']}"))["custom"] is False
 
 
 @pytest.mark.parametrize(
