@@ -68,8 +68,7 @@ def test_searching_the_model_outlives_greed():
     assert games[0].result.scores > games[1].result.scores
 
 
-def test_the_pet_sitter_keeps_a_pet_fed(monkeypatch):
-    monkeypatch.setattr("highwater.bots.offline.MAX_ROUNDS", 400)
+def test_the_pet_sitter_keeps_a_pet_fed():
     played = play_game(EXAMPLES / "bots" / "pet_sitter.py", game="pet", record=True)
     replay = read_replay(played.replay)
     pet = replay.state_at(len(replay.steps))["game"]

@@ -20,7 +20,9 @@ from highwater_protocol.rest import ClockSetting
 from highwater_protocol.values import Map, printable
 
 MAX_ROUNDS = 10_000
-"""A game without turns may have no end, as a pet has none. Its bots are asked this often."""
+"""A game without turns may have no end. Its bots are asked this often."""
+MAX_LASTING_ROUNDS = 500
+"""A lasting game never ends, so each one takes them all. A pet left alone starves in half."""
 
 
 @attrs.frozen
@@ -60,7 +62,7 @@ def play_game(
         if not any(seat.fault for seat in seats):
             _play(referee, seats)
     if referee.rules.result is None:
-        referee.end(_cut_short(referee.rules.scores(), seats))
+        referee.end(_cut_short(referee, seats))
     assert referee.rules.result is not None
     return Played(
         seed,
@@ -113,8 +115,8 @@ class _Seat:
 
 
 def _play(referee: Referee, seats: Sequence[_Seat]) -> None:
-    rules, rounds = referee.rules, 0
-    while rules.result is None and rounds < MAX_ROUNDS:
+    rules, rounds, most = referee.rules, 0, _most_rounds(referee)
+    while rules.result is None and rounds < most:
         in_turns, waiting = rules.turn is not None, True
         for seat in seats if rules.turn is None else [seats[rules.turn]]:
             waiting &= seat.play() is None
@@ -125,10 +127,16 @@ def _play(referee: Referee, seats: Sequence[_Seat]) -> None:
             rounds += 1
 
 
-def _cut_short(scores: list[int], seats: Sequence[_Seat]) -> Result:
+def _most_rounds(referee: Referee) -> int:
+    return MAX_LASTING_ROUNDS if referee.traits.timing == "lasting" else MAX_ROUNDS
+
+
+def _cut_short(referee: Referee, seats: Sequence[_Seat]) -> Result:
+    scores = referee.rules.scores()
     failed = [(seat.player.name, seat.fault) for seat in seats if seat.fault]
     if not failed:
-        return Result.undecided("move_limit", f"Stopped after {MAX_ROUNDS:,} moves.", scores)
+        text = f"Stopped after {_most_rounds(referee):,} moves."
+        return Result.undecided("move_limit", text, scores)
     reason = "timeout" if failed[0][1].kind == "timeout" else "forfeit"
     text = printable("; ".join(f"{name} {fault.message}" for name, fault in failed))
     return Result(reason, f"{text}.", scores, ["loss" if seat.fault else "win" for seat in seats])

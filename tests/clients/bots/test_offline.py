@@ -78,9 +78,16 @@ def test_the_wrong_number_of_bots_is_refused():
         play_game("greedy", "greedy", game="pacman-solo")
 
 
+def test_a_pet_is_kept_for_long_enough_to_starve_and_no_longer():
+    causes = []
+    played = play_game(lambda turn: causes.append(turn.state["game"]["cause"]), game="pet")
+    assert (played.result.reason, played.moves, causes[-1]) == ("move_limit", (500,), "starved")
+
+
 @pytest.mark.parametrize("game", ["pacman-solo", "pacman-arcade", "milhouse", "pet"])
 def test_a_replay_shows_the_states_that_the_bot_saw(game, monkeypatch):
     monkeypatch.setattr("highwater.bots.offline.MAX_ROUNDS", 40)
+    monkeypatch.setattr("highwater.bots.offline.MAX_LASTING_ROUNDS", 40)
     seen = []
 
     def move(turn):
