@@ -39,6 +39,15 @@ async def test_play_starts_at_once_and_nobody_is_waited_for(client):
     assert [view.state[key] for key in ("status", "turn", "legal")] == ["playing", None, None]
 
 
+async def test_a_pet_made_without_a_name_is_born_when_its_owner_sits(server, client):
+    room = await client.create_room("pet")
+    await server.advance(5 * HOUR)
+    assert (await client.room(room.id)).state["status"] == "waiting"
+    owner = await client.join(room.id, "owner")
+    state = (await client.room(room.id)).state
+    assert (owner.seat, state["status"], state["game"]["age_h"]) == (0, "playing", 0)
+
+
 async def test_two_carers_who_act_at_the_same_moment_each_get_an_answer(client):
     room = await adopt(client, carers=2)
     first, second = await add_carer(client, room), await add_carer(client, room)
