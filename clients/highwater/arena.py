@@ -1,7 +1,7 @@
 """`ArenaClient`: a `Client` with an account, for the ladder and hosted tournaments."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from typing import Any, TypeVar
 
 from highwater.client import Client
@@ -92,7 +92,7 @@ class ArenaClient(Client):
     async def delete_tournament(self, tournament: str) -> None:
         await self._http.request("DELETE", _path(tournament), token=self.key)
 
-    async def arranged_games(self, tournament: str | None = None) -> AsyncIterator[str]:
+    async def arranged_games(self, tournament: str | None = None) -> AsyncGenerator[str, None]:
         """The id of each room to play in: on the ladder for ever, or in a tournament to its end.
 
         Finish one game before asking for the next. It waits out a server that is down.

@@ -1,5 +1,6 @@
 """A server together with what this user holds on it."""
 
+import hashlib
 from typing import Any
 
 import attrs
@@ -29,6 +30,30 @@ class Server:
     ) -> list[Ticket]:
         """The most recently used first."""
         return self.keyring.tickets(self.key, room=room, game=game, holder=holder)
+
+    def account_setting(self, kind: str, name: str = "") -> str:
+        """Where the keyring has this server's signed-in `account`, or the `key` of a name."""
+        owner = ascii((self.key, name.strip().casefold()))
+        return f"{kind}-{hashlib.sha256(owner.encode()).hexdigest()[:16]}"
+
+    @property
+    def account_key(self) -> str | None:
+        """The key of whoever is signed in."""
+        name = self.keyring.setting(self.account_setting("account"), "")
+        return self.keyring.setting(self.account_setting("key", name), "") or None
+
+    async def account_ticket(self, room: str) -> Ticket | None:
+        """The signed-in account's seat in a room, if it has one. The key stands for its token."""
+        if (key := self.account_key) is None:
+            return None
+        try:
+            me = await self.client.me(room, key)
+        except Refusal as refusal:
+            if refusal.code != Code.BAD_TOKEN:
+                raise
+            return None
+        view = await self.client.room(room)
+        return Ticket(self.key, view.id, view.game, me.seat, key)
 
     async def honours(self, ticket: Ticket) -> bool:
         """Whether a ticket still has its seat. One that has lost it is forgotten."""

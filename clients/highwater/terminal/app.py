@@ -12,9 +12,11 @@ from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES
 
 from highwater.known_server import Server
+from highwater.terminal import arranged
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, open_visit
 from highwater.terminal.screens.room import Problem, RoomScreen
+from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.theme import THEME
 from highwater.terminal.visits import Keepsakes, Visit, find_game
 from highwater_protocol.errors import Code, Refusal
@@ -67,9 +69,12 @@ class HighwaterApp(App[None]):
                 about = await server.client.room(visit.room)
                 game = await find_game(server, about.game)
                 async with open_visit(server, visit) as room:
-                    screen = RoomScreen(room, game, about.url, keepsakes or Keepsakes())
+                    screen = RoomScreen(room, game, about, keepsakes or Keepsakes())
                     self._last_room = room
                     visit = await self.push_screen_wait(screen)
+                event = screen.event_to_go_on_with
+                if visit is None and event and await arranged.goes_on(server, event):
+                    visit = await self.push_screen_wait(WaitingDialog(server, event))
         finally:
             if self.is_running and self.screen_stack[-1:] == [backdrop]:
                 self.pop_screen()

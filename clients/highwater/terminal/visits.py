@@ -9,6 +9,7 @@ import attrs
 from highwater.keyring import Ticket
 from highwater.known_server import Server
 from highwater_protocol.errors import bad_request
+from highwater_protocol.game_names import full_name
 from highwater_protocol.rest import GameInfo
 from highwater_protocol.values import Map, printable, quoted
 
@@ -57,16 +58,8 @@ def usual_name(server: Server) -> str:
 
 
 async def find_game(server: Server, name: str) -> GameInfo:
-    """`duel` is enough for `pacman-duel`."""
-    games = await server.client.games()
-    wanted = name.lower()
-    found = [game for game in games if game.name == wanted] or [
-        game for game in games if game.name.endswith(f"-{wanted}")
-    ]
-    if len(found) != 1:
-        names = ", ".join(game.name for game in games)
-        raise bad_request(f"the game must be one of {names}, not {quoted(name)}")
-    return found[0]
+    games = {game.name: game for game in await server.client.games()}
+    return games[full_name(name, list(games))]
 
 
 async def begin(server: Server, recipe: Recipe) -> Visit:
@@ -117,13 +110,18 @@ async def come_back(server: Server, room: str, name: str | None = None) -> Visit
     """The visit that resumes the user's seat, or None if they should take a new one.
 
     A seat that is in use, or that has another name, is left alone while the room waits for a
-    player: that is somebody at a second terminal of the same machine.
+    player: that is somebody at a second terminal of the same machine. So is an account's seat that
+    is in use, because their bot may be playing in it.
     """
     tickets = [ticket for ticket in server.tickets(room=room) if await server.honours(ticket)]
-    if not tickets:
+    by_account = None if tickets else await server.account_ticket(room)
+    if not (tickets or by_account):
         return None
     async with server.client.connect(room) as live:
         seats, online, waiting = live.state["seats"], live.online, live.state["status"] == "waiting"
+
+    if by_account:
+        return None if online[by_account.seat or 0] else Visit(room, (by_account,))
 
     def is_someone_else(ticket: Ticket) -> bool:
         seat = ticket.seat or 0

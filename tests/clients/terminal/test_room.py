@@ -74,10 +74,14 @@ async def test_an_expired_room_gives_a_sentence_and_no_retries(server, known):
     assert "room" in problem
 
 
-async def test_a_room_that_is_deleted_while_watched_says_so_and_stops_trying(known):
+async def test_a_room_that_is_deleted_while_watched_says_so_and_stops_trying(server, known):
     made = await known.client.create_room("pacman-solo", name="left")
     async with visiting(known, Visit(made.id)) as screen:
-        await screen.sees("1 watching")
+        await screen.sees("online")
+        assert "watching  ●" not in screen.text
+        async with known.client.connect(made.id):
+            await server.advance(1000)
+            await screen.sees("1 watching")
         await known.client.delete_room(made.id, made.host_token)
         await screen.sees("closed")
         assert screen.room.live.failure.code == "no_such_room"

@@ -12,23 +12,28 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
+from highwater.arena import split_tournament
 from highwater.client import split_invite
 from highwater.known_server import Server
-from highwater.terminal import lobby
+from highwater.terminal import arranged, lobby
 from highwater.terminal.games.view import attempt
 from highwater.terminal.screens.dialogs import Choice, FormDialog, Menu, text_field
 from highwater.terminal.screens.help import HelpDialog
 from highwater.terminal.screens.room_dialogs import arrive, setup_dialog
+from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.visits import Visit, come_back, watching
 from highwater.terminal.widgets.banner import banner
 from highwater.terminal.widgets.form import Form
 from highwater.terminal.widgets.title_bar import Line, TitleBar
 from highwater.terminal.wording import sentence
-from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.rest import GameInfo
 from highwater_protocol.values import Map, printable
 
 _REFRESH_S = 3
+_SLOW_S = 2
+_STILL_TRYING = "Cannot reach the server. Still trying…"
+_NOT_HERE = Code.NO_SUCH_ROOM, Code.NOT_FOUND
 _HELP = (
     "Pick a game to make a room, or pick a room to join or watch it. Move with the arrows, WASD "
     "or hjkl. Your seats are remembered, so you can leave a room and come back to it.\n\n"
@@ -83,7 +88,10 @@ class HomeScreen(Screen[None]):
         Binding("right", "app.focus_next", "Next list", priority=True),
         Binding("l,d", "app.focus_next", show=False),
         Binding("left,h,a", "app.focus_previous", show=False, priority=True),
-        Binding("c", "code", "Join by code"),
+        Binding(
+            "c", "code", "Join by code", tooltip="Open a room, or sign up by a tournament's link"
+        ),
+        Binding("r", "rated", "Rated duel", tooltip="Play on the ladder, after `highwater login`"),
         Binding("v", "watch", "Watch", tooltip="Watch the highlighted room"),
         Binding("question_mark,f1", "help", "Help"),
         Binding("q", "dismiss", "Quit"),
@@ -129,6 +137,8 @@ class HomeScreen(Screen[None]):
 
     async def _load(self) -> None:
         trouble = ""
+        # A request waits out a restart, and the lists must not pass for current meanwhile.
+        slow = self.set_timer(_SLOW_S, lambda: self._report(_STILL_TRYING))
         try:
             own, others = await lobby.own_rooms(self._server), await lobby.open_rooms(self._server)
             titles = {game.name: game.title for game in self._games}
@@ -137,9 +147,13 @@ class HomeScreen(Screen[None]):
             self.lobby.show([entry for entry in others if entry.room not in mine], titles)
         except Refusal as refusal:
             trouble = sentence(refusal)
+        slow.stop()
+        self._report(trouble)
+        self._is_loading = False
+
+    def _report(self, trouble: str) -> None:
         self.trouble.say(trouble, layout=True)
         self.trouble.display = bool(trouble)
-        self._is_loading = False
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_list is self._game_list:
@@ -162,6 +176,9 @@ class HomeScreen(Screen[None]):
     def action_code(self) -> None:
         self._go(self._ask_for_code)
 
+    def action_rated(self) -> None:
+        self._go(lambda: self.app.push_screen_wait(WaitingDialog(self._server, arranged.LADDER)))
+
     def action_help(self) -> None:
         self.app.push_screen(HelpDialog(_HELP, self.active_bindings))
 
@@ -176,19 +193,27 @@ class HomeScreen(Screen[None]):
         return await self.app.push_screen_wait(setup_dialog(self._server, game))
 
     async def _ask_for_code(self) -> Visit | None:
-        async def find(values: Map) -> str:
-            linked, room = split_invite(values.get("room", ""))
+        server = self._server
+
+        async def find(values: Map) -> Callable[[], Awaitable[Visit | None]]:
+            typed = values.get("room", "")
+            is_tournament = "/t/" in typed
+            linked, code = (split_tournament if is_tournament else split_invite)(typed)
             try:
-                return (await self._server.client.room(room)).id
-            except Refusal:
-                if linked in (None, self._server.client.server):
+                if is_tournament:
+                    waiting = WaitingDialog(server, await arranged.sign_up(server, code))
+                    return lambda: self.app.push_screen_wait(waiting)
+                room = (await server.client.room(code)).id
+                return lambda: arrive(self.app, server, room)
+            except Refusal as refusal:
+                if linked in (None, server.client.server) or refusal.code not in _NOT_HERE:
                     raise
-                advice = f"That room is on another server. Run: highwater join {values['room']}"
-                raise bad_request(advice) from None
+                command = f"--server {linked}" if is_tournament else f"join {typed}"
+                raise bad_request(f"That is on another server. Run: highwater {command}") from None
 
         form = Form({"properties": {"room": text_field("Code or link")}})
-        room = await self.app.push_screen_wait(FormDialog("Join a room", "Find", [form], find))
-        return None if room is None else await arrive(self.app, self._server, room)
+        enter = await self.app.push_screen_wait(FormDialog("Join a room", "Find", [form], find))
+        return None if enter is None else await enter()
 
     def _go(self, prepare: Callable[[], Awaitable[Visit | None]]) -> None:
         async def go() -> None:

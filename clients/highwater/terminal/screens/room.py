@@ -21,12 +21,13 @@ from highwater.terminal.visits import Keepsakes, Visit, has_free_seat
 from highwater.terminal.wording import CLOSING_CODES, reach_of, rematch_offer, sentence
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
-from highwater_protocol.rest import GameInfo
+from highwater_protocol.rest import GameInfo, RoomView
 from highwater_protocol.values import Map, printable
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1000)
 _MAX_CHAT_LENGTH = 500
 _GOODBYE_S = 5
+_LINGER_S = 6  # after an arranged game, since the next one's first move is on a clock
 _RECORDS: dict[Record, str] = {
     "board": "The position, to continue later",
     "start": "The starting board",
@@ -56,15 +57,22 @@ class RoomScreen(GameScreen):
 
     room: OnlineRoom
 
-    def __init__(self, room: OnlineRoom, game: GameInfo, url: str, keepsakes: Keepsakes) -> None:
+    def __init__(
+        self, room: OnlineRoom, game: GameInfo, about: RoomView, keepsakes: Keepsakes
+    ) -> None:
         super().__init__(room, game.title)
-        self._game, self._url, self._keepsakes = game, url, keepsakes
+        self._game, self._url, self._keepsakes = game, about.url, keepsakes
+        self._event = about.event if room.seats and about.state["result"] is None else None
         self._chat = Input(
             placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
         )
         self._offered: frozenset[str] = frozenset()
         self._is_leaving = False
-        self._chat_shown: list[Map] = []
+
+    @property
+    def event_to_go_on_with(self) -> str | None:
+        """The ladder or tournament whose game the user has played to its end here."""
+        return self._event if self.room.state["status"] == "finished" else None
 
     def compose_controls(self) -> ComposeResult:
         yield self._chat
@@ -74,7 +82,7 @@ class RoomScreen(GameScreen):
             self.notify(printable(warning), severity="warning", markup=False, timeout=8)
         if self.room.state["status"] == "waiting":
             self.feed.notice = reach_of(self._url)
-        self._catch_up_on_chat()
+        self.feed.catch_up_on_chat(self.room.live.chat)
 
     def on_screen_suspend(self) -> None:
         self._pause_for_player()
@@ -96,11 +104,11 @@ class RoomScreen(GameScreen):
     def updated(self, update: Update) -> None:
         match update:
             case wire.Chat():
-                self._catch_up_on_chat()
+                self.feed.catch_up_on_chat(self.room.live.chat)
                 if not self.query_one("#panel").display and update.seat not in self.room.seats:
                     self.notify(printable(f"{update.name}: {update.text}"), markup=False)
             case wire.Snapshot():
-                self._catch_up_on_chat()
+                self.feed.catch_up_on_chat(self.room.live.chat)
             case wire.Error() if update.code not in CLOSING_CODES:
                 self.notify(sentence(update.refusal()), severity="error", markup=False)
             case wire.Diff() if any(event["kind"] == "end" for event in update.events or ()):
@@ -113,6 +121,8 @@ class RoomScreen(GameScreen):
             self.feed.notice = ""
         super().draw(events)
         if (offered := self._possible_actions()) != self._offered:
+            if self.event_to_go_on_with:
+                self.set_timer(_LINGER_S, self.action_done)
             self._offered = offered
             self.refresh_bindings()
         self._follow_next()
@@ -138,7 +148,8 @@ class RoomScreen(GameScreen):
             return f"Waiting for a player: {self._url}"
         if state["paused"] and self.check_action("pause", ()):
             return "Paused. Space resumes"
-        return f"{super().status_text()} {rematch_offer(self.room)}".rstrip()
+        then = "Enter continues." if self.event_to_go_on_with else rematch_offer(self.room)
+        return f"{super().status_text()} {then}".rstrip()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         conditions = self._conditions()
@@ -155,10 +166,10 @@ class RoomScreen(GameScreen):
         can_pause = status == "playing" and room.control_token
         return {
             "sit": has_free_seat(room.state) and not room.seats,
-            "rematch": is_finished and room.seats,
+            "rematch": is_finished and room.seats and not self._event,
             "done": is_finished,
             "share": status == "waiting" and len(room.seats) == 1,
-            "same_seed": is_finished,
+            "same_seed": is_finished and not self._event,
             "pause": can_pause,
             "step": can_pause and room.timing == "simulation",
             "speed": can_pause and room.timing == "simulation",
@@ -277,16 +288,6 @@ class RoomScreen(GameScreen):
         self.view.focus()
         self.remove_class("-chatting")
         self.view.show(())
-
-    def _catch_up_on_chat(self) -> None:
-        lines, shown = self.room.live.chat, self._chat_shown
-        keys = [(line["seat"], line["name"], line["text"]) for line in lines]
-        seen = [(line["seat"], line["name"], line["text"]) for line in shown]
-        # The longest end of what was shown that begins the room's recent lines.
-        overlap = next(n for n in range(len(seen), -1, -1) if seen[len(seen) - n :] == keys[:n])
-        for key in keys[overlap:]:
-            self.feed.said(*key)
-        self._chat_shown = lines
 
     def _follow_next(self) -> None:
         if self.is_active and (visit := self.room.next_visit()):

@@ -13,7 +13,7 @@ from highwater.terminal.games.view import GameView
 from highwater.terminal.room import Room
 from highwater.terminal.theme import seat_colour
 from highwater_protocol.rest import ClockReading
-from highwater_protocol.values import printable
+from highwater_protocol.values import Map, printable
 
 FEED_LINES = 100
 _LOW_BANK_MS = 20_000
@@ -80,14 +80,21 @@ class Feed(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.entries: deque[Text] = deque(maxlen=FEED_LINES)
+        self._chat: list[tuple[int, str, str]] = []
         self._wrapped: list[Strip] | None = None
 
     def note(self, text: str) -> None:
         self._add(Text.assemble((printable(text), "dim")))
 
-    def said(self, seat: int, name: str, text: str) -> None:
-        speaker = f"{printable(name)}: ", f"bold {seat_colour(seat)}"
-        self._add(Text.assemble(speaker, printable(text)))
+    def catch_up_on_chat(self, recent: list[Map]) -> None:
+        """Add those of a room's recent lines that are not here yet."""
+        lines, seen = [(line["seat"], line["name"], line["text"]) for line in recent], self._chat
+        # The longest end of what was shown that begins the recent lines.
+        overlap = next(n for n in range(len(seen), -1, -1) if seen[len(seen) - n :] == lines[:n])
+        for seat, name, text in lines[overlap:]:
+            speaker = f"{printable(name)}: ", f"bold {seat_colour(seat)}"
+            self._add(Text.assemble(speaker, printable(text)))
+        self._chat = lines
 
     def clear(self) -> None:
         self.entries.clear()

@@ -1,0 +1,41 @@
+"""The games that a server arranges for the signed-in account: on the ladder or in a tournament."""
+
+import contextlib
+
+from highwater.arena import ArenaClient
+from highwater.known_server import Server
+from highwater.terminal.visits import Visit
+from highwater_protocol.errors import Code, Refusal
+
+LADDER = "ladder"
+"""The `event` of a rated game. Any other is a tournament's id."""
+
+
+def _account(server: Server) -> ArenaClient:
+    if server.account_key is None:
+        raise Refusal(Code.BAD_TOKEN, "This needs an account: run `highwater login NAME` first.")
+    return ArenaClient(server.client.server, server.account_key)
+
+
+async def sign_up(server: Server, tournament: str) -> str:
+    """Returns the tournament's id. Somebody who is in it already may do this again."""
+    async with _account(server) as client:
+        return (await client.enter(tournament)).id
+
+
+async def next_game(server: Server, event: str) -> Visit | None:
+    """Wait for the next game. None means that the tournament has no more for this player."""
+    async with _account(server) as client:
+        games = client.arranged_games(None if event == LADDER else event)
+        async with contextlib.aclosing(games):
+            room = await anext(games, None)
+    ticket = room and await server.account_ticket(room)
+    return Visit(ticket.room, (ticket,)) if ticket else None
+
+
+async def goes_on(server: Server, event: str) -> bool:
+    """After a game. On the ladder only the return game follows: queuing is the player's choice."""
+    if server.account_key is None or event != LADDER:
+        return server.account_key is not None
+    async with _account(server) as client:
+        return any(seat.event == LADDER for seat in await client.seats())

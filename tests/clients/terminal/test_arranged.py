@@ -1,0 +1,84 @@
+import asyncio
+from functools import partial
+
+import pytest
+
+from highwater import ArenaClient
+from highwater.cli.accounts import Desk
+from highwater.terminal import journeys
+from highwater.terminal.visits import come_back
+from tests.support.arena import TINY, accounts, next_game, resign
+from tests.support.terminal import known_server, terminal
+
+
+@pytest.fixture
+async def known(live_server, tmp_path):
+    async with known_server(live_server.url, tmp_path / "config") as found:
+        yield found
+
+
+@pytest.fixture
+async def person(known):
+    """Signed in, as `highwater login` leaves them."""
+    async with ArenaClient(known.client.server) as client:
+        desk = Desk(known, client)
+        await desk.become("person", bot=False, code=None)
+        desk.sign_in("person")
+        yield client
+
+
+@pytest.fixture
+async def other(live_server):
+    async with accounts(live_server.url, "other") as (client,):
+        yield client
+
+
+async def win_both_games(screen, other, tournament=None):
+    for game in range(2):
+        room = await next_game(other, tournament)
+        await screen.sees(room, "Resign")
+        await resign(other, room)
+        await screen.sees("You win!", "Enter continues")
+        if tournament is None and game == 0:
+            await next_game(other)  # the return game is made just after the ending is told
+        await screen.press("enter")
+
+
+async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
+    async with terminal(partial(journeys.home, known)) as screen:
+        await screen.sees("Rated duel")
+        await screen.press("r")
+        await screen.sees("Looking for an opponent")
+        await win_both_games(screen, other)
+        await screen.sees("Your rooms")
+        assert "Looking" not in screen.text
+
+
+async def test_a_person_signs_up_by_link_and_is_led_through_a_tournament(known, person, other):
+    cup = await other.create_tournament("Cup", format="knockout", options=TINY)
+    await other.enter(cup.id)
+    async with terminal(partial(journeys.home, known)) as screen:
+        await screen.sees("Lobby")
+        await screen.press("c")
+        await screen.fill("room", cup.url)
+        await screen.press("enter")
+        await screen.sees("You are in")
+        await other.start_tournament(cup.id)
+        await win_both_games(screen, other, cup.id)
+        await screen.sees("no more games")
+
+
+async def test_joining_finds_the_accounts_seat_unless_its_bot_is_in_it(known, person, other):
+    room, _ = await asyncio.gather(next_game(person), next_game(other))
+    [ticket] = (await come_back(known, room)).tickets
+    async with known.client.connect(room, ticket.token) as live:
+        assert live.state["seats"][live.seat]["name"] == "person"
+        assert await come_back(known, room) is None
+    assert await come_back(known, (await known.client.create_room("pacman-duel")).id) is None
+
+
+async def test_the_ladder_says_how_to_get_an_account(known):
+    async with terminal(partial(journeys.home, known)) as screen:
+        await screen.sees("Lobby")
+        await screen.press("r")
+        await screen.sees("highwater login NAME")
