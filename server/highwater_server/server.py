@@ -69,6 +69,8 @@ async def serving(
         except StoreError as error:
             raise CannotServe(str(error)) from None
         stack.push_async_callback(store.close)
+        for name in game_names():
+            describe_game(name)  # import each game now, while no player's clock is running
         clock = clock or MonotonicClock()
         clock.resume_from(store.opened_at)
         hub = Hub(store, clock, settings.limits)
@@ -90,8 +92,6 @@ async def serving(
         stack.callback(arena.close)
         stack.push_async_callback(hub.close)
         stack.callback(Periodic(clock, 60_000, rates.forget_repaid).cancel)
-        for name in game_names():
-            describe_game(name)  # import each game now, not in the middle of someone's move
         try:
             await arena.open()
         except StoreError as error:

@@ -104,3 +104,11 @@ async def test_a_room_comes_back_into_memory_as_it_left(server, wire):
     assert server.hub.rooms == {}
     assert (await wire.get(duel.path)).body == before.body
     assert (await wire.get(f"{duel.path}/me", token=duel.tokens[0]))["last_id"] == 1
+
+
+async def test_the_time_that_a_restart_takes_to_import_games_is_nobodys(server, wire, monkeypatch):
+    duel = await begun(wire)
+    monkeypatch.setattr("highwater_server.server.describe_game", lambda _: server.clock.jump(1000))
+    await server.restart()
+    clock = (await wire.get(duel.path))["clock"]
+    assert (clock["running"], clock["elapsed_ms"]) == (True, 0)
