@@ -14,18 +14,21 @@ _HEADINGS = ("won", "drew", "lost", "share", "95% interval", "mean score", "ms a
 def print_summary(tally: Tally) -> None:
     match, console = tally.match, Console(highlight=False, markup=False, emoji=False)
     table = Table("bot", box=None, pad_edge=False, header_style="dim")
-    for heading in _HEADINGS:
+    # Nobody wins or loses with a pet, and a share of 0% would say otherwise.
+    is_decided = any(outcome for record in tally.records for outcome in record.outcomes)
+    shown = slice(0 if is_decided else _HEADINGS.index("mean score"), None)
+    for heading in _HEADINGS[shown]:
         table.add_column(heading, justify="right", no_wrap=True)
     for record in tally.records:
         share = record.share()
-        table.add_row(
-            Text(printable(record.name), "bold", overflow="fold"),
+        figures = (
             *(f"{record.outcomes[outcome]:,}" for outcome in ("win", "draw", "loss")),
             f"{share.value:.1%}",
             f"{share.low:.1%} to {share.high:.1%}",
             f"{statistics.mean(record.scores).value:,.0f}",
             f"{record.ms_per_move:.2f}",
         )
+        table.add_row(Text(printable(record.name), "bold", overflow="fold"), *figures[shown])
     games = "1 game" if tally.games == 1 else f"{tally.games:,} games"
     console.print(printable(f"{games} of {match.game}, --seed {match.seed}"), end="\n\n")
     console.print(table)

@@ -55,6 +55,12 @@ def test_only_the_chosen_replays_are_kept(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["game-02.jsonl", "game-10.jsonl"]
 
 
+def test_a_game_that_nobody_can_win_is_summed_up_by_its_score():
+    lines = highwater("match", "expert", "--game", "pet", "--games", 1).stdout.splitlines()
+    assert lines[2].split() == ["bot", "mean", "score", "ms", "a", "move"]
+    assert int(lines[3].split()[1]) > 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
