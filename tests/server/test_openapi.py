@@ -15,6 +15,7 @@ from schemathesis.specs.openapi import checks
 
 from highwater_games.registry import game_names
 from highwater_server.web.server_routes import all_routes
+from tests.support.admin import ADMIN
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, wire_to
 
@@ -69,19 +70,24 @@ async def _sensible_bodies(wire, token, names):
         "claim_seat": [{"code": offer["code"]}],
         "register": [{"name": "third"}],
         "create_tournament": [{"name": "shield"}],
+        "admin_close_room": [{"reason": "the lesson is over"}],
+        "admin_remove_player": [{"name": "left"}],
+        "admin_make_account": [{"name": "third"}],
     }
 
 
 @pytest.mark.parametrize("route", all_routes(), ids=lambda route: route.handler.__name__)
 async def test_a_route_never_fails_and_answers_as_documented(tmp_path, route):
     async with (
-        LocalServer(tmp_path, ManualClock(), rate_limits=False) as server,
+        LocalServer(tmp_path, ManualClock(), rate_limits=False, admin_token=ADMIN) as server,
         wire_to(server.url) as wire,
     ):
         document = (await wire.get("/v1/openapi.json")).body
         operation = schemathesis.openapi.from_dict(document)[route.path][route.method]
         callers = await _callers(wire)
         bodies = (await _sensible_bodies(wire, *callers[0])).get(route.handler.__name__, [])
+        if route.path.startswith("/v1/admin/"):
+            callers = [(ADMIN, names) for _, names in callers]
         exploring = asyncio.create_task(
             asyncio.to_thread(_explore, operation, server.url, callers, bodies)
         )

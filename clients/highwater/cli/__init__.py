@@ -19,6 +19,7 @@ _COMMANDS = {
     "pet": ("pet", "Go back to your pets, or adopt one."),
     "replay": ("replay", "Play a replay file."),
     "serve": ("serve", "Host rooms for browsers, terminals and bots."),
+    "admin": ("admin", "Manage a server's rooms and accounts, and back it up."),
     "bot": ("bot", "Let a bot play in a room, on the ladder or in a tournament."),
     "match": ("match", "Play bots against each other, offline."),
     "tournament": ("tournament", "Run a tournament, for a folder of bots or on a server."),

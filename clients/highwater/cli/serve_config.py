@@ -53,19 +53,19 @@ class _Given(NamedTuple):
     rank: int
 
 
-def settings_options(*names: str) -> Callable[[F], F]:
-    """Give a command `--config`, and the flags of these settings, or else of all."""
+def settings_options(**helps: str) -> Callable[[F], F]:
+    """Give a command `--config`, and the flags of these settings with this help, or else all."""
 
     def decorate(command: F) -> F:
         for option in reversed(OPTIONS):
-            if option.name in names or not names:
+            if option.name in helps or not helps:
                 command = click.option(
                     option.flag,
                     is_flag=option.kind == "switch",
                     multiple=option.kind in ("texts", "limits"),
                     default=None,
                     metavar=option.metavar,
-                    help=option.help,
+                    help=helps.get(option.name, option.help),
                 )(command)
         return click.option("--config", metavar="FILE", help="Read settings from TOML.")(command)
 

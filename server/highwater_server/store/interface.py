@@ -1,5 +1,6 @@
 """What the server needs from a database. A store does not look inside the bytes it is given."""
 
+from pathlib import Path
 from typing import Protocol, TypeAlias
 
 import attrs
@@ -100,6 +101,19 @@ class StoredRoom:
     """Since when nobody could play, if the room's node went and service time ran on."""
 
 
+@attrs.frozen
+class RoomFilter:
+    """Each field is named like the one of `Record` that it must equal. None allows any."""
+
+    id: str | None = None
+    game: str | None = None
+    status: str | None = None
+    listed: bool | None = None
+
+    def chosen(self) -> dict[str, object]:
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
+
+
 class Store(Protocol):
     """Every method may raise `StoreError`.
 
@@ -142,5 +156,13 @@ class Store(Protocol):
 
     async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
         """Keys and documents from `first` to just below `end`, compared as bytes, highest first."""
+
+    async def all_rooms(
+        self, wanted: RoomFilter, before: int | None, limit: int
+    ) -> list[tuple[int, bool, bytes]]:
+        """Like `lobby`, with the unlisted rooms too: each one's position, `listed` and listing."""
+
+    async def back_up(self, path: Path) -> None:
+        """Write everything as of one moment into a new SQLite data file, while commits go on."""
 
     async def close(self) -> None: ...

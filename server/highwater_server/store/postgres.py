@@ -2,12 +2,20 @@
 
 import contextlib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Self
 
 import attrs
 
 from highwater_protocol.rest import LobbyQuery
-from highwater_server.store.interface import DOCUMENTS, Changes, Record, StoredRoom, StoreError
+from highwater_server.store.interface import (
+    DOCUMENTS,
+    Changes,
+    Record,
+    RoomFilter,
+    StoredRoom,
+    StoreError,
+)
 from highwater_server.store.postgres_database import (
     Connection,
     Pool,
@@ -16,6 +24,7 @@ from highwater_server.store.postgres_database import (
     translating,
 )
 from highwater_server.store.postgres_leases import Leases
+from highwater_server.store.postgres_transfer import export
 
 _READERS = 4
 _NO_EPOCH = 0
@@ -166,6 +175,22 @@ class PostgresStore:
     async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
         sql = "SELECT * FROM documents WHERE key >= $1 AND key < $2 ORDER BY key DESC LIMIT $3"
         return await self._select(sql, first, end, limit)
+
+    async def all_rooms(
+        self, wanted: RoomFilter, before: int | None, limit: int
+    ) -> list[tuple[int, bool, bytes]]:
+        chosen = wanted.chosen()
+        tests = "".join(f" AND {column} = ${number}" for number, column in enumerate(chosen, 3))
+        return await self._select(
+            f"SELECT position, listed, listing FROM rooms WHERE position < $1{tests} "
+            "ORDER BY position DESC LIMIT $2",
+            2**62 if before is None else before,
+            limit,
+            *chosen.values(),
+        )
+
+    async def back_up(self, path: Path) -> None:
+        await export(self.url, path, self._committed_at)
 
     async def close(self) -> None:
         """Give up every lease. If that fails, they lapse."""

@@ -5,6 +5,7 @@ a row for each room would dirty one page each. Entries wait there, and in memory
 room's next snapshot files them in `history` as one compressed run.
 """
 
+import asyncio
 import contextlib
 import sqlite3
 import zlib
@@ -16,7 +17,16 @@ import attrs
 
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.rest import LobbyQuery
-from highwater_server.store.interface import AT_ONCE, Changes, Entry, Record, StoredRoom, StoreError
+from highwater_server.store.interface import (
+    AT_ONCE,
+    Changes,
+    Entry,
+    Record,
+    RoomFilter,
+    StoredRoom,
+    StoreError,
+)
+from highwater_server.store.sqlite_backup import copy_in_steps
 from highwater_server.store.sqlite_file import FILE_NAME, explain, open_database
 
 _TAIL_ROWS = 40_000
@@ -25,9 +35,19 @@ _TAIL_ENTRIES = 100_000
 tail can be cut. That bounds memory, and the work of a restart."""
 
 _FILED_AT_ONCE = 8
+_SCANNED_AT_ONCE = 500
 
 _REMOVAL = 0
 """The `seq` of a mark in the tail: the entries before it belong to an earlier room of that id."""
+
+
+def pack_run(entries: list[bytes]) -> bytes:
+    return zlib.compress(pack(entries), 1)
+
+
+def unpack_run(packed: bytes) -> list[bytes]:
+    entries: list[bytes] = unpack(zlib.decompress(packed))
+    return entries
 
 
 @attrs.define
@@ -94,7 +114,7 @@ class SqliteStore:
         )
         if rows:
             with self._translating():
-                last_seq, run = rows[0][0], unpack(zlib.decompress(rows[0][1]))
+                last_seq, run = rows[0][0], unpack_run(rows[0][1])
         elif (unfiled := self._unfiled.get(room_id)) and unfiled.last_seq > after:
             last_seq, run = unfiled.last_seq, unfiled.entries
         else:
@@ -132,8 +152,43 @@ class SqliteStore:
         sql = "SELECT * FROM documents WHERE key >= ? AND key < ? ORDER BY key DESC LIMIT ?"
         return self._select(sql, first, end, limit)
 
+    async def all_rooms(
+        self, wanted: RoomFilter, before: int | None, limit: int
+    ) -> list[tuple[int, bool, bytes]]:
+        """No index serves these filters, since every new room would pay for it. So this reads a
+        stretch of the table at a time, and lets rooms play in between."""
+        chosen = wanted.chosen()
+        tests = "".join(f" AND {column} = ?" for column in chosen)
+        sql = (
+            "SELECT position, listed, listing FROM rooms WHERE position >= ? AND position < ?"
+            f"{tests} ORDER BY position DESC LIMIT ?"
+        )
+        found: list[Any] = []
+        end = 2**62 if before is None else before
+        while end and len(found) < limit:
+            start = 0 if wanted.id else self._start_of_stretch(end)
+            found += self._select(sql, start, end, *chosen.values(), limit - len(found))
+            end = start
+            await asyncio.sleep(0)
+        return [(position, bool(listed), listing) for position, listed, listing in found]
+
+    async def back_up(self, path: Path) -> None:
+        try:
+            await copy_in_steps(self._db, path)
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot copy the database to {path.parent}: {error}") from None
+
+    def empty_tail(self) -> None:
+        """File every entry in `history`, for a reader that knows nothing of the tail."""
+        with self._translating():
+            self._commit_everything(Changes(), self.opened_at, list(self._unfiled))
+
     async def close(self) -> None:
         self._db.close()
+
+    def _start_of_stretch(self, end: int) -> int:
+        [(last,)] = self._select("SELECT max(position) FROM rooms WHERE position < ?", end)
+        return max(0, int(last or 0) - _SCANNED_AT_ONCE)
 
     def _recover(self) -> int:
         now: int = self._db.execute("SELECT now FROM service").fetchone()[0]
@@ -243,7 +298,7 @@ class SqliteStore:
         waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, 0, [])
         if run := [*waiting.entries, *(entry for _, _, entry in fresh)]:
             last_seq = fresh[-1][1] if fresh else waiting.last_seq
-            packed = zlib.compress(pack(run), 1)
+            packed = pack_run(run)
             self._db.execute("INSERT INTO history VALUES (?, ?, ?)", (room_id, last_seq, packed))
 
     def _select(self, sql: str, *values: object) -> list[Any]:

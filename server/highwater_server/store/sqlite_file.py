@@ -68,7 +68,8 @@ def open_database(
         if path.exists() and path.stat().st_size:
             _inspect(path, len(migrations))
         with contextlib.ExitStack() as on_failure:
-            db = sqlite3.connect(path, timeout=0, isolation_level=None)
+            # A backup borrows it for another thread, while this one waits.
+            db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
             on_failure.callback(db.close)
             # One connection for good: this keeps out a second server, saves the system calls
             # of locking at each commit, and avoids the corruption that SQLite before 3.51.3
@@ -78,7 +79,7 @@ def open_database(
             db.execute(f"PRAGMA synchronous = {'FULL' if survive_power_loss else 'NORMAL'}")
             # Every room waits for a checkpoint. At SQLite's 1,000 pages it takes twice as long.
             db.execute("PRAGMA wal_autocheckpoint = 400")
-            _migrate(db, migrations)
+            migrate_file(db, migrations)
             on_failure.pop_all()
         return db
     except OSError as error:
@@ -98,22 +99,32 @@ def explain(path: Path, error: sqlite3.Error) -> StoreError:
     return StoreError(f"cannot use {path}: {error}")
 
 
-def _inspect(path: Path, known_version: int) -> None:
-    """Refuse a file that is not ours to write, without changing a byte of it."""
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """A connection that changes no byte of the file. A running server's lock refuses it."""
     # A writable connection would fold the write-ahead log into the file when it closed.
     mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
-    uri = f"{path.resolve().as_uri()}?{mode}"
-    with contextlib.closing(sqlite3.connect(uri, uri=True, timeout=0)) as db:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        (application,) = db.execute("PRAGMA application_id").fetchone()
-        (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
-        if tables and application != _APPLICATION_ID:
-            raise StoreError(f"{path} is not a Highwater database. It has been left as it is.")
-        if version > known_version:
-            raise StoreError(
-                f"{path} was written by a newer Highwater (schema {version}; this one knows "
-                f"{known_version}). It has been left as it is: upgrade Highwater to open it."
-            )
+    return sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, timeout=0)
+
+
+def require_ours(db: sqlite3.Connection, path: Path, known_version: int = len(MIGRATIONS)) -> bool:
+    """Refuse another program's file, or a newer release's. Returns whether it has any tables."""
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    (application,) = db.execute("PRAGMA application_id").fetchone()
+    (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    if tables and application != _APPLICATION_ID:
+        raise StoreError(f"{path} is not a Highwater database. It has been left as it is.")
+    if version > known_version:
+        raise StoreError(
+            f"{path} was written by a newer Highwater (schema {version}; this one knows "
+            f"{known_version}). It has been left as it is: upgrade Highwater to open it."
+        )
+    return bool(tables)
+
+
+def _inspect(path: Path, known_version: int) -> None:
+    """Refuse a file that is not ours to write, without changing a byte of it."""
+    with contextlib.closing(open_to_read(path)) as db:
+        require_ours(db, path, known_version)
         if path.stat().st_size <= _FULLY_CHECKED_BYTES:
             (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
             if verdict != "ok":
@@ -127,7 +138,7 @@ def _damaged(path: Path, cause: str) -> StoreError:
     )
 
 
-def _migrate(db: sqlite3.Connection, migrations: Sequence[str]) -> None:
+def migrate_file(db: sqlite3.Connection, migrations: Sequence[str] = MIGRATIONS) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     # All in one transaction: an upgrade that fails leaves what the old release can still open.
     scripts = "".join(migrations[version:])

@@ -57,6 +57,8 @@ class Rates:
         self.new_accounts = allowance(limits.accounts_per_hour, 3600, "new accounts")
         self.new_tournaments = allowance(limits.tournaments_per_hour, 3600, "new tournaments")
         self.code_guesses = allowance(200, 600, "wrong class codes")
+        # Kept even for a load test.
+        self.admin_guesses = Allowance(clock, 10, 60_000, "wrong admin tokens")
         # These two only ever slow a socket down.
         self.chatter = allowance(20, 4, "chat lines and snapshots")
         self.unprompted = allowance(1000, 2, "actions in a game without turns")

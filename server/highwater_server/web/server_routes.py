@@ -13,6 +13,8 @@ from highwater_protocol.values import Map
 from highwater_server.rooms.journal import unavailable
 from highwater_server.web import (
     account_routes,
+    admin_account_routes,
+    admin_routes,
     openapi,
     room_routes,
     seat_routes,
@@ -28,8 +30,9 @@ routes = Routes()
 
 
 def all_routes() -> list[Route]:
-    modules = (room_routes, seat_routes, account_routes, tournament_routes)
-    return [*(route for module in modules for route in module.routes), *routes]
+    public = (room_routes, seat_routes, account_routes, tournament_routes)
+    admin = [*admin_routes.routes, *admin_account_routes.routes]
+    return [*(route for module in public for route in module.routes), *routes, *admin]
 
 
 @functools.cache

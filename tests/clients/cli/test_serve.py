@@ -50,3 +50,17 @@ def test_a_mistake_is_named_without_a_traceback(tmp_path, arguments, advice):
     ran = serve(tmp_path, "--port", "0", *arguments)
     assert (ran.returncode, "Traceback" in ran.stderr) == (2, False)
     assert advice in ran.stderr
+
+
+def test_the_log_can_be_json_from_start_to_stop(tmp_path):
+    (config := tmp_path / "highwater.toml").write_text('log_format = "json"')
+    variables = os.environ | {"HIGHWATER_PROT": "1"}
+    with server_process(
+        tmp_path, "--config", config, env=variables, stderr=subprocess.PIPE
+    ) as process:
+        second = serve(tmp_path, "--config", config, "--port", "0")
+        process.terminate()
+        records = [json.loads(line) for line in process.stderr]
+    assert [record["event"] for record in records] == ["unknown_variable", "start", "stop"]
+    assert records[1]["url"] == process.url
+    assert (second.returncode, json.loads(second.stderr)["event"]) == (1, "cannot_start")
