@@ -11,7 +11,12 @@ from aiohttp import web
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.web.call import Call
 
-PAGE_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api", "/arena", "/p/{id}", "/t/{id}")
+_PLAYERS_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api", "/arena", "/p/{id}", "/t/{id}")
+_ADMINS_PATHS = ("/admin", "/admin/")
+PAGE_PATHS = _PLAYERS_PATHS + _ADMINS_PATHS
+
+_ADMINS_FOLDER = "admin_page"
+"""It lies beside the players' folder, and is served as if it were inside."""
 
 _MEDIA = {
     ".css": "text/css; charset=utf-8",
@@ -44,16 +49,22 @@ class Pages:
 
     def __init__(self, folder: Path | None, prefix: str) -> None:
         self._prefix = prefix
-        paths = [] if folder is None else [p for p in folder.rglob("*") if p.suffix in _MEDIA]
-        self._paths = {path.relative_to(folder or "").as_posix(): path for path in paths}
+        self._paths: dict[str, Path] = {}
+        if folder is not None:
+            for top, root in ((folder, folder), (folder.parent / _ADMINS_FOLDER, folder.parent)):
+                paths = [path for path in top.rglob("*") if path.suffix in _MEDIA]
+                self._paths |= {path.relative_to(root).as_posix(): path for path in paths}
         self._files: dict[str, _File] = {}
 
     async def page(self, call: Call) -> web.Response:
         # Links in the page are relative to the site's root, wherever a proxy has mounted that.
-        depth = call.request.rel_url.raw_path.count("/") - 1
+        path = call.request.rel_url.raw_path
+        depth = path.count("/") - 1
         root = f"{self._prefix}/" if self._prefix else "../" * depth or "./"
         base = f'<base href="{html.escape(root)}">'.encode()
-        page = self._file("index.html").plain.replace(b'<base href="./">', base)
+        for_admin = path.removeprefix(self._prefix) in _ADMINS_PATHS
+        name = f"{_ADMINS_FOLDER}/index.html" if for_admin else "index.html"
+        page = self._file(name).plain.replace(b'<base href="./">', base)
         return _respond(call.request, _File.of(".html", page))
 
     async def static(self, call: Call) -> web.Response:

@@ -1,0 +1,83 @@
+import { attempt, button, copyField, dialog, field, h, toast } from "../kit/dom.js";
+import { confirm, pagedList, rowButton, tag } from "./parts.js";
+import { ask } from "./session.js";
+
+const PAGE = 20;
+
+export async function accountsCard() {
+	const search = h("input", { type: "search", autocomplete: "off" });
+	const accounts = pagedList(async (start) => {
+		const offset = start ?? 0;
+		const query = new URLSearchParams({ name: search.value, offset, limit: `${PAGE}` });
+		const page = await ask("GET", `accounts?${query}`);
+		return { rows: page.accounts.map(row), next: offset + PAGE < page.total ? offset + PAGE : null };
+	}, "No account matches.");
+	search.oninput = accounts.restart;
+
+	/** @param {Wire} credentials */
+	function handOver({ player, key }) {
+		const advice = ", who signs in with it on the Arena page. It is shown only now.";
+		dialog(
+			"The new key",
+			h("p", {}, "Give it to ", h("bdi", {}, player.name), advice),
+			copyField("Key", key),
+		);
+		accounts.refresh().catch(toast);
+	}
+
+	function make() {
+		const name = h("input", { required: true, autocomplete: "off" });
+		const bot = h("input", { type: "checkbox" });
+		const onsubmit = attempt(async () => {
+			const made = await ask("POST", "accounts", { name: name.value, bot: bot.checked });
+			box.close();
+			handOver(made);
+		});
+		const fields = [field("Name", name), h("label.check", {}, bot, "It is a bot's")];
+		const submit = h("div.row", {}, h("button.primary", {}, "Make the account"));
+		const box = dialog("A new account", h("form.stack", { onsubmit }, fields, submit));
+		name.focus();
+	}
+
+	/** @param {Wire} entry */
+	function row({ player, has_key }) {
+		const path = `accounts/${player.id}/key`;
+		const about = (/** @type {string} */ effect) => h("p", {}, h("bdi", {}, player.name), effect);
+		const replace = () =>
+			confirm("Make a new key?", "Make a new key", about(" is signed out wherever the old key is."), () =>
+				ask("POST", path).then(handOver),
+			);
+		const revoke = () =>
+			confirm("Revoke the key?", "Revoke", about(" cannot sign in until you make a new key."), () =>
+				ask("DELETE", path).then(accounts.refresh),
+			);
+		const link = h("a", { href: `p/${player.id}`, target: "_blank" }, h("bdi", {}, player.name));
+		const games = player.wins + player.draws + player.losses;
+		return h(
+			"li",
+			{},
+			h("div.row", {}, link, player.bot && tag("bot"), !has_key && tag("revoked")),
+			h("p.muted.details", {}, `${player.id} · rating ${player.rating} · rated games: ${games}`),
+			h(
+				"div.row.actions",
+				{},
+				has_key && rowButton("Revoke", `Revoke the key of ${player.name}`, revoke),
+				rowButton("New key", `New key for ${player.name}`, replace),
+			),
+		);
+	}
+
+	await accounts.refresh();
+	return h(
+		"section.card",
+		{ "aria-label": "Accounts" },
+		h("h2", {}, "Accounts"),
+		h(
+			"form.row",
+			{ onsubmit: attempt(accounts.restart) },
+			field("Find a name", search),
+			button("New account", make),
+		),
+		accounts.element,
+	);
+}
