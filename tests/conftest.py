@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.servers import LocalServer, ManualClock
-from tests.support.services import Postgres
+from tests.support.services import Nats, Postgres
 from tests.support.wire import wire_to
 
 settings.register_profile(
@@ -44,4 +44,10 @@ def postgres():
 @pytest.fixture
 def database(postgres):
     """The URL of an empty PostgreSQL database."""
-    return postgres.new_database()
+    return postgres.emptied_database()
+
+
+@pytest.fixture(scope="session")
+def nats():
+    with Nats() as running:
+        yield running

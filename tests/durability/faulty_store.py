@@ -25,6 +25,9 @@ class FaultyStore:
         await self._store.commit(changes, now)
         await self._network(writing=True)  # a failure here is stored, but reported as lost
 
+    def require_current(self):
+        self._store.require_current()
+
     async def close(self):
         await self._store.close()
 

@@ -113,6 +113,12 @@ class Postgres(_Service):
         self._client("createdb", name).check_returncode()
         return f"postgresql://test@127.0.0.1:{self.port}/{name}"
 
+    def emptied_database(self):
+        """Always the same one, which is much quicker than making another."""
+        emptying = "DROP SCHEMA IF EXISTS highwater CASCADE"
+        self._client("psql", "-X", "-d", "postgres", "-c", emptying).check_returncode()
+        return f"postgresql://test@127.0.0.1:{self.port}/postgres"
+
     def _launch(self):
         command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
         command += ["-p", str(self.port), *([] if self._fsync else ["-F"])]

@@ -33,20 +33,26 @@ class Account:
         return Player(self.id, self.name, self.bot, *figures, self.wins, self.draws, self.losses)
 
 
+@attrs.frozen
+class _KeyHolder:
+    account: str
+
+
 class Accounts(Shelf[Account]):
     def __init__(self, ledger: Ledger) -> None:
         super().__init__(ledger, "account/", Account)
-        self.ids_by_key: dict[str | None, str] = {}
         self._names: set[str] = set()
 
     def changed(self, old: Account | None, new: Account | None) -> None:
         if old is not None:
-            self.ids_by_key.pop(old.key, None)
             self._names.discard(_folded(old.name))
         if new is not None:
             self._names.add(_folded(new.name))
-            if new.key is not None:
-                self.ids_by_key[new.key] = new.id
+
+    async def id_for(self, key_digest: str) -> str | None:
+        """Read from the store, so that every node has the same answer."""
+        found = await self._ledger.page(_KeyHolder, f"key/{key_digest}", None, 1)
+        return found[""].account if found else None
 
     def register(self, name: str, *, bot: bool) -> Credentials:
         if not _folded(name):
@@ -60,11 +66,18 @@ class Accounts(Shelf[Account]):
 
     def give_key(self, account: Account) -> Credentials:
         key = credentials.new_token("key")
-        self.put(account.id, attrs.evolve(account, key=credentials.digest(key)))
+        self._set_key(account, credentials.digest(key))
         return Credentials(account.view(), key)
 
     def revoke_key(self, account: Account) -> None:
-        self.put(account.id, attrs.evolve(account, key=None))
+        self._set_key(account, None)
+
+    def _set_key(self, account: Account, digest: str | None) -> None:
+        if account.key is not None:
+            self._ledger.put(f"key/{account.key}", None)
+        if digest is not None:
+            self._ledger.put(f"key/{digest}", _KeyHolder(account.id))
+        self.put(account.id, attrs.evolve(account, key=digest))
 
 
 def _folded(name: str) -> str:

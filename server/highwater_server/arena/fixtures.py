@@ -16,7 +16,6 @@ from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
 from highwater_server.arena.ledger import Ledger, Shelf
 from highwater_server.clock import wait_for_news
-from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
 from highwater_server.settings import LONG_POLL_MS
@@ -105,8 +104,7 @@ class Fixtures(Shelf[Fixture]):
         self._waiting[news] = account
         try:
             while not (room := self._room_of(account, event)):
-                if self._hub.closing:
-                    raise unavailable("the server is restarting")
+                self._hub.require_open()
                 if is_over() or clock.now() >= until:
                     return NextGame(None, is_over())
                 await wait_for_news(clock, news, until)

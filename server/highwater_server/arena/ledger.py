@@ -1,7 +1,8 @@
 """The arena's stored documents, and their copy in memory.
 
 Unlike a room, memory here follows the store: a value appears only once it is committed. So a
-reader needs no lock and can show whatever it finds, and writers take turns.
+reader needs no lock and can show whatever it finds, and writers take turns. In a cluster, one node
+holds the lease of the documents, and the others have no copy.
 """
 
 import asyncio
@@ -13,8 +14,7 @@ from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
 from highwater_protocol.shapes import read, write
 from highwater_server.rooms.hub import Hub
-from highwater_server.rooms.journal import unavailable
-from highwater_server.store.interface import StoreError
+from highwater_server.store.interface import DOCUMENTS, StoreError
 
 T = TypeVar("T")
 
@@ -28,6 +28,7 @@ class Ledger:
         self.shelves: list[Shelf[Any]] = []
         self._turn = asyncio.Lock()
         self.on_doubt: Callable[[], None] = lambda: None
+        self.is_ours = False
         self.in_doubt = True
         """Memory may be behind the store: at the start, and after a commit that reported failure,
         which may have been stored all the same."""
@@ -39,18 +40,16 @@ class Ledger:
         Do all waiting and checking first: what is put after the last `await` is one commit.
         """
         async with self._turn:
-            await self.hub.journal.drain()  # the last writer may have been cancelled
-            await self.refresh()
-            if self.hub.closing:
-                raise unavailable("the server is restarting")
+            await self._catch_up()
             yield
             await self.hub.journal.batch().wait()
 
-    async def refresh(self) -> None:
+    async def ready(self) -> None:
+        """Make the shelves fit to read, or raise `HeldElsewhere`."""
+        self.hub.require_open()
         if self.in_doubt:
-            for shelf in self.shelves:
-                await shelf.load()
-            self.in_doubt = False
+            async with self._turn:
+                await self._catch_up()
 
     def put(self, key: str, value: object) -> None:
         """Store a shape, or with None remove it."""
@@ -65,6 +64,16 @@ class Ledger:
         end = prefix + ("~" if before is None else before)
         rows = await self.hub.store.documents(prefix, end, limit)
         return {key.removeprefix(prefix): _read(shape, key, packed) for key, packed in rows}
+
+    async def _catch_up(self) -> None:
+        await self.hub.journal.drain()  # the last writer may have been cancelled
+        if self.in_doubt:
+            await self.hub.store.lease(DOCUMENTS)
+            self.is_ours = True
+            for shelf in self.shelves:
+                await shelf.load()
+            self.in_doubt = False
+        self.hub.require_open()
 
     def _doubt(self) -> None:
         self.in_doubt = True

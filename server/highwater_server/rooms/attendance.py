@@ -26,8 +26,7 @@ class Attendance:
         if self.seat is None:
             audience.spectators.add(self._peer)
         else:
-            replaced = Refusal(Code.REPLACED, "this seat is now open in another window or program")
-            dismiss_player(self.room, self.seat, Close.REPLACED, replaced)
+            dismiss_player(self.room, self.seat, Close.REPLACED, replaced())
             audience.players[self.seat] = self._peer
             if self.room.table.progress.away:
                 self.room.submit(("away", False))
@@ -81,6 +80,10 @@ class Attendance:
         self.room.schedule.update(self._clock.now())
         if self.room.presence_timer is None:
             _announce(self.room, self._clock, None)
+
+
+def replaced() -> Refusal:
+    return Refusal(Code.REPLACED, "this seat is now open in another window or program")
 
 
 def dismiss_player(room: Room, seat: int, code: Close, reason: Refusal) -> None:

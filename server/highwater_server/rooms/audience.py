@@ -25,24 +25,35 @@ class Output:
         return cls(pack(to_wire(message)))
 
 
-class Peer(Protocol):
-    """Neither method waits, fails, or calls back into the room."""
-
+class Reader(Protocol):
     def send(self, output: Output) -> None: ...
+
+
+class Peer(Reader, Protocol):
+    """No method waits, fails, or calls back into the room."""
+
+    binary: bool
+    closed: bool
+    greeted_at: int
+
+    def start_reading(self) -> Reader:
+        """Where to send what is for everyone. The peers on one other node share theirs."""
 
     def close(self, code: Close, reason: Refusal) -> None: ...
 
 
 class Audience:
-    __slots__ = ("dismissed", "players", "pollers", "readers", "spectators")
+    __slots__ = ("_admitted", "dismissed", "players", "pollers", "readers", "spectators")
 
     def __init__(self) -> None:
         self.players: dict[int, Peer] = {}
         self.spectators: set[Peer] = set()
         self.dismissed: set[Peer] = set()
         """Those who have lost their seat, and will be told once that is stored."""
-        self.readers: dict[Peer, None] = {}
+        self._admitted: dict[Peer, Reader] = {}
         """Those whose snapshot has gone out, and who get every diff from then on."""
+        self.readers: dict[Reader, int] = {}
+        """How many of them each reader stands for."""
         self.pollers: list[asyncio.Event] = []
 
     def __bool__(self) -> bool:
@@ -60,17 +71,21 @@ class Audience:
     def admit(self, peer: Peer) -> None:
         """Start a peer's diffs, unless it has left while its snapshot waited for a commit."""
         if peer in self.spectators or peer in self.players.values():
-            self.readers[peer] = None
+            reader = self._admitted[peer] = peer.start_reading()
+            self.readers[reader] = self.readers.get(reader, 0) + 1
 
     def remove(self, peer: Peer) -> None:
-        self.readers.pop(peer, None)
+        if (reader := self._admitted.pop(peer, None)) is not None:
+            self.readers[reader] -= 1
+            if not self.readers[reader]:
+                del self.readers[reader]
         self.spectators.discard(peer)
         self.dismissed.discard(peer)
         self.players = {seat: other for seat, other in self.players.items() if other is not peer}
 
     def send(self, output: Output) -> None:
-        for peer in self.readers:
-            peer.send(output)
+        for reader in self.readers:
+            reader.send(output)
 
     def publish(self, diffs: Output) -> None:
         self.send(diffs)
@@ -82,4 +97,5 @@ class Audience:
             poller.set()
         for peer in (*self.players.values(), *self.spectators, *self.dismissed):
             peer.close(code, reason)
-        self.players, self.spectators, self.dismissed, self.readers = {}, set(), set(), {}
+        self.players, self.spectators, self.dismissed = {}, set(), set()
+        self._admitted, self.readers = {}, {}

@@ -74,6 +74,8 @@ class Journal:
         if self._open is None:
             self._open = Batch()
             self._work.set()
+            if self._writer.done():  # a request has outlived the server, and must not wait
+                asyncio.get_running_loop().call_soon(self._refuse_open_batch)
         return self._open
 
     async def drain(self) -> None:
@@ -89,6 +91,10 @@ class Journal:
         await self.drain()
         self._writer.cancel()
         await asyncio.wait([self._writer])
+        self._open, unfinished = None, (self._committing, self._open)
+        for batch in filter(None, unfinished):
+            batch.settle(stored=False)
+        self._committing = None
 
     async def _write_batches(self) -> None:
         while True:
@@ -118,6 +124,11 @@ class Journal:
                 batch.settle(stored=True)
             self._committing = None
 
+    def _refuse_open_batch(self) -> None:
+        batch, self._open = self._open, None
+        if batch is not None:
+            batch.settle(stored=False)
+
     def _gathering_time(self) -> float:
         """A commit costs more than a move, so a stream of moves from many rooms shares one.
 
@@ -141,8 +152,6 @@ class Journal:
         self._open = None
         rooms: set[str] = set()
         for batch in batches:
-            changes = batch.changes
-            rooms.update(changes.records, changes.held, changes.removed)
-            rooms.update(entry[0] for entry in changes.entries)
+            rooms |= batch.changes.rooms()
             batch.settle(stored=False)
         self._on_loss(rooms)

@@ -154,6 +154,17 @@ class Room:
         changes.origins.update(origins)
         self._parked, self._snapshot_seq = wake_at is not None, self.table.progress.seq
 
+    def excuse(self, since: int) -> None:
+        """Give back the time in which no node ran the room. The state is the same, so there is no
+        diff: whoever was connected gets a snapshot, which has the clock."""
+        progress = self.table.progress
+        if progress.clock is not None and progress.status == "playing":
+            lost_ms = max(0, self._host.clock.now() - max(since, progress.changed_at))
+            progress.began_at += lost_ms
+            progress.clock.turn_began_at += lost_ms
+            self.deadline = next_deadline(self.table, self._host.limits)
+            self.save()
+
     def hold(self) -> None:
         """Take the room into this server's care, so that the store stops calling it due."""
         self.outbox.changes().held.append(self.id)
@@ -167,6 +178,7 @@ class Room:
         """Leave memory. The store knows when to bring the room back."""
         if not self._parked:
             self.save(wake_at=int(self.schedule.wake_at()))
+        self.outbox.changes().released.append(self.id)
         self._retire(unavailable("the room was put away"))
         self._host.forget(self)
 

@@ -99,6 +99,13 @@ async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[li
         after += len(run)
 
 
+async def read_on(store: Store, room_id: str, stored: StoredRoom) -> tuple[Setup, list[Entry]]:
+    """What restoring a room takes, beside its snapshot."""
+    with reading(room_id):
+        entries = [entry async for run in entries_of(store, room_id, stored.seq) for entry in run]
+        return Origin.of(stored).setup, entries
+
+
 def restore(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> tuple[Table, list[Op]]:
     """Play the entries on from the snapshot.
 

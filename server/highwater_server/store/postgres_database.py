@@ -2,12 +2,12 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 from asyncpg.pool import PoolConnectionProxy
 
+from highwater_server.settings import without_secrets
 from highwater_server.store.interface import StoreError
 
 if TYPE_CHECKING:
@@ -80,15 +80,23 @@ async def open_pool(url: str, size: int) -> Pool:
     async def keep_as_it_is(_: object) -> None:
         """No session state is ever set, so the usual reset would only cost a round trip."""
 
+    async def connect(*arguments: Any, **options: Any) -> Any:
+        if pool.is_closing():  # asyncpg would connect anew for each who still waits in line
+            raise asyncpg.InterfaceError("pool is closed")
+        return await asyncpg.connect(*arguments, **options)
+
+    pool: Pool = asyncpg.create_pool(
+        url,
+        min_size=1,
+        max_size=size,
+        timeout=_CONNECT_S,
+        server_settings=_SESSION,
+        connect=connect,
+        reset=keep_as_it_is,
+    )
     with translating(url):
-        return await asyncpg.create_pool(
-            url,
-            min_size=1,
-            max_size=size,
-            timeout=_CONNECT_S,
-            server_settings=_SESSION,
-            reset=keep_as_it_is,
-        )
+        await pool
+    return pool
 
 
 async def migrate(db: Connection, migrations: Sequence[str] = MIGRATIONS) -> None:
@@ -128,6 +136,4 @@ def translating(url: str) -> Iterator[None]:
 
 
 def _cannot_use(url: str, cause: str) -> StoreError:
-    parts = urlsplit(url)
-    place = parts.netloc.rpartition("@")[2] + parts.path
-    return StoreError(f"cannot use PostgreSQL at {place}: {cause}")
+    return StoreError(f"cannot use {without_secrets(url)}: {cause}")

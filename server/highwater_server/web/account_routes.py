@@ -10,7 +10,7 @@ from highwater_server.settings import Settings
 from highwater_server.web.call import Call
 from highwater_server.web.routing import Routes
 
-routes = Routes()
+routes = Routes(in_arena=True)
 
 ACCOUNT = "an account's key"
 _MOST_SEATS = 1000
@@ -85,17 +85,16 @@ async def list_my_seats(call: Call) -> shapes.HeldSeats:
 
 async def _seats_in(call: Call, room_id: str, account: str) -> list[shapes.HeldSeat]:
     try:
-        async with call.site.hub.visit(room_id) as room:
-            setup, progress = room.table.setup, room.table.progress
-            return [
-                shapes.HeldSeat(room.id, setup.game, progress.status, n, seat.last_id, setup.event)
-                for n, seat in enumerate(progress.seats)
-                if seat and seat.account == account and progress.status != "finished"
-            ]
+        setup, progress = await call.site.hub.glance(room_id)
     except Refusal as refusal:
         if refusal.code != Code.NO_SUCH_ROOM:
             raise
         return []
+    return [
+        shapes.HeldSeat(room_id, setup.game, progress.status, n, seat.last_id, setup.event)
+        for n, seat in enumerate(progress.seats)
+        if seat and seat.account == account and progress.status != "finished"
+    ]
 
 
 @routes.add("GET", "/v1/ladder")
@@ -115,12 +114,7 @@ async def seek_rated_game(call: Call) -> shapes.NextGame:
     already, that is the answer, so the request is safe to repeat.
     """
     arena, account = call.site.arena, call.signed_in().id
-
-    def is_open() -> bool:
-        transport = call.request.transport
-        return transport is not None and not transport.is_closing()
-
-    with call.site.rates.holding(call.address), arena.ladder.queueing(account, is_open):
+    with call.site.rates.holding(call.address), arena.ladder.queueing(account, call.is_open):
         arena.work_soon()
         return await arena.fixtures.next_game(account, shapes.LADDER, lambda: False)
 
@@ -129,6 +123,6 @@ async def seek_rated_game(call: Call) -> shapes.NextGame:
 async def get_player(call: Call, query: shapes.ProfileQuery) -> shapes.Profile:
     """Read a player's rating and rated games"""
     arena = call.site.arena
-    if (account := arena.accounts.stored.get(call.request.match_info["player"].upper())) is None:
+    if (account := arena.accounts.stored.get(call.params["player"].upper())) is None:
         raise Refusal(Code.NOT_FOUND, "there is no such player: use the id, not the name")
     return await arena.ladder.profile(account, query)

@@ -76,15 +76,15 @@ class Addresses:
                 address = forwarded.pop().strip()
         return address
 
-    def room_url(self, request: web.Request, room_id: str) -> str:
-        """A link that works for others: never loopback, if the server is known by more."""
+    def site_url(self, request: web.Request) -> str:
+        """An address that works for others: never loopback, if the server is known by more."""
         host = request.headers.get("Host", "localhost")
         parsed = _HOST.fullmatch(host.lower())
         local = parsed is not None and is_loopback(parsed["name"])
         proxied = self._is_proxy(request.remote or "")
         secure = proxied and request.headers.get("X-Forwarded-Proto") == "https"
         asked = f"{'https' if secure else 'http'}://{host}"
-        return f"{self.public_url or (local and self.lan_url) or asked}/r/{room_id}"
+        return self.public_url or (local and self.lan_url) or asked
 
     def _is_proxy(self, address: str) -> bool:
         try:

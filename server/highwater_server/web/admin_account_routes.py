@@ -9,7 +9,7 @@ from highwater_server.web.admin_access import ADMIN, record, require_admin
 from highwater_server.web.call import Call
 from highwater_server.web.routing import Routes
 
-routes = Routes()
+routes = Routes(in_arena=True)
 
 
 @routes.add("GET", "/v1/admin/accounts", token=ADMIN)
@@ -60,7 +60,7 @@ async def admin_revoke_key(call: Call) -> None:
 
 
 def _account(call: Call) -> Account:
-    account = call.site.arena.accounts.stored.get(call.request.match_info["player"].upper())
+    account = call.site.arena.accounts.stored.get(call.params["player"].upper())
     if account is None:
         raise Refusal(Code.NOT_FOUND, "there is no such account: use the id, not the name")
     return account

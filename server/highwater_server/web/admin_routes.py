@@ -90,9 +90,9 @@ async def admin_remove_player(call: Call, body: admin.Removal) -> rest.Done:
     reason `removed`. A pet's owner cannot be removed: close the room instead.
     """
     require_admin(call)
-    if not re.fullmatch("[0-9]{1,4}", call.request.match_info["n"]):
+    if not re.fullmatch("[0-9]{1,4}", call.params["n"]):
         raise Refusal(Code.NOT_FOUND, "a seat is named by its number, from 0")
-    seat = int(call.request.match_info["n"])
+    seat = int(call.params["n"])
     async with call.room() as room:
         name = room.table.seat(seat).name
         if body.name not in (None, name):

@@ -1,22 +1,18 @@
 """The aiohttp application: every request passes the same checks and fails in the same form."""
 
-import logging
 from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
-from highwater_server.rooms.journal import unavailable
-from highwater_server.store.interface import StoreError
 from highwater_server.web import bodies
 from highwater_server.web.call import Call, Site
 from highwater_server.web.pages import PAGE_PATHS, Pages
+from highwater_server.web.routing import refusal_for
 from highwater_server.web.server_routes import all_routes
 from highwater_server.web.sockets import serve_socket
 
-_log = logging.getLogger(__name__)
-
-_Endpoint = Callable[[Call], Awaitable[web.StreamResponse]]
+_Endpoint = Callable[[Call, web.Request], Awaitable[web.StreamResponse]]
 
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST, DELETE",
@@ -25,8 +21,11 @@ _PREFLIGHT = {
 }
 
 
-def make_app(site: Site) -> web.Application:
-    prefix = site.addresses.prefix
+def make_app(current_site: Callable[[], Site]) -> web.Application:
+    """A cluster's node has a new site each time that it joins, with the same settings."""
+    site = current_site()
+    addresses = site.addresses
+    prefix = addresses.prefix
     pages = Pages(site.settings.browser_files, prefix)
     endpoints: dict[str, dict[str, _Endpoint]] = {path: {"GET": pages.page} for path in PAGE_PATHS}
     endpoints["/static/{name:.+}"] = {"GET": pages.static}
@@ -42,7 +41,7 @@ def make_app(site: Site) -> web.Application:
         response.headers["Server"] = "Highwater"
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers.setdefault("Cache-Control", "no-store")
-        if origin := site.addresses.cross_origin(request):
+        if origin := addresses.cross_origin(request):
             response.headers["Access-Control-Allow-Origin"] = origin
             response.headers["Access-Control-Expose-Headers"] = "Retry-After"
             response.headers.add("Vary", "Origin")
@@ -50,39 +49,36 @@ def make_app(site: Site) -> web.Application:
     app = web.Application(client_max_size=site.settings.limits.body_bytes)
     app.on_response_prepare.append(add_headers)
     for path, methods in endpoints.items():
-        app.router.add_route("*", path, _Resource(site, methods).handle)
+        app.router.add_route("*", path, _Resource(current_site, path, methods).handle)
     return app
 
 
 class _Resource:
-    def __init__(self, site: Site, methods: dict[str, _Endpoint]) -> None:
-        self._site, self._methods = site, methods
+    def __init__(
+        self, current_site: Callable[[], Site], path: str, methods: dict[str, _Endpoint]
+    ) -> None:
+        self._current_site, self._path, self._methods = current_site, path, methods
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
-        call = Call(self._site, request)
+        call = Call.of(self._current_site(), request)
         try:
-            self._site.addresses.check(request)
-            return await self._endpoint(request)(call)
+            call.site.addresses.check(request)
+            return await self._endpoint(call, request)(call, request)
         except Refusal as refusal:
             response = bodies.refuse(request, self._counted(call, refusal))
             if response.status == web.HTTPMethodNotAllowed.status_code:
                 response.headers["Allow"] = ", ".join(self._methods)
             return response
-        except StoreError as error:
-            _log.error("cannot read: %s", error)
-            return bodies.refuse(request, unavailable("the server could not read its data"))
         except ConnectionError:
             return web.Response(status=400)  # the client has gone, and will not read it
-        except Exception:
+        except Exception as error:
             # The route's pattern, not its URL: nothing that a client sent reaches the log.
-            route = request.match_info.route.resource
-            _log.exception("%s %s failed", request.method, route and route.canonical)
-            return bodies.refuse(request, Refusal(Code.INTERNAL, "this is a bug in the server"))
+            return bodies.refuse(request, refusal_for(error, f"{request.method} {self._path}"))
 
-    def _endpoint(self, request: web.Request) -> _Endpoint:
+    def _endpoint(self, call: Call, request: web.Request) -> _Endpoint:
         if not self._methods:
             raise Refusal(Code.NOT_FOUND, "there is no such route; see /v1/openapi.json")
-        if request.method == "OPTIONS" and self._site.addresses.cross_origin(request):
+        if request.method == "OPTIONS" and call.site.addresses.cross_origin(request):
             return _preflight
         endpoint = self._methods.get("GET" if request.method == "HEAD" else request.method)
         if endpoint is None:
@@ -96,11 +92,11 @@ class _Resource:
         one broken bot cannot lock out the class that shares its address."""
         if refusal.code not in (Code.RATE_LIMITED, Code.UNAVAILABLE):
             try:
-                self._site.rates.refusals.take(call.payer)
+                call.site.rates.refusals.take(call.payer)
             except Refusal as too_many:
                 return too_many
         return refusal
 
 
-async def _preflight(call: Call) -> web.StreamResponse:
+async def _preflight(call: Call, request: web.Request) -> web.StreamResponse:
     return web.Response(status=204, headers=_PREFLIGHT)

@@ -2,8 +2,8 @@
 
 import contextlib
 import hmac
-from collections.abc import AsyncIterator
-from typing import TypeVar
+from collections.abc import AsyncIterator, Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
 
 import attrs
 from aiohttp import web
@@ -16,15 +16,40 @@ from highwater_server.metrics import Metrics
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.room import Room
 from highwater_server.settings import Settings
+from highwater_server.store.interface import HeldElsewhere
 from highwater_server.web.addresses import Addresses
 from highwater_server.web.idempotency import Receipts
-from highwater_server.web.peer import Peers
+from highwater_server.web.peer import Peers, SocketPeer, Wait
 from highwater_server.web.rates import Rates
+
+if TYPE_CHECKING:
+    from highwater_server.web.routing import Route
 
 T = TypeVar("T")
 
 
-@attrs.frozen
+class Talk(Protocol):
+    """What follows a socket's hello."""
+
+    def receive(self, data: bytes, binary: bool) -> Wait | None: ...
+
+    def end(self) -> None: ...
+
+
+class Neighbours(Protocol):
+    """The other nodes of a cluster."""
+
+    async def forward(
+        self, route: "Route", call: "Call", argument: object, held: HeldElsewhere
+    ) -> Any:
+        """Run a route on the node that has what it needs."""
+
+    def relay(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> Talk: ...
+
+    def watchers(self, room_id: str) -> int: ...
+
+
+@attrs.define
 class Site:
     """The parts of a running server that requests use."""
 
@@ -36,37 +61,65 @@ class Site:
     peers: Peers
     arena: Arena
     metrics: Metrics
+    neighbours: Neighbours | None = None
+
+
+class Asking(NamedTuple):
+    """All that a handler learns from HTTP, in plain values that can go to another node."""
+
+    address: str
+    site_url: str
+    params: dict[str, str]
+    token: str | None
+    """Its digest."""
+    is_key: bool
 
 
 class Call:
-    def __init__(self, site: Site, request: web.Request) -> None:
-        self.site, self.request = site, request
-        self.address = site.addresses.client(request)
+    def __init__(self, site: Site, asking: Asking, is_open: Callable[[], bool]) -> None:
+        self.site, self.asking, self.is_open = site, asking, is_open
+        self.address, self.params, self._token = asking.address, asking.params, asking.token
         self.payer = self.address
         """Whom a refusal counts against: the token, once it has proved valid."""
         self.receipt_secret: bytes | None = None
+        self._account: str | None = None
+
+    @classmethod
+    def of(cls, site: Site, request: web.Request) -> Self:
+        def is_open() -> bool:
+            return request.transport is not None and not request.transport.is_closing()
+
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        self._token = credentials.digest(token.strip()) if scheme.lower() == "bearer" else None
-        self._sent_key = self._token is not None and credentials.is_key(token.strip())
+        digest = credentials.digest(token.strip()) if scheme.lower() == "bearer" else None
+        is_key = digest is not None and credentials.is_key(token.strip())
+        address, site_url = site.addresses.client(request), site.addresses.site_url(request)
+        return cls(site, Asking(address, site_url, {**request.match_info}, digest, is_key), is_open)
+
+    async def identify(self) -> None:
+        if self.asking.is_key and self._token is not None:
+            self._account = await self.site.arena.accounts.id_for(self._token)
 
     @property
     def account(self) -> str | None:
         """The id of the key's account. A dead key is refused, not taken for a guest."""
-        account = self.site.arena.accounts.ids_by_key.get(self._token)
-        if account is None and self._sent_key:
-            raise Refusal(Code.BAD_TOKEN, "that key is wrong, replaced or revoked: sign in again")
-        return account
+        if self._account is None and self.asking.is_key:
+            raise _dead_key()
+        return self._account
 
     def signed_in(self) -> Account:
-        if (account := self.account) is None:
+        """For the arena's routes. The key is checked again, as it may have gone during a wait."""
+        if (account_id := self.account) is None:
             raise needs_token("an account's key")
-        self.payer = account
-        return self.site.arena.accounts.stored[account]
+        account = self.site.arena.accounts.stored.get(account_id)
+        if account is None or account.key != self._token:
+            raise _dead_key()
+        self.payer = account_id
+        return account
 
     @contextlib.asynccontextmanager
     async def room(self) -> AsyncIterator[Room]:
         """The room in the path. Its changes are stored by the time that the block is left."""
-        async with self.site.hub.visit(self.request.match_info["id"]) as room:
+        async with self.site.hub.visit(self.params["id"]) as room:
             if self.is_host(room) or self.seat_if_any(room) is not None:
                 self.payer = self._token or self.address
             yield room
@@ -94,7 +147,7 @@ class Call:
             raise needs_token("this room's host token")
 
     def url_of(self, room_id: str) -> str:
-        return self.site.addresses.room_url(self.request, room_id)
+        return f"{self.asking.site_url}/r/{room_id}"
 
     def once(self, reply: T) -> T:
         """Keep a reply for a repeat of this request. Call it with no `await` since the change,
@@ -106,3 +159,7 @@ class Call:
 
 def needs_token(which: str) -> Refusal:
     return Refusal(Code.BAD_TOKEN, f"this needs {which}, sent as Authorization: Bearer TOKEN")
+
+
+def _dead_key() -> Refusal:
+    return Refusal(Code.BAD_TOKEN, "that key is wrong, replaced or revoked: sign in again")

@@ -34,26 +34,46 @@ class Receipts:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._in_progress: dict[bytes, asyncio.Event] = {}
+        self._leased: set[bytes] = set()
 
     @contextlib.asynccontextmanager
     async def earlier_reply(self, secret: bytes) -> AsyncIterator[Map | None]:
-        """The reply that was kept, if any. Repeats wait their turn until the block is left."""
+        """The reply that was kept, if any. Repeats wait their turn until the block is left.
+
+        The request has a lease meanwhile, so that a repeat on another node is sent here.
+        """
         while (first := self._in_progress.get(secret)) is not None:
             await first.wait()
         done = self._in_progress[secret] = asyncio.Event()
         try:
+            await self._hub.store.lease(_lease(secret))
+            self._leased.add(secret)
             sealed = await self._hub.store.receipt(_key(secret))
             nonce, body = (sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]) if sealed else (b"", b"")
             yield unpack(_mask(secret, nonce, body)) if sealed else None
         finally:
-            del self._in_progress[secret]
-            done.set()
+            try:
+                if secret in self._leased:
+                    self._release(secret)
+                    await self._hub.journal.drain()
+            finally:
+                del self._in_progress[secret]
+                done.set()
 
     def keep(self, secret: bytes, reply: object) -> None:
         nonce = secrets.token_bytes(_NONCE_BYTES)
         sealed = nonce + _mask(secret, nonce, pack(write(reply)))
         receipt = Receipt(_key(secret), sealed, self._hub.clock.now() + _KEPT_MS)
         self._hub.journal.batch().changes.receipts.append(receipt)
+        self._release(secret)
+
+    def _release(self, secret: bytes) -> None:
+        self._leased.remove(secret)
+        self._hub.journal.batch().changes.released.append(_lease(secret))
+
+
+def _lease(secret: bytes) -> str:
+    return f"request {_key(secret).hex()}"
 
 
 def _key(secret: bytes) -> bytes:

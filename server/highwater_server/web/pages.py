@@ -56,19 +56,19 @@ class Pages:
                 self._paths |= {path.relative_to(root).as_posix(): path for path in paths}
         self._files: dict[str, _File] = {}
 
-    async def page(self, call: Call) -> web.Response:
+    async def page(self, call: Call, request: web.Request) -> web.Response:
         # Links in the page are relative to the site's root, wherever a proxy has mounted that.
-        path = call.request.rel_url.raw_path
+        path = request.rel_url.raw_path
         depth = path.count("/") - 1
         root = f"{self._prefix}/" if self._prefix else "../" * depth or "./"
         base = f'<base href="{html.escape(root)}">'.encode()
         for_admin = path.removeprefix(self._prefix) in _ADMINS_PATHS
         name = f"{_ADMINS_FOLDER}/index.html" if for_admin else "index.html"
         page = self._file(name).plain.replace(b'<base href="./">', base)
-        return _respond(call.request, _File.of(".html", page))
+        return _respond(request, _File.of(".html", page))
 
-    async def static(self, call: Call) -> web.Response:
-        return _respond(call.request, self._file(call.request.match_info["name"]))
+    async def static(self, call: Call, request: web.Request) -> web.Response:
+        return _respond(request, self._file(call.params["name"]))
 
     def _file(self, name: str) -> _File:
         if name not in self._files:

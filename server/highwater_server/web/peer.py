@@ -9,7 +9,7 @@ reading.
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from highwater_protocol.codec import Encoding, encode, unpack
 from highwater_protocol.errors import Close, Code, Refusal
@@ -40,8 +40,9 @@ class SocketPeer(asyncio.Protocol):
     def __init__(self, transport: asyncio.Transport, peers: "Peers", receive: Receiver) -> None:
         self.binary = False
         self.closed = False
-        self.silent_rounds = 0
-        self._transport, self._peers, self._receive = transport, peers, receive
+        self.greeted_at = self.silent_rounds = 0
+        self.receive = receive
+        self._transport, self._peers = transport, peers
         self._unsent_limit = peers.limits.unsent_bytes
         self._reader: frames.FrameReader | None = frames.FrameReader(peers.limits.message_bytes)
         self._wait: Wait | None = None
@@ -70,10 +71,13 @@ class SocketPeer(asyncio.Protocol):
             self.abort()
 
     def greeted(self, *, binary: bool) -> None:
-        self.binary = binary
+        self.binary, self.greeted_at = binary, self._peers.clock.now()
         self._timer.cancel()
 
     # Writing
+
+    def start_reading(self) -> Self:
+        return self
 
     def send(self, output: Output) -> None:
         if not self.binary:
@@ -142,7 +146,7 @@ class SocketPeer(asyncio.Protocol):
             if opcode != BINARY and opcode != TEXT:
                 self._obey_control(opcode, payload)
             elif not self.closed:
-                self._wait = self._receive(payload, opcode == BINARY)
+                self._wait = self.receive(payload, opcode == BINARY)
             if (count := count + 1) == _FRAMES_AT_ONCE:
                 self._wait = self._wait or _yield_to_others
         if self._wait is not None and not self._transport.is_closing():

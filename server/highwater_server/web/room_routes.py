@@ -62,6 +62,8 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
         listing = unpack(packed)
         if room := hub.rooms.get(listing["id"]):
             listing["watchers"] = len(room.audience.spectators)
+        elif call.site.neighbours is not None:
+            listing["watchers"] = call.site.neighbours.watchers(listing["id"])
         listings.append(rest.Listing(**listing))
     return rest.Lobby(listings, str(rows[-2][0]) if len(rows) > query.limit else None)
 
@@ -140,11 +142,10 @@ async def get_board(call: Call, query: rest.BoardQuery) -> Download:
 @routes.add("GET", "/v1/rooms/{id}/log", media="text/plain")
 async def get_log(call: Call) -> Download:
     """Read every move, change of score, event and ending, one a line"""
-    async with call.room() as room:
-        seq = room.table.progress.seq
-    store = call.site.hub.store
-    origin = await history.origin_of(store, room.id)
-    return Download(history.log(store, origin, seq), f"{room.id}.log")
+    hub = call.site.hub
+    setup, progress = await hub.glance(call.params["id"])
+    origin = await history.origin_of(hub.store, setup.id)
+    return Download(history.log(hub.store, origin, progress.seq), f"{setup.id}.log")
 
 
 @routes.add("GET", "/v1/rooms/{id}/replay", media="application/jsonl")
@@ -154,11 +155,11 @@ async def get_replay(call: Call) -> Download:
     JSON Lines: a header with the first state, then every diff. The header has the seed only
     once the room is finished.
     """
-    async with call.room() as room:
-        seq, finished = room.table.progress.seq, room.table.progress.status == "finished"
-    store = call.site.hub.store
-    origin = await history.origin_of(store, room.id)
-    return Download(history.replay(store, origin, seq, finished=finished), f"{room.id}.jsonl")
+    hub = call.site.hub
+    setup, progress = await hub.glance(call.params["id"])
+    origin = await history.origin_of(hub.store, setup.id)
+    lines = history.replay(hub.store, origin, progress.seq, finished=progress.status == "finished")
+    return Download(lines, f"{setup.id}.jsonl")
 
 
 @attrs.frozen

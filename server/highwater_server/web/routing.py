@@ -1,15 +1,21 @@
 """Routes, declared once: a handler's signature gives both its parsing and its documentation."""
 
 import inspect
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar, get_type_hints
 
 import attrs
 from aiohttp import web
 
+from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.shapes import write
+from highwater_server.rooms.journal import unavailable
+from highwater_server.store.interface import HeldElsewhere, StoreError
 from highwater_server.web import bodies, idempotency
 from highwater_server.web.call import Call
+
+_log = logging.getLogger(__name__)
 
 Handler = Callable[..., Awaitable[Any]]
 H = TypeVar("H", bound=Handler)
@@ -33,29 +39,60 @@ class Route:
     token: str | None
     media: str | None
     idempotent: bool
+    in_arena: bool
 
-    async def serve(self, call: Call) -> web.StreamResponse:
-        request = call.request
+    @property
+    def name(self) -> str:
+        return f"{self.method} {self.path}"
+
+    async def serve(self, call: Call, request: web.Request) -> web.StreamResponse:
         query: object = bodies.read_query(request, self.query or _Nothing)
         body: object = await bodies.read_body(
             request, self.body or _Nothing, call.site.settings.limits
         )
-        arguments = [body] if self.body else [query] if self.query else []
-        reply: Any
-        if self.idempotent and (secret := idempotency.secret_of(request, body)):
-            async with call.site.receipts.earlier_reply(secret) as earlier:
-                call.receipt_secret = secret
-                reply = earlier or await self.handler(call, *arguments)
-        else:
-            reply = await self.handler(call, *arguments)
+        argument = body if self.body else query if self.query else None
+        if self.idempotent:
+            call.receipt_secret = idempotency.secret_of(request, body)
+        try:
+            reply = await self.run(call, argument)
+        except HeldElsewhere as held:
+            assert call.site.neighbours is not None
+            reply = await call.site.neighbours.forward(self, call, argument, held)
         if reply is None:
             return web.Response(status=204)
         if self.media is not None:
             return await bodies.send_download(request, reply, self.media)
-        return bodies.respond(request, reply if type(reply) is dict else write(reply), self.status)
+        return bodies.respond(request, reply, self.status)
+
+    async def run(self, call: Call, argument: object) -> Any:
+        """None, a map or a `Download`. `HeldElsewhere` is raised before anything has changed."""
+        if self.in_arena:
+            await call.site.arena.ledger.ready()
+        if call.receipt_secret is None:
+            return await self._handle(call, argument)
+        async with call.site.receipts.earlier_reply(call.receipt_secret) as earlier:
+            return earlier or await self._handle(call, argument)
+
+    async def _handle(self, call: Call, argument: object) -> Any:
+        await call.identify()
+        reply = await (self.handler(call) if argument is None else self.handler(call, argument))
+        return reply if reply is None or self.media or type(reply) is dict else write(reply)
+
+
+def refusal_for(error: Exception, route: str) -> Refusal:
+    """Log a failure, and say what the client may know of it."""
+    if isinstance(error, StoreError):
+        _log.error("cannot read: %s", error)
+        return unavailable("the server could not read its data")
+    _log.error("%s failed", route, exc_info=error)
+    return Refusal(Code.INTERNAL, "this is a bug in the server")
 
 
 class Routes(list[Route]):
+    def __init__(self, *, in_arena: bool = False) -> None:
+        """Routes `in_arena` use its shelves, so in a cluster they run on the node that has them."""
+        self._in_arena = in_arena
+
     def add(
         self,
         method: str,
@@ -88,6 +125,7 @@ class Routes(list[Route]):
                     token=token,
                     media=media,
                     idempotent=idempotent,
+                    in_arena=self._in_arena,
                 )
             )
             return handler

@@ -1,143 +1,50 @@
-"""What a room's WebSocket says, and how it is answered."""
+"""A room's WebSocket, from its handshake to whoever answers it: this node, or another."""
 
 import asyncio
 import functools
 
 from aiohttp import web
 
-from highwater_protocol import messages
-from highwater_protocol.codec import Encoding, parse
-from highwater_protocol.errors import Close, Code, Refusal, bad_request
-from highwater_protocol.values import MAX_INTEGER, Map, check_line, check_value
-from highwater_server import credentials
-from highwater_server.rooms.attendance import Attendance
-from highwater_server.rooms.journal import unavailable
-from highwater_server.store.interface import StoreError
-from highwater_server.web.call import Call
+from highwater_protocol.errors import bad_request
+from highwater_server.store.interface import HeldElsewhere
+from highwater_server.web.call import Call, Site, Talk
+from highwater_server.web.conversation import Conversation
 from highwater_server.web.peer import SocketPeer, Wait
-from highwater_server.web.rates import Allowance
-
-_LONGEST_WAIT_MS = 250
-_ENCODINGS = {True: Encoding.MSGPACK, False: Encoding.JSON}
-_CLOSES: dict[str, Close] = {
-    Code.BAD_MESSAGE: Close.BAD_HELLO,
-    Code.BAD_TOKEN: Close.BAD_TOKEN,
-    Code.NO_SUCH_ROOM: Close.NO_SUCH_ROOM,
-}
 
 
-async def serve_socket(call: Call) -> web.StreamResponse:
-    request = call.request
+async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
     handshake = web.WebSocketResponse(compress=False)
     if not handshake.can_prepare(request).ok or (transport := request.transport) is None:
         raise bad_request("this route is a WebSocket: connect to it with ws:// or wss://")
     with call.site.rates.holding(call.address):
         await handshake.prepare(request)
         if not transport.is_closing():
-            await _Conversation(call, transport).follow()
+            await _Socket(call.site, transport, call.params["id"]).follow()
     return handshake
 
 
-class _Conversation:
-    def __init__(self, call: Call, transport: asyncio.Transport) -> None:
-        self._call = call
-        self._peer = SocketPeer(transport, call.site.peers, self._receive)
-        self._limits, self._rates = call.site.settings.limits, call.site.rates
-        self._stay: Attendance | None = None
+class _Socket:
+    def __init__(self, site: Site, transport: asyncio.Transport, room_id: str) -> None:
+        self._site, self._room_id = site, room_id
+        self._peer = SocketPeer(transport, site.peers, self._take_hello)
+        self._talk: Talk | None = None
 
     async def follow(self) -> None:
         try:
             await self._peer.follow()
         finally:
-            if self._stay is not None:
-                self._stay.leave()
+            if self._talk is not None:
+                self._talk.end()
 
-    def _receive(self, data: bytes, binary: bool) -> Wait | None:
-        if (stay := self._stay) is None:
-            self._peer.greeted(binary=binary)
-            return functools.partial(self._greet, data)
-        value: Map = {}
+    def _take_hello(self, hello: bytes, binary: bool) -> Wait:
+        self._peer.greeted(binary=binary)
+        return functools.partial(self._greet, hello)
+
+    async def _greet(self, hello: bytes) -> None:
+        self._talk = conversation = Conversation(self._site, self._peer, self._room_id)
         try:
-            try:
-                value = self._parse(data, binary=binary)  # first, so that an error has the act's id
-                message = self._read(value)
-            except Refusal as refusal:
-                raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
-            allowance = self._obey(stay, message)
-        except Refusal as refusal:
-            # If the room is gone, so is this socket, and the client sends the action again.
-            if stay.room.gone is None:
-                act_id = value.get("id")
-                is_id = type(act_id) is int and abs(act_id) <= MAX_INTEGER
-                stay.reply(messages.Error.of(refusal, act_id if is_id else None))
-            allowance = self._rates.refusals
-        return None if allowance is None else self._slow_down(allowance)
-
-    async def _greet(self, data: bytes) -> None:
-        try:
-            token = self._read_hello(data)
-            async with self._call.room() as room:
-                digest = None if token is None else credentials.digest(token)
-                account = self._call.site.arena.accounts.ids_by_key.get(digest)
-                seat = room.table.seat_of(digest, account)
-                if seat is None and digest and not room.table.is_hosted_by(digest, account):
-                    raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
-                self._stay = Attendance(room, self._call.site.hub.clock, self._peer, seat)
-                self._stay.enter()
-        except Refusal as refusal:
-            self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
-        except StoreError:
-            self._peer.close(Close.BUSY, unavailable("the server could not read this room"))
-
-    def _read_hello(self, data: bytes) -> str | None:
-        try:
-            hello = self._read(self._parse(data, binary=self._peer.binary))
-        except Refusal as refusal:
-            raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
-        if not isinstance(hello, messages.Hello):
-            raise Refusal(Code.BAD_MESSAGE, 'the first message must be {"type": "hello"}')
-        return hello.token
-
-    def _parse(self, data: bytes, *, binary: bool) -> Map:
-        if binary != self._peer.binary:
-            chosen = "binary (msgpack)" if self._peer.binary else "text (JSON)"
-            raise bad_request(f"frames must stay {chosen}, like the first")
-        return parse(data, _ENCODINGS[binary])
-
-    def _read(self, value: Map) -> messages.ClientMessage:
-        check_value(value, self._limits.nesting)
-        return messages.client_message(value)
-
-    def _obey(self, stay: Attendance, message: messages.ClientMessage) -> Allowance | None:
-        """Returns the allowance that the message counts against, if any."""
-        if type(message) is messages.Act:
-            room = stay.room
-            if room.act(self._seat(stay), message.action, message.id, message.if_seq) is not None:
-                stay.reply(messages.Ack(message.id))
-            return None if room.table.setup.timing == "turns" else self._rates.unprompted
-        match message:
-            case messages.Ping():
-                stay.reply(messages.Pong())
-                return None
-            case messages.Sync():
-                stay.send_snapshot()
-            case messages.Say(text):
-                seat = self._seat(stay)
-                check_line("text", text, self._limits.chat_length)
-                stay.say(seat, text)
-            case _:
-                raise Refusal(Code.BAD_MESSAGE, "hello is only for the first message")
-        return self._rates.chatter
-
-    def _seat(self, stay: Attendance) -> int:
-        if stay.seat is None:
-            raise Refusal(Code.SPECTATOR, "spectators can only watch; connect with a seat's token")
-        if stay.room.audience.players.get(stay.seat) is not self._peer:
-            raise Refusal(Code.REPLACED, "this socket no longer has the seat")
-        return stay.seat
-
-    def _slow_down(self, allowance: Allowance) -> Wait | None:
-        """Past its allowance, a socket is read more slowly. Nothing is refused for that."""
-        allowance.charge(id(self))
-        wait_ms = min(allowance.wait_ms(id(self)), _LONGEST_WAIT_MS)
-        return functools.partial(asyncio.sleep, wait_ms / 1000) if wait_ms else None
+            await conversation.greet(hello)
+        except HeldElsewhere as held:
+            assert self._site.neighbours is not None
+            self._talk = self._site.neighbours.relay(self._peer, held.name, hello, held.node)
+        self._peer.receive = self._talk.receive

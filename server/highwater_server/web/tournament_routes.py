@@ -10,7 +10,7 @@ from highwater_server.web.account_routes import ACCOUNT
 from highwater_server.web.call import Call, needs_token
 from highwater_server.web.routing import Routes
 
-routes = Routes()
+routes = Routes(in_arena=True)
 
 _ORGANISER = "the organiser's key"
 _LISTED = 50
@@ -79,7 +79,7 @@ async def enter_tournament(call: Call) -> shapes.Tournament:
 )
 async def withdraw_entry(call: Call) -> None:
     """Withdraw a player before the start"""
-    player = call.request.match_info["player"].upper()
+    player = call.params["player"].upper()
     async with call.site.arena.ledger.writing():
         hosted = _named(call) if call.signed_in().id == player else _organised(call)
         call.site.arena.tournaments.withdraw(hosted, player)
@@ -110,7 +110,7 @@ async def await_tournament_game(call: Call) -> shapes.NextGame:
 
 
 def _named(call: Call) -> Hosted:
-    return call.site.arena.tournaments.find(call.request.match_info["tournament"])
+    return call.site.arena.tournaments.find(call.params["tournament"])
 
 
 def _organised(call: Call) -> Hosted:
@@ -120,11 +120,10 @@ def _organised(call: Call) -> Hosted:
 
 
 def _summary(call: Call, hosted: Hosted) -> shapes.Tournament:
-    site_url = call.url_of("").removesuffix("/r/")
     return shapes.Tournament(
         id=hosted.id,
         name=hosted.asked.name,
-        url=f"{site_url}/t/{hosted.id}",
+        url=f"{call.asking.site_url}/t/{hosted.id}",
         format=hosted.asked.format,
         status=hosted.status,
         organiser=hosted.organiser,

@@ -1,0 +1,202 @@
+"""Items between nodes, over core NATS.
+
+NATS keeps order but may lose a message. So each node numbers what it sends to each other one, and
+sends something every second. A gap *breaks* the channel at both ends, and whoever was using it
+starts afresh, which `seq` and action ids make safe. Nothing is ever sent twice by the bus.
+"""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeAlias
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from highwater_protocol.codec import pack, unpack
+from highwater_server.settings import without_secrets
+from highwater_server.store.interface import StoreError
+
+_log = logging.getLogger(__name__)
+
+Item: TypeAlias = tuple[Any, ...]
+"""A kind and its arguments. A node passes over kinds that it does not know."""
+
+_SUBJECT = "highwater.1.{node}"
+"""With the version of the items. A release that changes one must still speak the one before."""
+_HEADER_BYTES = 64
+_SILENT_ROUNDS = 8
+"""Longer than a lease, so this is for a node that is alive but that NATS does not reach."""
+_CLOSING_S = 0.5
+
+
+class Channel:
+    """To and from one node, which may be this one."""
+
+    def __init__(self, node: str, bus: "Bus") -> None:
+        self.node = node
+        self.outgoing: list[Item] = []
+        self.sent = self.received = self.silent_rounds = 0
+        self.parts: list[bytes] = []
+        self._bus = bus
+
+    def send(self, item: Item) -> None:
+        """All that is sent in one pass of the loop goes in one message."""
+        if not self.outgoing:
+            self._bus.flush_soon(self)
+        self.outgoing.append(item)
+
+
+class Bus:
+    def __init__(self, on_loss: Callable[[str], None]) -> None:
+        """`on_loss` is told why, if the connection ends. A bus does not connect twice."""
+        self.node = ""
+        self.channels: dict[str, Channel] = {}
+        self.handlers: dict[str, Callable[..., None]] = {"break": self._break}
+        """By kind. Each is given the channel, then the item's arguments."""
+        self.on_break: list[Callable[[Channel], None]] = []
+        self.on_gap: Callable[[], None] = lambda: None
+        self.gaps = 0
+        self.nats = Client()
+        self._on_loss = on_loss
+        self._urls: list[str] = []
+        self._last_error: Exception | None = None
+        self._unflushed: dict[Channel, None] = {}
+        self._work = asyncio.Event()
+        self._sender: asyncio.Task[None] | None = None
+
+    async def connect(self, urls: str) -> None:
+        async def note(error: Exception) -> None:
+            self._last_error = error
+
+        async def lost() -> None:
+            self._on_loss(f"the connection to {self._place} has ended")
+
+        self._urls = [url.strip() for url in urls.split(",")]
+        with self._translating():
+            await self.nats.connect(
+                self._urls,
+                name="highwater",
+                error_cb=note,
+                closed_cb=lost,
+                allow_reconnect=False,
+                max_reconnect_attempts=1,  # which also bounds the first connection
+                reconnect_time_wait=0,
+            )
+
+    async def listen(self, node: str) -> None:
+        """Start, once every handler is in place. What came earlier shows as a gap."""
+        self.node = node
+        self._sender = asyncio.create_task(self._send_all())
+        with self._translating():
+            await self.nats.subscribe(_SUBJECT.format(node=node), cb=self._receive)
+
+    async def ping(self) -> None:
+        with self._translating():
+            await self.nats.flush()
+
+    async def close(self) -> None:
+        if self._sender is not None:
+            await asyncio.sleep(0)  # for the last items
+            self._sender.cancel()
+        # A task, since the client swallows some cancellations, and waits for a frozen server.
+        closing = asyncio.create_task(self._disconnect())
+        await asyncio.wait([closing], timeout=_CLOSING_S)
+        closing.cancel()
+
+    def to(self, node: str) -> Channel:
+        if node not in self.channels:
+            self.channels[node] = Channel(node, self)
+        return self.channels[node]
+
+    def broadcast(self, item: Item) -> None:
+        for node, channel in self.channels.items():
+            if node != self.node:
+                channel.send(item)
+
+    def call_the_roll(self, present: Iterable[str], gone: Iterable[str]) -> None:
+        for node in gone:
+            if node != self.node and (channel := self.channels.pop(node, None)):
+                self._break(channel)
+        for channel in map(self.to, present):
+            channel.silent_rounds += 1
+            if channel.silent_rounds % _SILENT_ROUNDS == 0:
+                _log.warning("the node %s holds leases, but NATS has nothing from it", channel.node)
+                self._break(channel)
+
+    def flush_soon(self, channel: Channel) -> None:
+        self._unflushed[channel] = None
+        self._work.set()
+
+    async def _send_all(self) -> None:
+        with contextlib.suppress(nats.errors.Error, OSError):  # `on_loss` hears of it
+            while self.nats.is_connected:
+                await self._work.wait()
+                self._work.clear()
+                channels, self._unflushed = self._unflushed, {}
+                for channel in channels:
+                    await self._flush(channel)
+
+    async def _flush(self, channel: Channel) -> None:
+        items, channel.outgoing = channel.outgoing, []
+        if channel.node == self.node:
+            self._hand_over(channel, items)
+            return
+        data, size = pack(items), self.nats.max_payload - _HEADER_BYTES
+        for start in range(0, len(data), size):
+            channel.sent += 1
+            ends = start == 0, start + size >= len(data)
+            message = pack((self.node, channel.sent, *ends, data[start : start + size]))
+            await self.nats.publish(_SUBJECT.format(node=channel.node), message)
+
+    async def _receive(self, message: Msg) -> None:
+        node, number, is_first, is_last, part = unpack(message.data)
+        channel = self.to(node)
+        expected, channel.received, channel.silent_rounds = channel.received + 1, number, 0
+        if number != expected:
+            if expected > 1:  # else this node was not listening yet
+                self.gaps += 1
+                _log.warning("NATS lost a message from the node %s", node)
+                self.on_gap()
+            channel.parts.clear()
+            channel.send(("break",))
+            self._break(channel)
+        if is_first or channel.parts:
+            channel.parts.append(part)
+            if is_last:
+                parts, channel.parts = channel.parts, []
+                self._hand_over(channel, unpack(b"".join(parts)))
+
+    def _hand_over(self, channel: Channel, items: list[Item]) -> None:
+        for kind, *arguments in items:
+            try:
+                if handler := self.handlers.get(kind):
+                    handler(channel, *arguments)
+            except Exception:
+                _log.exception("an item of the kind %s failed", kind)
+
+    def _break(self, channel: Channel) -> None:
+        for start_afresh in self.on_break:
+            start_afresh(channel)
+
+    async def _disconnect(self) -> None:
+        with contextlib.suppress(nats.errors.Error, OSError):
+            await self.nats.close()
+
+    @property
+    def _place(self) -> str:
+        return " or ".join(map(without_secrets, self._urls))
+
+    @contextlib.contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except (nats.errors.Error, OSError) as error:
+            cause = self._last_error if isinstance(error, nats.errors.NoServersError) else error
+            if isinstance(cause, ConnectionRefusedError):
+                text = "nothing is listening there"
+            else:
+                text = str(cause or "").removeprefix("nats: ") or "it does not answer"
+            raise StoreError(f"cannot use {self._place}: {text}") from None

@@ -1,0 +1,169 @@
+"""A server as one node of a cluster.
+
+A node lives in *terms*. Each has an id, connections, a clock and a site of its own, and lasts
+while both PostgreSQL and NATS answer in time. After any trouble the node drops it all and joins
+again, so recovering is the same as starting, and nothing stale can survive it.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+
+from highwater_protocol.errors import Refusal
+from highwater_server.clock import MonotonicClock
+from highwater_server.cluster.bus import Bus
+from highwater_server.cluster.neighbours import Neighbours
+from highwater_server.settings import Settings
+from highwater_server.site import running_site
+from highwater_server.store.interface import StoreError
+from highwater_server.store.postgres import PostgresStore
+from highwater_server.store.postgres_database import translating
+from highwater_server.store.postgres_leases import RENEWAL_MS, Renewal
+from highwater_server.web.addresses import Addresses
+from highwater_server.web.call import Site
+
+_log = logging.getLogger(__name__)
+
+_REJOIN_S = 0.5
+_LEAVING_S = 2
+"""For saving and giving up the leases. After that they are left to lapse."""
+_LINGER_S = 0.1
+"""Calls that were on their way when this node left are told to look elsewhere."""
+
+
+@contextlib.asynccontextmanager
+async def node(settings: Settings, addresses: Addresses) -> AsyncIterator[Callable[[], Site]]:
+    """Gives the site that serves now. Between terms that is a closed one, which answers 503."""
+    term = _Term(settings, addresses)
+    site = await term.open(None)
+
+    async def rejoin_after_trouble() -> None:
+        nonlocal term, site
+        while True:
+            cause = await asyncio.shield(term.trouble)
+            _log.error("not serving: %s", cause, extra={"event": "node_left", "node": term.node})
+            site.hub.why_closing = "the server has lost its database or its link to other nodes"
+            await term.close()
+            while True:
+                await asyncio.sleep(_REJOIN_S)
+                earlier, term = term.node, _Term(settings, addresses)
+                try:
+                    site = await term.open(earlier)
+                    break
+                except Exception as error:
+                    if str(error) != cause:
+                        is_bug, cause = not isinstance(error, StoreError | Refusal), str(error)
+                        _log.error("still not serving: %s", cause, exc_info=is_bug)
+
+    rejoining = asyncio.create_task(rejoin_after_trouble())
+    try:
+        yield lambda: site
+    finally:
+        rejoining.cancel()
+        await asyncio.wait([rejoining], timeout=_LEAVING_S)
+        await term.close()
+
+
+class _Term:
+    def __init__(self, settings: Settings, addresses: Addresses) -> None:
+        self.node: str | None = None
+        self.trouble: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._settings, self._addresses = settings, addresses
+        self._clock = MonotonicClock()
+        self._bus = Bus(self._end)
+        self._store: PostgresStore | None = None
+        self._neighbours: Neighbours | None = None
+        self._lapse: asyncio.TimerHandle | None = None
+        self._evicting: asyncio.Task[None] | None = None
+        self._stack = contextlib.AsyncExitStack()
+
+    async def open(self, earlier: str | None) -> Site:
+        """`earlier` is this process's last id, whose leases nobody need wait out."""
+        self.node = earlier
+        try:
+            return await self._open()
+        except BaseException:
+            await self.close()
+            raise
+
+    async def close(self) -> None:
+        if self._store is not None:
+            asyncio.get_running_loop().call_later(_LEAVING_S, self._store.abort)
+        await self._stack.aclose()
+
+    async def _open(self) -> Site:
+        assert self._settings.nats is not None
+        assert self._settings.database is not None
+        stack = self._stack
+        await self._bus.connect(self._settings.nats)
+        stack.push_async_callback(self._bus.close)
+        store = self._store = await PostgresStore.open(self._settings.database)
+        stack.callback(self._disconnect, store)
+        self._clock.resume_from(store.opened_at)
+        with translating(store.url):
+            await store.leases.evict([self.node] if self.node else [])
+        self.node = store.leases.node
+        renewal = await self._renew(store)
+        stack.callback(asyncio.create_task(self._keep_renewing(store)).cancel)
+        stack.push_async_callback(self._say_farewell)
+        site = await stack.enter_async_context(
+            running_site(self._settings, self._addresses, store, self._clock)
+        )
+        neighbours = Neighbours(site, self._bus, store.leases)
+        await self._bus.listen(self.node)
+        site.neighbours = self._neighbours = neighbours
+        neighbours.call_the_roll(renewal.others, set())
+        _log.info("joined as node %s", self.node, extra={"event": "node_joined", "node": self.node})
+        return site
+
+    async def _keep_renewing(self, store: PostgresStore) -> None:
+        try:
+            while True:
+                await asyncio.sleep(RENEWAL_MS / 1000)
+                known = set(self._bus.channels)  # any that are heard of later may be new
+                renewal = await self._renew(store)
+                if self._neighbours is not None:
+                    self._neighbours.call_the_roll(renewal.others, known - {*renewal.others})
+                if renewal.silent and (self._evicting is None or self._evicting.done()):
+                    self._evicting = asyncio.create_task(self._evict(store, renewal))
+        except StoreError as error:
+            self._end(str(error))
+
+    async def _renew(self, store: PostgresStore) -> Renewal:
+        await self._bus.ping()  # a node that others cannot reach should not keep its rooms
+        with translating(store.url):
+            renewal = await store.leases.renew(self._clock.now())
+        self._clock.resume_from(max(self._clock.now(), renewal.now))
+        if self._lapse is not None:
+            self._lapse.cancel()
+        left_s = store.leases.good_until - time.monotonic()
+        self._lapse = asyncio.get_running_loop().call_later(left_s, self._miss_renewal, store)
+        return renewal
+
+    async def _evict(self, store: PostgresStore, renewal: Renewal) -> None:
+        with (
+            contextlib.suppress(StoreError),
+            translating(store.url),
+        ):  # the next renewal tries again
+            await store.leases.evict(renewal.silent, renewal.now)
+            _log.warning("freed the rooms of the silent node %s", ", ".join(renewal.silent))
+
+    def _miss_renewal(self, store: PostgresStore) -> None:
+        store.abort()
+        self._end("the leases have lapsed: this process, PostgreSQL or NATS has stalled")
+
+    def _end(self, cause: str) -> None:
+        if not self.trouble.done():
+            self.trouble.set_result(cause)
+
+    async def _say_farewell(self) -> None:
+        if self._neighbours is not None:
+            self._neighbours.close()
+            await asyncio.sleep(_LINGER_S)
+
+    def _disconnect(self, store: PostgresStore) -> None:
+        if self._lapse is not None:
+            self._lapse.cancel()
+        store.abort()

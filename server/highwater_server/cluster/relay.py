@@ -1,0 +1,177 @@
+"""Sockets on this node whose rooms are on another. `guests` is the other end.
+
+A relay reads nothing: it passes bytes on, and keeps each message until the room has answered it.
+When the room moves, it does what its client would do on a new socket: it says hello again, which
+brings a snapshot, and repeats what had no answer. The client's socket stays open.
+"""
+
+import asyncio
+import itertools
+from collections import deque
+
+from highwater_protocol.errors import Close, Code, Refusal
+from highwater_protocol.values import Map
+from highwater_server.cluster.bus import Bus, Channel
+from highwater_server.cluster.patience import Patience
+from highwater_server.rooms.audience import Output
+from highwater_server.rooms.hub import Hub
+from highwater_server.rooms.journal import unavailable
+from highwater_server.store.interface import HeldElsewhere, StoreError
+from highwater_server.store.postgres_leases import Leases
+from highwater_server.web.peer import SocketPeer, Wait
+
+_MOST_UNANSWERED = 32
+"""Then the socket is not read, so a client can no more flood NATS than a single server."""
+
+
+class Relays:
+    def __init__(self, hub: Hub, bus: Bus, leases: Leases) -> None:
+        self.attached: dict[int, Relay] = {}
+        """By a number that is new for each attempt, so that items for an earlier one fall flat."""
+        self.feeds: dict[tuple[Channel, str], dict[SocketPeer, None]] = {}
+        self.numbers = itertools.count()
+        self.hub, self._bus, self._leases = hub, bus, leases
+        bus.handlers |= {
+            "frames": self._on_frames,
+            "to": self._on_private,
+            "reading": self._on_reading,
+            "answered": self._on_answered,
+            "closed": self._on_closed,
+        }
+        bus.on_break.append(self._on_break)
+
+    def open(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> "Relay":
+        relay = Relay(self, peer, room_id, hello)
+        relay.attach(self._bus.to(node))
+        return relay
+
+    async def locate(self, room_id: str) -> Channel:
+        """The way to a room's node. If it has none, this node takes it."""
+        self._leases.doubt(room_id)
+        try:
+            await self.hub.find(room_id)
+        except HeldElsewhere as held:
+            return self._bus.to(held.node)
+        return self._bus.to(self._bus.node)
+
+    def close(self) -> None:
+        for relay in list(self.attached.values()):
+            relay.end()
+
+    def _on_frames(self, channel: Channel, room_id: str, messages: list[bytes]) -> None:
+        output = _output(messages)
+        for peer in self.feeds.get((channel, room_id), ()):
+            peer.send(output)
+
+    def _on_private(self, _: Channel, number: int, messages: list[bytes]) -> None:
+        if relay := self.attached.get(number):
+            relay.peer.send(_output(messages))
+
+    def _on_reading(self, channel: Channel, number: int) -> None:
+        if relay := self.attached.get(number):
+            self.feeds.setdefault((channel, relay.room_id), {})[relay.peer] = None
+            relay.settled()
+
+    def _on_answered(self, _: Channel, number: int) -> None:
+        if relay := self.attached.get(number):
+            relay.answered()
+
+    def _on_closed(self, _: Channel, number: int, code: int, reason: Map) -> None:
+        if relay := self.attached.get(number):
+            relay.turned_out(code, Refusal(**reason))
+
+    def _on_break(self, channel: Channel) -> None:
+        for relay in [relay for relay in self.attached.values() if relay.channel is channel]:
+            relay.turned_out(Close.BUSY, unavailable("this room's node is not answering"))
+
+
+class Relay:
+    def __init__(self, relays: Relays, peer: SocketPeer, room_id: str, hello: bytes) -> None:
+        self.peer, self.room_id = peer, room_id
+        self.channel: Channel | None = None
+        self._relays, self._hello = relays, hello
+        self._number = -1
+        self._unanswered: deque[tuple[bytes, bool]] = deque()
+        self._has_space: asyncio.Event | None = None
+        self._patience: Patience | None = None
+        self._search: asyncio.Task[None] | None = None
+
+    def attach(self, channel: Channel) -> None:
+        again, peer = self._number >= 0, self.peer
+        self.channel, self._number = channel, next(self._relays.numbers)
+        self._relays.attached[self._number] = self
+        greeting = self.room_id, self._hello, peer.binary, peer.greeted_at, again
+        channel.send(("open", self._number, *greeting))
+        for message in self._unanswered:
+            channel.send(("said", self._number, *message))
+
+    def receive(self, data: bytes, binary: bool) -> Wait | None:
+        self._unanswered.append((data, binary))
+        if self.channel is not None:
+            self.channel.send(("said", self._number, data, binary))
+        if len(self._unanswered) < _MOST_UNANSWERED:
+            return None
+        self._has_space = asyncio.Event()
+        return self._has_space.wait
+
+    def answered(self) -> None:
+        self._unanswered.popleft()
+        self._patience = None
+        self._read_on()
+
+    def settled(self) -> None:
+        if not self._unanswered:  # else the room may fail on the same message again
+            self._patience = None
+
+    def turned_out(self, code: int, reason: Refusal) -> None:
+        self._detach()
+        if code in (Close.RESTART, Close.BUSY):
+            self._search = asyncio.create_task(self._search_for_room(code, reason))
+        else:
+            self._close(code, reason)
+
+    def end(self) -> None:
+        self._detach()
+        self._read_on()
+        if self._search is not None:
+            self._search.cancel()
+
+    async def _search_for_room(self, code: int, reason: Refusal) -> None:
+        patience = self._patience = self._patience or Patience()
+        while (pause_s := patience.next_pause_s()) is not None and not self._relays.hub.closing:
+            await asyncio.sleep(pause_s)
+            try:
+                self.attach(await self._relays.locate(self.room_id))
+                return
+            except Refusal as refusal:
+                if refusal.code == Code.NO_SUCH_ROOM:
+                    code, reason = Close.NO_SUCH_ROOM, refusal
+                    break
+            except StoreError:
+                continue
+        self._close(code, reason)
+
+    def _detach(self) -> None:
+        if (channel := self.channel) is not None:
+            self.channel, feeds = None, self._relays.feeds
+            channel.send(("left", self._number))
+            del self._relays.attached[self._number]
+            if feed := feeds.get((channel, self.room_id)):
+                feed.pop(self.peer, None)
+                if not feed:
+                    del feeds[channel, self.room_id]
+
+    def _close(self, code: int, reason: Refusal) -> None:
+        self.peer.close(code, reason)
+        self._read_on()
+
+    def _read_on(self) -> None:
+        if self._has_space is not None:
+            self._has_space.set()
+            self._has_space = None
+
+
+def _output(messages: list[bytes]) -> Output:
+    output = Output(b"")
+    output.messages = messages
+    return output

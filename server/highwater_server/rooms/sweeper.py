@@ -1,0 +1,89 @@
+"""Bringing rooms into memory when they fall due, and letting idle ones go."""
+
+import asyncio
+import contextlib
+from typing import TYPE_CHECKING
+
+from highwater_protocol.errors import Code, Refusal
+from highwater_server.clock import Periodic
+from highwater_server.store.interface import HeldElsewhere
+
+if TYPE_CHECKING:
+    from highwater_server.rooms.hub import Hub
+
+_SWEEP_MS = 2000
+_IDLE_MS = 30_000
+_WAKE_AHEAD_MS = 2 * _SWEEP_MS
+"""Rooms are loaded this long before their deadline, so that their own timer meets it exactly."""
+_PARK_AHEAD_MS = 60_000
+_ROOMS_AT_ONCE = 16
+"""Parked or woken between two looks at the sockets."""
+
+
+class Sweeper:
+    def __init__(self, hub: "Hub") -> None:
+        self.dropped: set[str] = set()
+        """Rooms that the store believes to be in memory, and so would never wake."""
+        self._hub = hub
+        self._rounds = Periodic(hub.clock, _SWEEP_MS, self.start)
+        self.start()
+
+    def start(self) -> None:
+        self._hub.journal.batch()  # records the time, so that a crash takes back only a moment
+        self._hub.run_once("sweep", "", self._sweep())
+
+    def cancel(self) -> None:
+        self._rounds.cancel()
+
+    def make_space(self) -> None:
+        until = self._hub.clock.now() + _PARK_AHEAD_MS
+        idle = next((room for room in self._hub.rooms.values() if room.is_idle(until)), None)
+        if idle is None:
+            message = "this server has as many rooms in use as it allows; try again shortly"
+            raise Refusal(Code.RATE_LIMITED, message, retry_after=10)
+        idle.park()
+
+    async def _sweep(self) -> None:
+        hub = self._hub
+        dropped, self.dropped = self.dropped, set()
+        stuck = await self._wake(list(dropped))
+        self.dropped.update(stuck)
+        tried: set[str] = set()
+        while hub.journal.healthy and not hub.closing:
+            by = hub.clock.now() + _WAKE_AHEAD_MS
+            due = await hub.store.due(by, len(tried) + _ROOMS_AT_ONCE)
+            if not (fresh := [room_id for room_id in due if room_id not in tried]):
+                break
+            tried.update(await self._wake(fresh))
+            await hub.journal.drain()
+        await self._park_idle()
+
+    async def _wake(self, room_ids: list[str]) -> list[str]:
+        """Returns the rooms that could not be woken."""
+        hub, stuck = self._hub, []
+        for room_id in room_ids:
+            try:
+                room = await hub.find(room_id)
+                room.catch_up(hub.clock.now())
+                room.hold()
+                # Its players may be on their way back, so it stays unless memory is short.
+                crowded = len(hub.rooms) > hub.limits.rooms_in_memory // 2
+                if crowded and room.is_idle(hub.clock.now() + _PARK_AHEAD_MS):
+                    room.park()
+            except HeldElsewhere:
+                continue
+            except Exception as error:  # logged already, by the load or by the room
+                if not (isinstance(error, Refusal) and error.code == Code.NO_SUCH_ROOM):
+                    stuck.append(room_id)
+        return stuck
+
+    async def _park_idle(self) -> None:
+        now, parked = self._hub.clock.now(), 0
+        for room in [room for room in self._hub.rooms.values() if not room.audience]:
+            unused = room.gone is None and now - room.used_at >= _IDLE_MS
+            if unused and room.is_idle(now + _PARK_AHEAD_MS):
+                with contextlib.suppress(Refusal):
+                    room.park()
+                parked += 1
+                if parked % _ROOMS_AT_ONCE == 0:
+                    await asyncio.sleep(0)

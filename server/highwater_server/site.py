@@ -1,0 +1,56 @@
+"""All that lives on one open store: the rooms, the arena and their sockets."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+import attrs
+
+from highwater_games.registry import CHANNEL_GAME, game_names
+from highwater_protocol.rest import LobbyQuery, NewRoom, Pace
+from highwater_server import credentials
+from highwater_server.arena.arena import Arena
+from highwater_server.clock import Clock, Periodic
+from highwater_server.metrics import Metrics
+from highwater_server.rooms.hub import Hub
+from highwater_server.rooms.journal import unavailable
+from highwater_server.rooms.setup import prepare
+from highwater_server.settings import Settings
+from highwater_server.store.interface import Store
+from highwater_server.web.addresses import Addresses
+from highwater_server.web.call import Site
+from highwater_server.web.idempotency import Receipts
+from highwater_server.web.peer import Peers
+from highwater_server.web.rates import Rates
+
+GRACE_S = 0.5
+"""For sockets and requests to end by themselves when the server stops."""
+
+
+@contextlib.asynccontextmanager
+async def running_site(
+    settings: Settings, addresses: Addresses, store: Store, clock: Clock
+) -> AsyncIterator[Site]:
+    """The clock must have resumed from the store's time. This closes the store."""
+    async with contextlib.AsyncExitStack() as stack:
+        hub = Hub(store, clock, settings.limits)
+        rates, peers = Rates(settings, clock), Peers(clock, settings.limits)
+        arena = Arena(hub)
+        metrics = stack.enter_context(contextlib.closing(Metrics(hub, peers)))
+        # Undone in reverse: rooms are saved and given up before any socket is waited for.
+        stack.push_async_callback(lambda: peers.close(unavailable(hub.why_closing), GRACE_S))
+        stack.push_async_callback(store.close)
+        stack.callback(arena.close)
+        stack.push_async_callback(hub.close)
+        stack.callback(Periodic(clock, 60_000, rates.forget_repaid).cancel)
+        await arena.open()
+        if settings.channel and arena.ledger.is_ours:  # so that only one node of a cluster does it
+            await _open_channel(hub)
+        yield Site(settings, hub, addresses, rates, Receipts(hub), peers, arena, metrics)
+
+
+async def _open_channel(hub: Hub) -> None:
+    """Each day of the channel makes the next, so only its first needs starting."""
+    if CHANNEL_GAME in game_names() and not await hub.store.lobby(LobbyQuery(channel=True), None):
+        nobody = credentials.digest(credentials.new_token("host"))
+        setup, game = prepare(NewRoom(CHANNEL_GAME, pace=Pace(repeat=True)), nobody)
+        await (await hub.create(attrs.evolve(setup, channel=True), game, [])).outbox.saved()
