@@ -149,6 +149,14 @@ async def test_a_game_without_a_view_is_played_through_the_generic_one(page, cli
     await page.locator(".stage").get_by_role("button", name="right").click()
     await expect(page.locator("dd", has_text="100").last).to_have_text("100")
 
+    await page.goto(client.server)
+    await button(page, "One keyboard").click()
+    await expect(status(page)).to_contain_text("to move")
+    await page.locator(".stage button").first.click()
+    await expect(status(page)).to_have_text("Guest to move")
+    await page.locator(".stage button").first.click()
+    await expect(page.locator(".seat").first).to_have_attribute("aria-current", "true")
+
 
 async def test_the_lobby_shows_games_live_and_opens_a_code(open_page, client):
     room = await client.create_room("pacman-duel", name="left", options={"board": CORRIDOR})

@@ -40,6 +40,11 @@ async def test_a_host_starts_a_day_from_the_form_watches_it_end_and_repeats_it(s
     await server.advance(60_000)
     await expect(page.locator(".banner")).to_contain_text("at step 134, with $61")
 
+    second = await room_of(page)
+    await button(page, "Another run").click()
+    await expect(status(page)).to_have_text("Step 0")
+    assert await room_of(page) != second
+
 
 async def test_a_late_joiner_on_a_phone_gets_the_story_and_then_bubbles(server, client, open_page):
     taunt = "<i>Boo</i> " + "o" * 180

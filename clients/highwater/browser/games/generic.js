@@ -33,20 +33,21 @@ export function mount(table) {
 	const actions = h("div.row");
 	const offer = keyed(actions);
 	const input = h("input", { required: true });
+	const act = (/** @type {Wire} */ action) => table.act(action, table.state.turn ?? table.seat);
 	function send() {
 		let action = input.value;
 		try {
 			action = JSON.parse(action);
 		} catch {} // then it is a plain word
-		return table.act(action);
+		return act(action);
 	}
 	const form = rowForm(field("Action, as JSON", input), "Send", send);
 	table.stage.append(shown, actions);
 	return {
 		update: perFrame(() => {
 			const { game, legal, turn, status } = table.state;
-			const mayAct = table.seat !== null && status === "playing" && (turn ?? table.seat) === table.seat;
-			const choices = () => legal?.map((action) => button(asText(action), () => table.act(action)));
+			const mayAct = status === "playing" && table.hands.some(({ seat }) => seat === (turn ?? seat));
+			const choices = () => legal?.map((action) => button(asText(action), () => act(action)));
 			fill(shown, render(game));
 			offer([mayAct, legal], () => mayAct && (choices() ?? form));
 		}),

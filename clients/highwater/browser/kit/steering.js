@@ -2,9 +2,9 @@
 
 import { h, isGameKey } from "./dom.js";
 
-/** @type {Record<Direction, Pos>} */
+/** @type {Record<string, Pos>} */
 export const STEPS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
-export const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(STEPS));
+const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(STEPS));
 
 // Keys by position, in the order of DIRECTIONS.
 export const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];

@@ -116,7 +116,7 @@ async function furnish(page, room, signal) {
 		const { type, online } = message;
 		const others = message.watchers - +(room.seat === null);
 		if (type === "diff" || type === "snapshot") table.update(message.events ?? [], type !== "diff");
-		if (type === "snapshot") chat.add(message.chat ?? [], true);
+		if (type === "snapshot") chat.add(message.chat, message.chat.length > 0);
 		if (type === "chat") chat.add([message]);
 		if (type === "error" && !["replaced", "bad_token", "no_such_room"].includes(message.code)) toast(message);
 		if (type === "offline") fill(parts.badge, h("b.link.lost", {}, "Reconnecting…"));

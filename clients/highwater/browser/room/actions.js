@@ -45,19 +45,16 @@ async function rematch(table) {
 	for (const asker of [token, partner]) if (asker) await table.call("POST", "rematch", {}, asker);
 }
 
-/** @param {Table} table @param {Wire} info @param {Wire} options */
-async function sameSeed(table, info, options) {
+/** A new room like this one. @param {Table} table @param {Wire} info @param {Wire} options */
+async function repeat(table, info, options, sameSeed = false) {
 	const { seed, state } = await api("GET", `rooms/${table.id}`);
 	const bot = state.seats.find((/** @type {Wire} */ seat) => seat?.bot)?.name;
 	const opponent = {
 		bot: info.seats > 1 && info.house_bots.includes(bot) && bot,
 		partner: !!table.tokens.partner,
 	};
-	await startRoom(
-		info,
-		{ seed, options, pace: state.pace && { steps_per_s: state.pace.steps_per_s } },
-		opponent,
-	);
+	const pace = state.pace && { steps_per_s: state.pace.steps_per_s };
+	await startRoom(info, { seed: sameSeed ? seed : undefined, options, pace }, opponent);
 }
 
 /** The buttons that suit the room just now. @param {Table} table @param {Wire} info @param {Wire} details from its GET */
@@ -102,19 +99,19 @@ export function actions(table, info, details) {
 			: table.state.seats.length > 1
 				? "Rematch"
 				: "Play again";
-		const again =
-			seated &&
-			(asked?.[seat] ? h("p", {}, "Rematch offered…") : button(offer, () => rematch(table), ".primary"));
+		function again() {
+			if (next) return h("a.button.primary", { href: `r/${next}` }, "Go to the next game");
+			if (details.event) return onward();
+			if (seated && asked?.[seat]) return h("p", {}, "Rematch offered…");
+			if (seated) return button(offer, () => rematch(table), ".primary");
+			return paced && options && button("Another run", () => repeat(table, info, options), ".primary");
+		}
 		return h(
 			"div.row",
 			{},
-			next
-				? h("a.button.primary", { href: `r/${next}` }, "Go to the next game")
-				: details.event
-					? onward()
-					: again,
+			again(),
 			h("a.button", { href: `replay?room=${table.id}` }, "Watch the replay"),
-			options && button("The same seed again", () => sameSeed(table, info, options)),
+			options && button("The same seed again", () => repeat(table, info, options, true)),
 		);
 	}
 

@@ -79,6 +79,10 @@ class GenericView(GameView):
             shown = (widget for widget in (self._choices, self._typed) if widget.display)
             next(shown, self).focus()
 
+    def seat_note(self, seat: int) -> str:
+        scores = (self.room.state["result"] or {}).get("scores", [])
+        return _word(scores[seat]) if seat < len(scores) else ""
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_index < len(self._legal):
             self._send(self._legal[event.option_index])

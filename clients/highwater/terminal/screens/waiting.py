@@ -40,6 +40,7 @@ class WaitingDialog(Dialog[Visit]):
                 self._say("You have no more games.")
         except Refusal as refusal:
             self._say(sentence(refusal))
+            self._more.display = False
 
     def _say(self, text: str) -> None:
         self._news.say(text, layout=True)

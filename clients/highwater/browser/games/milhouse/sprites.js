@@ -71,12 +71,8 @@ export const PHANTOM = sprite(
 	`${INK} ${dot(7.6, 7.5, 0.8)}${dot(12.4, 7.5, 0.8)}`,
 );
 /** One of the tailor's legs, hung from the hip: far too much ankle shows. */
-export const LEG = sprite(
-	`${SKIN} M9 15h2v4H9z`,
-	"#2f6fd6 M8.1 12h3.8v4H8.1z",
-	`${INK} M8.6 18.2h3.8v1.5H8.6z`,
-);
-export const TAILOR = sprite(
+const LEG = sprite(`${SKIN} M9 15h2v4H9z`, "#2f6fd6 M8.1 12h3.8v4H8.1z", `${INK} M8.6 18.2h3.8v1.5H8.6z`);
+const TAILOR = sprite(
 	"#fffdf5 M4.4 12.4Q4.4 7 8 7h4q3.6 0 3.6 5.4z",
 	"#0e8a74 M6.4 7.4h7.2v6H6.4z",
 	"#ffd23f M7.6 7h1.3v5.6H7.6zM11.2 7h1.3v4h-1.3z",

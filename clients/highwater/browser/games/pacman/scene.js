@@ -129,14 +129,14 @@ export class Scene {
 			disc(pen, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);
 			pen.globalAlpha = 1;
 		}
-		if (queued && queued !== dir) drawArrow(pen, this.#tone("ink"), stepOf(queued), 0.3);
+		if (queued && queued !== dir) drawArrow(pen, this.#tone("ink"), STEPS[queued], 0.3);
 		else if (state.turn === seat && hands.some((hand) => hand.seat === seat)) {
-			for (const way of state.legal ?? []) drawArrow(pen, this.#tone("accent"), stepOf(way), 0.2);
+			for (const way of state.legal ?? []) drawArrow(pen, this.#tone("accent"), STEPS[way], 0.2);
 		}
 		if (!ahead.length && players.length > 1 && `${pos}` === `${players[1 - seat].pos}`) {
 			pen.transform(0.7, 0, 0, 0.7, seat * 0.4 - 0.2, seat * 0.4 - 0.2);
 		}
-		const facing = !ahead.length && dir ? stepOf(dir) : walker.facing;
+		const facing = !ahead.length && dir ? STEPS[dir] : walker.facing;
 		drawPacMan(
 			pen,
 			colour(`seat${seat}`),
@@ -152,7 +152,7 @@ export class Scene {
 		const { mode, dir } = ghosts[n];
 		const scared = mode === "frightened" || (mode === "chase" && players[0].power > 0);
 		const fading = this.arcade ? blinking && (reducedMotion() || tick % 4 < 2) : players[0].power < 4;
-		const facing = dir ? stepOf(dir) : walker.facing;
+		const facing = dir ? STEPS[dir] : walker.facing;
 		if (mode === "harmless") pen.globalAlpha = 0.4;
 		if (scared) drawGhost(pen, fading ? "#f2f5ff" : "#3350ff", facing, ripple, fading ? "#e03131" : "#fff");
 		else if (mode !== "eaten")
@@ -183,9 +183,6 @@ export class Scene {
 		label(pen, text, x, y, size);
 	}
 }
-
-/** @param {Direction} direction */
-const stepOf = (direction) => STEPS[direction];
 
 /** @param {Wire} ghost @param {number} n */
 const tint = ({ name }, n) => GHOSTS[name] ?? Object.values(GHOSTS)[n % 4];

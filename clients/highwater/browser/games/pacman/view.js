@@ -39,7 +39,8 @@ function controls(table, scene, canvas, changed) {
 function keyHelp({ hands, state, timing }) {
 	const [first, second] = hands.map(({ seat }) => state.seats[seat ?? 0]?.name);
 	if (second) return `${first} moves with W A S D, and ${second} with the arrows.`;
-	const tip = timing === "real-time" ? "To pause, press P." : "A key pressed early waits for your turn.";
+	const early = state.seats.length > 1 ? "A key pressed early waits for your turn." : "";
+	const tip = timing === "real-time" ? "To pause, press P." : early;
 	return `Move with the arrows, W A S D or H J K L. ${tip}`;
 }
 

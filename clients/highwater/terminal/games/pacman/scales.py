@@ -19,7 +19,7 @@ _BLANK = Tile("floor", " ", FLOOR, FLOOR)
 _UNVISITED = ("#3b3741", "#4a4550")  # chequered, so that cells can be counted
 _MOUTHS = {"right": " <", "left": "> ", "up": "\\/", "down": "/\\"}
 _MARKS = {"wall": "██", "dot": "· ", "power": "● ", "target": "><"}
-_NAMES = {"ghost": "ghost", "power": "power", "dot": "to visit", "wall": "wall"}
+_NAMES = {"pacman": "player", "ghost": "ghost", "power": "power", "dot": "to visit", "wall": "wall"}
 
 
 class Scale(NamedTuple):
@@ -73,9 +73,10 @@ def legend(tiles: Tiles, you: int | None) -> Strip:
     chars: list[_Char] = []
     for name, found in colours.items():
         if found:
+            label = "rival" if name == "player" and you is not None else name
             chars += [
                 *(("■", colour, None) for colour in sorted(found)),
-                (f" {name}  ", None, None),
+                (f" {label}  ", None, None),
             ]
     return _strip(chars)
 
