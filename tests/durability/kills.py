@@ -17,6 +17,7 @@ from tests.durability.crowd import Crowd
 from tests.durability.forked_server import ForkedServer
 from tests.durability.history import History, Usage, report
 from tests.durability.link import Link
+from tests.durability.rivals import Rivals
 
 _LENGTHS = (30, 100, 600)
 """The longest passes a periodic snapshot."""
@@ -38,8 +39,9 @@ async def run(data, kills, seed, lengths=_LENGTHS, go_on=lambda done: True):
     """Returns the totals and the violations. `go_on` is asked after each kill."""
     rng, history = random.Random(seed), History()
     link = Link(history)
+    rivals = Rivals(link, seed)
     async with link.http, contextlib.AsyncExitStack() as last_life:
-        async with Crowd(link, seed, lengths).playing():
+        async with Crowd(link, seed, lengths).playing(), rivals.playing():
             for done in range(kills):
                 async with _life(data, link) as server:
                     if rng.random() < _KILLED_WHILE_STARTING:
@@ -55,7 +57,7 @@ async def run(data, kills, seed, lengths=_LENGTHS, go_on=lambda done: True):
             url = await server.url()
             baseline = Usage.of(server.pid)
             link.point_at(url)
-        violations = await link.audit()
+        violations = await rivals.audit() + await link.audit()
         await link.http.close()
         violations += await baseline.regained(lambda: Usage.of(server.pid))
     return history.totals(), violations

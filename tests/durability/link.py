@@ -15,6 +15,9 @@ BROKEN = (aiohttp.ClientError, ConnectionError)
 
 
 class Link:
+    pause_s = 0.002
+    """Before trying again."""
+
     def __init__(self, history):
         self.history = history
         self.http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
@@ -35,14 +38,18 @@ class Link:
         return self._url
 
     async def ask(self, method, path, body=None, token=None):
-        """The status and text of the first definite answer. Every try is the same request."""
+        """The status and text of the first definite answer. Every try is the same request.
+
+        A path that does not begin with /v1 is under /v1/rooms.
+        """
+        path = path if path.startswith("/v1") else f"/v1/rooms{path}"
         headers = {"Idempotency-Key": secrets.token_hex(16)}
         if token is not None:
             headers["Authorization"] = f"Bearer {token}"
         async with asyncio.timeout(PATIENCE_S):
             while True:
                 try:
-                    url = f"{await self.url()}/v1/rooms{path}"
+                    url = f"{await self.url()}{path}"
                     async with self.http.request(method, url, json=body, headers=headers) as reply:
                         status, text = reply.status, await reply.text()
                     assert status != 500, f"{method} {path}: {text}"
@@ -51,7 +58,7 @@ class Link:
                     self.history.counts["503s"] += 1
                 except BROKEN:
                     self.history.counts["broken requests"] += 1
-                await asyncio.sleep(0.002)
+                await asyncio.sleep(self.pause_s)
 
     async def call(self, method, path, body=None, token=None):
         status, text = await self.ask(method, path, body, token)
@@ -66,13 +73,17 @@ class Link:
             while counts["diffs received"] < target:  # noqa: ASYNC110
                 await asyncio.sleep(0.001)
 
-    async def audit(self):
-        """Every violation in every room of the history."""
+    async def listed(self):
         listed, query = set(), "?limit=200"
         while query:
             page = await self.call("GET", query)
             listed.update(room["id"] for room in page["rooms"])
             query = page["cursor"] and f"?limit=200&cursor={page['cursor']}"
+        return listed
+
+    async def audit(self):
+        """Every violation in every room of the history."""
+        listed = await self.listed()
         found = self.history.strays(listed)
         for room, seen in self.history.rooms.items():
             stored = await self._stored(room, seen.tokens) if room in listed else None

@@ -44,7 +44,7 @@ class Visitor:
                 async with self._link.http.ws_connect(url) as socket:
                     await self._converse(socket, binary=self._rng.random() < 0.5)
             except BROKEN:
-                await asyncio.sleep(0.002)
+                await asyncio.sleep(self._link.pause_s)
 
     def _done(self):
         over = self._state is not None and self._state["status"] == "finished"
@@ -110,6 +110,10 @@ class Visitor:
                 self._seen.saw_state(self._seq, self._state)
                 if (by := message.get("by")) and by[0] == self._seat:
                     self._applied(by[1])
+            case {"type": "snapshot"}:  # the room has moved to another node
+                self._counts["sockets kept through a move"] += 1
+                self._seen.saw_state(message["seq"], message["state"], floor=self._seq)
+                self._seq, self._state = message["seq"], message["state"]
             case {"type": "ack", "id": action_id}:
                 self._counts["duplicates"] += 1
                 self._seen.saw_applied(self._seat, action_id)

@@ -123,7 +123,8 @@ class Bus:
         for channel in map(self.to, present):
             channel.silent_rounds += 1
             if channel.silent_rounds % _SILENT_ROUNDS == 0:
-                _log.warning("the node %s holds leases, but NATS has nothing from it", channel.node)
+                about = {"event": "node_unheard", "node": channel.node}
+                _log.warning("a node holds leases, but NATS has nothing from it", extra=about)
                 self._break(channel)
 
     def flush_soon(self, channel: Channel) -> None:
@@ -158,7 +159,7 @@ class Bus:
         if number != expected:
             if expected > 1:  # else this node was not listening yet
                 self.gaps += 1
-                _log.warning("NATS lost a message from the node %s", node)
+                _log.warning("NATS lost a message", extra={"event": "message_lost", "node": node})
                 self.on_gap()
             channel.parts.clear()
             channel.send(("break",))

@@ -130,7 +130,7 @@ class Calls:
         except Exception as error:
             if hub.closing and _is_safe_to_repeat(route, call):
                 return _NOT_HERE
-            refusal = error if isinstance(error, Refusal) else refusal_for(error, route.name)
+            refusal = error if isinstance(error, Refusal) else refusal_for(error, call, route.name)
             return "refused", refusal.to_wire(), call.payer
         if isinstance(reply, Download):
             assert isinstance(reply.content, bytes), "any node can stream from the store"

@@ -26,6 +26,7 @@ from highwater_server.web.call import Site
 
 _log = logging.getLogger(__name__)
 
+_WAITING = {"event": "node_waiting"}
 _REJOIN_S = 0.5
 _LEAVING_S = 2
 """For saving and giving up the leases. After that they are left to lapse."""
@@ -55,7 +56,7 @@ async def node(settings: Settings, addresses: Addresses) -> AsyncIterator[Callab
                 except Exception as error:
                     if str(error) != cause:
                         is_bug, cause = not isinstance(error, StoreError | Refusal), str(error)
-                        _log.error("still not serving: %s", cause, exc_info=is_bug)
+                        _log.error("still not serving: %s", cause, exc_info=is_bug, extra=_WAITING)
 
     rejoining = asyncio.create_task(rejoin_after_trouble())
     try:
@@ -115,7 +116,7 @@ class _Term:
         await self._bus.listen(self.node)
         site.neighbours = self._neighbours = neighbours
         neighbours.call_the_roll(renewal.others, set())
-        _log.info("joined as node %s", self.node, extra={"event": "node_joined", "node": self.node})
+        _log.info("joined the cluster", extra={"event": "node_joined", "node": self.node})
         return site
 
     async def _keep_renewing(self, store: PostgresStore) -> None:
@@ -148,7 +149,9 @@ class _Term:
             translating(store.url),
         ):  # the next renewal tries again
             await store.leases.evict(renewal.silent, renewal.now)
-            _log.warning("freed the rooms of the silent node %s", ", ".join(renewal.silent))
+            for silent in renewal.silent:
+                about = {"event": "node_evicted", "node": silent}
+                _log.warning("freed the rooms of a silent node", extra=about)
 
     def _miss_renewal(self, store: PostgresStore) -> None:
         store.abort()

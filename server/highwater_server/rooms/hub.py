@@ -114,7 +114,8 @@ class Hub:
             if self._tasks.get((job, key)) is task:
                 del self._tasks[job, key]
             error = None if task.cancelled() else task.exception()
-            if error is not None and not isinstance(error, Refusal | HeldElsewhere):
+            expected = Refusal | (StoreError if self.closing else HeldElsewhere)
+            if error is not None and not isinstance(error, expected):
                 trace = None if isinstance(error, StoreError) else error
                 _log.error("%s %s failed: %s", job, key, error, exc_info=trace)
 

@@ -87,7 +87,7 @@ async def open_pool(url: str, size: int) -> Pool:
 
     pool: Pool = asyncpg.create_pool(
         url,
-        min_size=1,
+        min_size=0,  # with a floor, asyncpg logs each try at restoring it
         max_size=size,
         timeout=_CONNECT_S,
         server_settings=_SESSION,

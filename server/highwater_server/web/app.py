@@ -73,7 +73,8 @@ class _Resource:
             return web.Response(status=400)  # the client has gone, and will not read it
         except Exception as error:
             # The route's pattern, not its URL: nothing that a client sent reaches the log.
-            return bodies.refuse(request, refusal_for(error, f"{request.method} {self._path}"))
+            route = f"{request.method} {self._path}"
+            return bodies.refuse(request, refusal_for(error, call, route))
 
     def _endpoint(self, call: Call, request: web.Request) -> _Endpoint:
         if not self._methods:

@@ -79,9 +79,11 @@ class Route:
         return reply if reply is None or self.media or type(reply) is dict else write(reply)
 
 
-def refusal_for(error: Exception, route: str) -> Refusal:
+def refusal_for(error: Exception, call: Call, route: str) -> Refusal:
     """Log a failure, and say what the client may know of it."""
     if isinstance(error, StoreError):
+        if call.site.hub.closing:  # whose cause is logged once, and not for every request
+            return unavailable(call.site.hub.why_closing)
         _log.error("cannot read: %s", error)
         return unavailable("the server could not read its data")
     _log.error("%s failed", route, exc_info=error)
