@@ -131,6 +131,20 @@ async def test_a_backup_that_fails_or_is_given_up_leaves_the_store_working(open_
         assert await all_entries(store, "A") == texts("A", 1, 1)
 
 
+async def test_a_backup_outlasts_the_closing_of_its_store(open_sqlite, tmp_path):
+    async with open_sqlite() as store:
+        bulk = opening("A")
+        bulk.origins["A"] = random.randbytes(2_000_000)
+        await store.commit(bulk, 1)
+        backing_up = asyncio.create_task(store.back_up(tmp_path / "backup"))
+        await asyncio.sleep(0)
+    await backing_up
+    await put(tmp_path / "backup", tmp_path / "target")
+    for folder in (open_sqlite(), opened(tmp_path / "target")):
+        async with folder as store:
+            assert (await store.room("A")).origin == bulk.origins["A"]
+
+
 async def test_a_target_in_use_or_with_data_is_refused(backup, target):
     async with opened(target) as store:
         with pytest.raises(StoreError, match="server is using"):

@@ -189,6 +189,8 @@ class Config:
             return
         if option.kind == "path":
             value = folder / os.path.expanduser(value)  # noqa: PTH111
+            if os.path.isfile(value):  # noqa: PTH113 (it never raises)
+                self._mistakes.append(f"{source} must be a folder, but {value} is a file")
         self._given[option.name] = _Given(value, source, rank)
 
     def _take_limit(self, written: str, amount: object, source: str) -> None:
@@ -270,6 +272,8 @@ def _explain_bad_toml(path: Path, text: str, error: str) -> str:
         advice = f". {_BACKSLASHES}"
     elif re.search("[\u2018\u2019\u201c\u201d]", line):
         advice = ". Use straight quotes, not curly ones"
+    elif "\N{NO-BREAK SPACE}" in line:
+        advice = ". It has a no-break space, as text from a web page may: type a plain one"
     elif re.match(r"[^=]*=\s*[^\s\"'\[]", line) and "overwrite" not in cause:
         advice = ". Text needs quotes, and true and false are in lower case"
     return f"{path}, line {number}: this is not TOML ({cause[:1].lower()}{cause[1:]}){advice}"

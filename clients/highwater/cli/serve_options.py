@@ -11,7 +11,9 @@ from highwater_protocol.errors import bad_request
 from highwater_protocol.values import check_line, quoted
 from highwater_server.logs import FORMATS, LEVELS
 
-_ADDRESS = r"(\[[0-9a-fA-F:.]+\]|[\w.-]+)(:[0-9]{1,5})?"
+_NAME = r"[\w-]{1,63}(\.[\w-]{1,63})*\.?"
+_PORT = "[1-5]?[0-9]{1,4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]"
+_ADDRESS = rf"(\[[0-9a-fA-F:.]+\]|{_NAME})(:({_PORT}))?"
 _ORIGIN = rf"https?://{_ADDRESS}"
 _USER = r"([^\s@/?#]*@)?"
 _DATABASE = rf"postgres(ql)?://{_USER}({_ADDRESS}(,{_ADDRESS})*)?(/[^\s@?#]*)?(\?[^\s@#]*)?"
@@ -82,7 +84,7 @@ OPTIONS = (
         "text",
         "The address to listen on.  [default: 127.0.0.1]",
         "ADDRESS",
-        _like(r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[\w:.%]*", "a name or an address, with no port"),
+        _like(rf"{_NAME}|[0-9a-fA-F]*:[0-9a-fA-F]*:[\w:.%]*", "a name or an address, with no port"),
     ),
     Option("port", "number", "0 picks one.  [default: 8717]", "PORT", _check_port),
     Option("lan", "switch", "Let other machines in, and show them the way."),
