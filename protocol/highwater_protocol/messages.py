@@ -14,6 +14,7 @@ from highwater_protocol.values import Map, quoted
 class Hello:
     type: ClassVar[str] = "hello"
     token: str | None = when_set("A seat's token; none to watch")
+    preview: bool = when_set("Watch without being counted, as a thumbnail does", False)
 
 
 @attrs.frozen

@@ -21,7 +21,9 @@ from highwater.loadtest.load import Load
 from highwater.loadtest.scripts import script
 from highwater.loadtest.targets import Highwater
 from tests.cluster.processes import node_processes
+from tests.cluster.steps import figure
 from tests.support.services import Nats, Postgres
+from tests.support.wire import wire_to
 
 _script = functools.cache(script)
 
@@ -74,7 +76,7 @@ async def _cluster():
 
 async def _played(load, **how):
     figures = await load.play(**{"seconds": 60} | how)
-    assert (figures.unanswered, figures.lost_sockets) == (0, 0), figures
+    assert (figures.unanswered, figures.lost_sockets) == (0, 0)
     return figures
 
 
@@ -111,12 +113,17 @@ async def killed(cluster, duels=5000, end=lambda owner: asyncio.to_thread(owner.
         f"KiB a duel, {n}": (kib - before[n]) / duels for n, kib in cluster.memory_kib().items()
     }
     began, ending = time.perf_counter(), asyncio.create_task(end(cluster.owner))
-    await asyncio.sleep(0.01)
-    figures = await _played(load, moves_each=1)
-    again = {"s until all have moved": time.perf_counter() - began}
+    async with wire_to(cluster.relay.url) as wire:
+        while (
+            await figure(wire, "rooms") < duels or await figure(wire, "guest_sockets") < 2 * duels
+        ):
+            await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # for the last snapshots: the load counts only diffs
+    await _played(load, moves_each=1)
+    seconds = time.perf_counter() - began
     await ending
     load.close()
-    return grown | again | {"s until half have moved": figures.latency_ms(50) / 1000}
+    return grown | {"s until every duel has moved again": seconds}
 
 
 async def stopped(cluster, duels=5000):
@@ -145,10 +152,10 @@ async def measure(name, runs):
     for _ in range(runs):
         async with _cluster() as cluster:
             rounds.append(await WORKLOADS[name](cluster))
-    for figure in rounds[0]:
-        values = [one[figure] for one in rounds]
+    for what in rounds[0]:
+        values = [one[what] for one in rounds]
         spread = f"{min(values):.2f} to {max(values):.2f}"
-        print(f"{name:<15}{statistics.median(values):8.2f} {figure} ({spread})", flush=True)
+        print(f"{name:<15}{statistics.median(values):8.2f} {what} ({spread})", flush=True)
 
 
 if __name__ == "__main__":

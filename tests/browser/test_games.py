@@ -166,6 +166,8 @@ async def test_the_lobby_shows_games_live_and_opens_a_code(open_page, client):
     await thumbnail.scroll_into_view_if_needed()
     canvas = await thumbnail.locator("canvas").element_handle()
     await page.wait_for_function("(canvas) => canvas.width !== 300", arg=canvas)
+    async with client.connect(room.id) as watcher:
+        assert watcher.watchers == 1
     before = await canvas.evaluate("(canvas) => canvas.toDataURL()")
     async with client.connect(room.id, room.token) as player:
         await player.act("right")

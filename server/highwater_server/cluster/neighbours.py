@@ -33,7 +33,7 @@ class Neighbours:
         """Once a second, with the other nodes that the database has."""
         self._bus.call_the_roll(present, gone)
         watched = {
-            room.id: len(room.audience.spectators)
+            room.id: room.audience.watchers
             for room in self._site.hub.rooms.values()
             if room.audience.spectators and room.table.setup.listed
         }

@@ -21,10 +21,12 @@ class Attendance:
     def __init__(self, room: Room, clock: Clock, peer: Peer, seat: int | None) -> None:
         self.room, self.seat, self._clock, self._peer = room, seat, clock, peer
 
-    def enter(self) -> None:
+    def enter(self, *, preview: bool = False) -> None:
         audience = self.room.audience
         if self.seat is None:
             audience.spectators.add(self._peer)
+            if preview:
+                audience.previews.add(self._peer)
         else:
             dismiss_player(self.room, self.seat, Close.REPLACED, replaced())
             audience.players[self.seat] = self._peer
@@ -111,7 +113,7 @@ def _presence(room: Room) -> Presence:
         seat is not None and (seat.house_bot is not None or number in room.audience.players)
         for number, seat in enumerate(room.table.progress.seats)
     ]
-    return Presence(online, len(room.audience.spectators))
+    return Presence(online, room.audience.watchers)
 
 
 def _announce(room: Room, clock: Clock, last: Presence | None) -> None:

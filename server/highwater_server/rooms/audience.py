@@ -43,11 +43,21 @@ class Peer(Reader, Protocol):
 
 
 class Audience:
-    __slots__ = ("_admitted", "dismissed", "players", "pollers", "readers", "spectators")
+    __slots__ = (
+        "_admitted",
+        "dismissed",
+        "players",
+        "pollers",
+        "previews",
+        "readers",
+        "spectators",
+    )
 
     def __init__(self) -> None:
         self.players: dict[int, Peer] = {}
         self.spectators: set[Peer] = set()
+        self.previews: set[Peer] = set()
+        """The spectators that are not counted."""
         self.dismissed: set[Peer] = set()
         """Those who have lost their seat, and will be told once that is stored."""
         self._admitted: dict[Peer, Reader] = {}
@@ -58,6 +68,10 @@ class Audience:
 
     def __bool__(self) -> bool:
         return bool(self.players or self.spectators or self.pollers)
+
+    @property
+    def watchers(self) -> int:
+        return len(self.spectators) - len(self.previews)
 
     @contextlib.contextmanager
     def polling(self) -> Iterator[asyncio.Event]:
@@ -80,6 +94,7 @@ class Audience:
             if not self.readers[reader]:
                 del self.readers[reader]
         self.spectators.discard(peer)
+        self.previews.discard(peer)
         self.dismissed.discard(peer)
         self.players = {seat: other for seat, other in self.players.items() if other is not peer}
 
@@ -98,4 +113,4 @@ class Audience:
         for peer in (*self.players.values(), *self.spectators, *self.dismissed):
             peer.close(code, reason)
         self.players, self.spectators, self.dismissed = {}, set(), set()
-        self._admitted, self.readers = {}, {}
+        self._admitted, self.readers, self.previews = {}, {}, set()

@@ -40,15 +40,15 @@ class Conversation:
         A socket that comes `again`, after its room has moved, gives way to a newer one.
         """
         try:
-            token = self._read_hello(hello)
+            greeting = self._read_hello(hello)
             async with self._site.hub.visit(self._room_id) as room:
-                seat = await self._seat_of(room, token)
+                seat = await self._seat_of(room, greeting.token)
                 other = None if seat is None else room.audience.players.get(seat)
                 if again and other is not None and other.greeted_at > self._peer.greeted_at:
                     raise replaced()
                 if not self._peer.closed:
                     self._stay = Attendance(room, self._site.hub.clock, self._peer, seat)
-                    self._stay.enter()
+                    self._stay.enter(preview=greeting.preview)
         except Refusal as refusal:
             self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
         except HeldElsewhere:
@@ -96,14 +96,14 @@ class Conversation:
             raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
         return seat
 
-    def _read_hello(self, data: bytes) -> str | None:
+    def _read_hello(self, data: bytes) -> messages.Hello:
         try:
             hello = self._read(self._parse(data, binary=self._peer.binary))
         except Refusal as refusal:
             raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
         if not isinstance(hello, messages.Hello):
             raise Refusal(Code.BAD_MESSAGE, 'the first message must be {"type": "hello"}')
-        return hello.token
+        return hello
 
     def _parse(self, data: bytes, *, binary: bool) -> Map:
         if binary != self._peer.binary:

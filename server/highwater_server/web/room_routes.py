@@ -61,7 +61,7 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
     for _, packed in rows[: query.limit]:
         listing = unpack(packed)
         if room := hub.rooms.get(listing["id"]):
-            listing["watchers"] = len(room.audience.spectators)
+            listing["watchers"] = room.audience.watchers
         elif call.site.neighbours is not None:
             listing["watchers"] = call.site.neighbours.watchers(listing["id"])
         listings.append(rest.Listing(**listing))

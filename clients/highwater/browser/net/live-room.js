@@ -23,6 +23,8 @@ export class LiveRoom {
 	/** When the turn began, by `performance.now()`, which a change of the wall clock does not move. */
 	turnBegan = 0;
 	connected = false;
+	/** Not counted as a watcher. */
+	preview = false;
 	/** Unanswered actions; only the first is sent. @type {{id?: number, action: Wire, settle: Function}[]} */
 	pending = [];
 	/** @type {WebSocket | undefined} */
@@ -74,7 +76,7 @@ export class LiveRoom {
 		const url = new URL(`v1/rooms/${this.id}/ws`, document.baseURI);
 		const socket = new WebSocket(url.href.replace("http", "ws"));
 		socket.binaryType = "arraybuffer";
-		socket.onopen = () => socket.send(encode({ type: "hello", token: this.#token }));
+		socket.onopen = () => socket.send(encode({ type: "hello", token: this.#token, preview: this.preview }));
 		// A server that closes before it has read our hello explains in JSON. The close code says as much.
 		socket.onmessage = ({ data }) => typeof data === "string" || this.#receive(decode(data));
 		socket.onclose = ({ code }) => {

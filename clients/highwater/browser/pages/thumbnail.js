@@ -33,6 +33,7 @@ export function thumbnail(id, title, signal, seen) {
 			table.update(events, type === "snapshot");
 			seen?.(room.state);
 		});
+		room.preview = true;
 	}
 
 	const sight = new IntersectionObserver(
