@@ -1,6 +1,7 @@
 """Highwater's client library: play, watch and script rooms from Python.
 
-Only the names in `__all__` are public. The modules of this package may change in any release.
+Public: the names in `__all__`, here and in `highwater.envs`. Every other module is private, and
+may change in any release.
 """
 
 import importlib

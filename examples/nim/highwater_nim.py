@@ -1,7 +1,6 @@
 import attrs
 
-from highwater_games import Game, IllegalAction, Result, Traits
-from highwater_protocol.shapes import spec
+from highwater_games import Game, IllegalAction, Result, Traits, spec
 
 
 @attrs.frozen

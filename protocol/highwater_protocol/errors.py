@@ -87,12 +87,12 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return self.message
 
-    @property
-    def status(self) -> int:
-        return next((s for code, s in _HTTP_STATUS.items() if code == self.code), _CONFLICT)
-
     def to_wire(self) -> dict[str, Any]:
         return {"code": str(self.code), "message": self.message, **self.details}
+
+
+def http_status(code: str) -> int:
+    return next((status for known, status in _HTTP_STATUS.items() if known == code), _CONFLICT)
 
 
 def bad_request(message: str) -> Refusal:

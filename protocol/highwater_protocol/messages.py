@@ -9,6 +9,9 @@ from highwater_protocol.rest import ClockReading, Timing
 from highwater_protocol.shapes import read, read_known, spec, when_set, write
 from highwater_protocol.values import Map, quoted
 
+__all__ = ["Chat", "Diff", "Error", "Presence", "Snapshot"]
+"""The updates that a `LiveRoom` hands to its listeners."""
+
 
 @attrs.frozen
 class Hello:
@@ -84,10 +87,6 @@ class Error:
     id: int | None = spec("The act that was refused", default=None)
     last_id: int | None = when_set("With id_conflict")
 
-    @classmethod
-    def of(cls, refusal: Refusal, act_id: int | None = None) -> "Error":
-        return cls(str(refusal.code), refusal.message, act_id, refusal.details.get("last_id"))
-
     def refusal(self) -> Refusal:
         details = {} if self.last_id is None else {"last_id": self.last_id}
         return Refusal(self.code, self.message, **details)
@@ -119,6 +118,10 @@ ServerMessage: TypeAlias = Snapshot | Diff | Ack | Error | Presence | Chat | Pon
 _FROM_CLIENT: dict[str, type[ClientMessage]] = {m.type: m for m in ClientMessage.__args__}
 _FROM_SERVER: dict[str, type[ServerMessage]] = {m.type: m for m in ServerMessage.__args__}
 _PLAIN_ACT = {"type", "id", "action"}
+
+
+def error_for(refusal: Refusal, act_id: int | None = None) -> Error:
+    return Error(str(refusal.code), refusal.message, act_id, refusal.details.get("last_id"))
 
 
 def to_wire(message: ClientMessage | ServerMessage) -> Map:

@@ -1,8 +1,25 @@
-"""The rules of the games, and the interface that a new game fills. No I/O and no clock."""
+"""The rules of the games, and the interface that a new game fills. No I/O and no clock.
+
+Public: the names in `__all__`. Every module is private, and may change in any release.
+"""
 
 from highwater_games.game import Game, IllegalAction, Traits
 from highwater_games.report import SILENT, Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
+from highwater_protocol.errors import bad_request
+from highwater_protocol.rest import ClockSetting
+from highwater_protocol.shapes import spec
 
-__all__ = ["SILENT", "Game", "IllegalAction", "Report", "Result", "Rng", "Traits"]
+__all__ = [
+    "SILENT",
+    "ClockSetting",
+    "Game",
+    "IllegalAction",
+    "Report",
+    "Result",
+    "Rng",
+    "Traits",
+    "bad_request",
+    "spec",
+]

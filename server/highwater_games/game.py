@@ -49,8 +49,8 @@ class Traits:
 class Game(ABC, Generic[OptionsT]):
     """One game in progress: a pure function of its options, seed, actions and time.
 
-    The options are a frozen attrs class whose fields are declared with
-    `highwater_protocol.shapes.spec`. Options that cannot work together raise `bad_request`.
+    The options are a frozen attrs class whose fields are declared with `spec`. Options that
+    cannot work together raise `bad_request`.
     """
 
     name: ClassVar[str]

@@ -15,7 +15,7 @@ CORPUS = Path(__file__).with_name("corpus")
 def _sendable(refusal):
     assert refusal.message
     for encoding in Encoding:
-        encode(messages.to_wire(messages.Error.of(refusal)), encoding)
+        encode(messages.to_wire(messages.error_for(refusal)), encoding)
 
 
 def message(data):

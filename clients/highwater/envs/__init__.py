@@ -1,6 +1,6 @@
 """Environments for training: PettingZoo's for the duel, and Gymnasium's for one player.
 
-Importing this registers the ids in `GYMNASIUM_IDS`.
+Public: the names in `__all__`, and the Gymnasium ids that importing this registers.
 """
 
 try:
@@ -12,20 +12,10 @@ except ModuleNotFoundError as error:
     raise
 
 from highwater.envs.encoding import ACTIONS, action_mask, observe, planes_of, policy_bot
-from highwater.envs.single import SingleEnv
 
-__all__ = [
-    "ACTIONS",
-    "GYMNASIUM_IDS",
-    "DuelEnv",
-    "SingleEnv",
-    "action_mask",
-    "observe",
-    "planes_of",
-    "policy_bot",
-]
+__all__ = ["ACTIONS", "DuelEnv", "action_mask", "observe", "planes_of", "policy_bot"]
 
-GYMNASIUM_IDS = {
+_GYMNASIUM_IDS = {
     "highwater/PacmanSolo-v0": "pacman-solo",
     "highwater/PacmanArcade-v0": "pacman-arcade",
     "highwater/Milhouse-v0": "milhouse",
@@ -34,7 +24,10 @@ GYMNASIUM_IDS = {
 _MAX_EPISODE_STEPS = 10_000
 """A policy that keeps choosing a blocked way would otherwise never finish."""
 
-for _id, _game in GYMNASIUM_IDS.items():
+for _id, _game in _GYMNASIUM_IDS.items():
     gymnasium.register(
-        _id, f"{__name__}:SingleEnv", kwargs={"game": _game}, max_episode_steps=_MAX_EPISODE_STEPS
+        _id,
+        f"{__name__}.single:SingleEnv",
+        kwargs={"game": _game},
+        max_episode_steps=_MAX_EPISODE_STEPS,
     )

@@ -183,4 +183,4 @@ class OnlineRoom(Room):
         return [ticket.token for ticket in self.visit.tickets if ticket.token]
 
     def _refused(self, refusal: Refusal) -> None:
-        self._tell(wire.Error.of(refusal))
+        self._tell(wire.error_for(refusal))

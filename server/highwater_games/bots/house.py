@@ -39,7 +39,7 @@ def _greedy(turn: Turn) -> Any:
 def _careful(turn: Turn) -> str:
     from highwater_games.pacman.careful import careful_move  # most bots never need the rules
 
-    rules: Any = turn.model().rules
+    rules: Any = turn.model()._rules
     return careful_move(rules)
 
 

@@ -19,19 +19,19 @@ PAUSE_MS = 250
 class Model:
     """Made by `Turn.model`. Chance in it is invented, and foretells nothing of the real game."""
 
-    __slots__ = ("_options", "_seat", "rules")
+    __slots__ = ("_options", "_rules", "_seat")
 
     def __init__(self, rules: AnyGame, options: Map, seat: int) -> None:
-        self.rules, self._options, self._seat = rules, options, seat
+        self._rules, self._options, self._seat = rules, options, seat
 
     @property
     def turn(self) -> int:
         """The seat that `step` acts for."""
-        return self._seat if self.rules.turn is None else self.rules.turn
+        return self._seat if self._rules.turn is None else self._rules.turn
 
     @property
     def legal(self) -> list[Any]:
-        rules = self.rules
+        rules = self._rules
         if rules.result is not None:
             return []
         if rules.turn is not None:
@@ -41,33 +41,33 @@ class Model:
 
     @property
     def scores(self) -> list[int]:
-        return self.rules.scores()
+        return self._rules.scores()
 
     @property
     def result(self) -> Result | None:
         """None until the game is over."""
-        return self.rules.result
+        return self._rules.result
 
     @property
     def positions(self) -> list[Pos]:
         """Where each seat's player stands. Like `view`, it is far slower than `step`."""
-        ground = ground_of(self.rules.name, self.view(), self._options)
+        ground = ground_of(self._rules.name, self.view(), self._options)
         return ground.players if ground else []
 
     def view(self) -> Map:
         """What `state["game"]` would be."""
-        return self.rules.view()
+        return self._rules.view()
 
     def copy(self, seed: int | None = None) -> Self:
         """An independent twin. It has the same luck, unless it gets a `seed` of its own."""
-        rules = self.rules.copy()
+        rules = self._rules.copy()
         if seed is not None:
             rules.rng = Rng(seed, "model")
         return type(self)(rules, self._options, self._seat)
 
     def step(self, action: Any) -> Self:
         """Make a move, let the game answer it, and return this same model."""
-        rules = self.rules
+        rules = self._rules
         if rules.result is not None:
             raise IllegalAction("the game is over")
         if rules.turn is not None:

@@ -8,20 +8,13 @@ so whatever runs one needs to store nothing else:
         tournament = tournament.after(Match(each, play_twice(each)) for each in tournament.pending)
 """
 
-from highwater_games.tournaments.matches import GameResult, Match, Pairing
-from highwater_games.tournaments.standings import Standing
-from highwater_games.tournaments.tournament import BracketSlot, Tournament
-from highwater_games.tournaments.wording import FORMATS, TITLES, Format, rules_of
-
-__all__ = [
-    "FORMATS",
-    "TITLES",
-    "BracketSlot",
-    "Format",
-    "GameResult",
-    "Match",
-    "Pairing",
-    "Standing",
-    "Tournament",
-    "rules_of",
-]
+from highwater_games.tournaments.matches import GameResult as GameResult
+from highwater_games.tournaments.matches import Match as Match
+from highwater_games.tournaments.matches import Pairing as Pairing
+from highwater_games.tournaments.standings import Standing as Standing
+from highwater_games.tournaments.tournament import BracketSlot as BracketSlot
+from highwater_games.tournaments.tournament import Tournament as Tournament
+from highwater_games.tournaments.wording import FORMATS as FORMATS
+from highwater_games.tournaments.wording import TITLES as TITLES
+from highwater_games.tournaments.wording import Format as Format
+from highwater_games.tournaments.wording import rules_of as rules_of

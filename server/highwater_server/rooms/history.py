@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterator
 
 from highwater_protocol.codec import Encoding, encode, unpack
 from highwater_protocol.ops import apply_ops
+from highwater_protocol.replay import FORMAT, VERSION
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map, printable
 from highwater_server.rooms.move_clock import MoveClock
@@ -12,7 +13,6 @@ from highwater_server.rooms.room import no_such_room
 from highwater_server.rooms.saving import Entry, Origin, entries_of
 from highwater_server.store.interface import Store
 
-_REPLAY_VERSION = 1
 _ENTRIES_AT_ONCE = 100
 
 
@@ -27,8 +27,8 @@ async def replay(store: Store, origin: Origin, seq: int, *, finished: bool) -> A
     setup = origin.setup
     clock = setup.clock and MoveClock.of(setup.clock, setup.needed_seats).reading(0, playing=False)
     header = {
-        "format": "highwater-replay",
-        "version": _REPLAY_VERSION,
+        "format": FORMAT,
+        "version": VERSION,
         "game": setup.game,
         "room": setup.id,
         "seq": 0,

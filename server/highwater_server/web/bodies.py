@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from highwater_protocol.codec import Encoding, decode, encode
-from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.errors import Code, Refusal, bad_request, http_status
 from highwater_protocol.shapes import fields_of, read
 from highwater_protocol.values import Map, check_value, quoted
 from highwater_server.settings import Limits
@@ -76,7 +76,7 @@ def respond(request: web.Request, value: Map, status: int = 200) -> web.Response
 
 
 def refuse(request: web.Request, refusal: Refusal) -> web.Response:
-    response = respond(request, {"error": refusal.to_wire()}, refusal.status)
+    response = respond(request, {"error": refusal.to_wire()}, http_status(refusal.code))
     if refusal.code in (Code.RATE_LIMITED, Code.UNAVAILABLE):
         response.headers["Retry-After"] = str(refusal.details.get("retry_after", 1))
     if refusal.code == Code.BAD_TOKEN:

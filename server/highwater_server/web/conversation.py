@@ -82,7 +82,7 @@ class Conversation:
             if stay.room.gone is None:
                 act_id = value.get("id")
                 is_id = type(act_id) is int and abs(act_id) <= MAX_INTEGER
-                stay.reply(messages.Error.of(refusal, act_id if is_id else None))
+                stay.reply(messages.error_for(refusal, act_id if is_id else None))
             allowance = self._rates.refusals
         return None if allowance is None else self._slow_down(allowance)
 

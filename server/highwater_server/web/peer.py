@@ -13,7 +13,7 @@ from typing import Self, TypeAlias
 
 from highwater_protocol.codec import Encoding, encode, unpack
 from highwater_protocol.errors import Close, Code, Refusal
-from highwater_protocol.messages import Error
+from highwater_protocol.messages import error_for
 from highwater_server.clock import Clock, Periodic
 from highwater_server.rooms.audience import Output
 from highwater_server.settings import Limits
@@ -106,7 +106,7 @@ class SocketPeer(asyncio.Protocol):
             self._peers.dropped[_REASONS[code]] += 1
         goodbye = frame(frames.CLOSE, code.to_bytes(2))
         if reason is not None:
-            [error] = Output.of(Error.of(reason)).messages
+            [error] = Output.of(error_for(reason)).messages
             goodbye = (frame(BINARY, error) if self.binary else _text_frame(error)) + goodbye
         if not self._transport.is_closing():
             self._transport.write(goodbye)

@@ -5,10 +5,10 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, render_test, seed_test
 
 from highwater import Turn, house_bot, play_game
-from highwater.envs import ACTIONS, GYMNASIUM_IDS, DuelEnv, observe, planes_of, policy_bot
+from highwater.envs import _GYMNASIUM_IDS, ACTIONS, DuelEnv, observe, planes_of, policy_bot
 from tests.support.bots import SMALL
 
-every_id = pytest.mark.parametrize("env_id", GYMNASIUM_IDS)
+every_id = pytest.mark.parametrize("env_id", _GYMNASIUM_IDS)
 
 
 @every_id
@@ -38,7 +38,7 @@ def test_a_policy_sees_as_a_bot_exactly_what_it_saw_in_training(env_id):
     while not done:
         observation, _, done, _, info = env.step(policy(observation, info["action_mask"]))
     trained, seen, rng = seen, [], np.random.default_rng(0)
-    played = play_game(policy_bot(policy), game=GYMNASIUM_IDS[env_id], seed=3)
+    played = play_game(policy_bot(policy), game=_GYMNASIUM_IDS[env_id], seed=3)
     assert seen == trained
     assert (played.result.scores[0], played.result.reason) == (info["score"], info["reason"])
 
