@@ -91,6 +91,18 @@ async def test_only_the_host_seats_one_and_only_by_a_known_name(server):
         assert (await client.room(duel.id)).state["seats"][1] is None
 
 
+async def test_a_bot_that_cannot_move_ends_its_room_and_is_logged(server, monkeypatch, caplog):
+    async def answer_nonsense(question):
+        return "sideways", None
+
+    monkeypatch.setattr(server.hub.house_bots, "_ask", answer_nonsense)
+    async with Client(server.url) as client:
+        made = await bots_only(client)
+        ended = await poll_until(client, made.id, lambda view: is_over(view.state))
+    assert ended.state["result"]["reason"] == "error"
+    assert [record.room for record in caplog.records] == [made.id]
+
+
 async def test_a_stuck_worker_stalls_no_other_room_and_a_dead_one_is_replaced(tmp_path):
     with server_process(tmp_path) as server:
         async with Client(server.url) as client:

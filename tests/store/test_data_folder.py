@@ -63,7 +63,7 @@ async def test_a_database_that_cannot_grow_keeps_just_the_rooms_that_it_gave_out
         "UPDATE origins SET origin = x'80' WHERE room = ?",
     ],
 )
-async def test_a_damaged_room_alone_is_unavailable(server, wire, data, damage):
+async def test_a_damaged_room_alone_is_unavailable(server, wire, data, damage, caplog):
     damaged, sound = await wire.duel(), await wire.duel()
     await server.stop()
     run_sql(data / FILE_NAME, damage, damaged.id)
@@ -71,6 +71,9 @@ async def test_a_damaged_room_alone_is_unavailable(server, wire, data, damage):
     await server.advance(5000)
     assert (await wire.get(damaged.path)).refusal == (503, "unavailable")
     assert (await wire.move(sound))["seq"] == 2
+    assert {record.room for record in caplog.records if record.name.endswith(".hub")} == {
+        damaged.id
+    }
 
 
 async def test_a_second_server_is_refused_in_one_sentence_and_the_first_plays_on(

@@ -81,7 +81,7 @@ class HouseBots:
                 if room.gone is not None or table.progress.seq != seq:
                     return
                 problem = refusal.message
-        _log.error("the house bot %s failed in room %s: %s", bot, room.id, problem)
+        _log.error("the house bot %s failed: %s", bot, problem, extra={"room": room.id})
         room.submit(_FAILED)
 
     async def _think(self, question: bytes) -> Any:

@@ -104,22 +104,29 @@ class Hub:
             self._failed.add(room.id)
             self.sweeper.dropped.add(room.id)
 
-    def run_once(self, job: str, key: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Start some work in the background, or return the same work that is under way."""
-        if (task := self._tasks.get((job, key))) is not None and not task.done():
+    def run_once(
+        self, job: str, room_id: str, work: Coroutine[Any, Any, None]
+    ) -> asyncio.Task[None]:
+        """Start some work in the background, or return the same work that is under way.
+
+        `room_id` is empty for work that is for no one room.
+        """
+        if (task := self._tasks.get((job, room_id))) is not None and not task.done():
             work.close()
             return task
 
         def finished(task: asyncio.Task[None]) -> None:
-            if self._tasks.get((job, key)) is task:
-                del self._tasks[job, key]
+            if self._tasks.get((job, room_id)) is task:
+                del self._tasks[job, room_id]
             error = None if task.cancelled() else task.exception()
             expected = Refusal | (StoreError if self.closing else HeldElsewhere)
             if error is not None and not isinstance(error, expected):
                 trace = None if isinstance(error, StoreError) else error
-                _log.error("%s %s failed: %s", job, key, error, exc_info=trace)
+                _log.error(
+                    "%s failed: %s", job, error, exc_info=trace, extra={"room": room_id or None}
+                )
 
-        task = self._tasks[job, key] = asyncio.create_task(work)
+        task = self._tasks[job, room_id] = asyncio.create_task(work)
         task.add_done_callback(finished)
         return task
 
@@ -176,7 +183,9 @@ class Hub:
                 table, amendments = saving.restore(setup, stored, entries)
                 room = Room(table, self, parked=stored.wake_at not in (None, AT_ONCE))
             except Exception:
-                _log.exception("the game in room %s cannot be restored", room_id)
+                _log.exception(
+                    "the game in room %s cannot be restored", room_id, extra={"room": room_id}
+                )
                 table = None
         if table is None:
             with saving.reading(room_id):
