@@ -34,7 +34,9 @@ async def test_a_faulty_game_stops_only_its_own_room_with_a_reason(server, wire,
     assert (await wire.state(sound))["game"]["beats"] == 24
 
 
-async def test_rules_that_have_changed_end_a_room_as_it_was_last_shown(server, wire, monkeypatch):
+async def test_rules_that_have_changed_end_a_room_as_it_was_last_shown(
+    server, wire, monkeypatch, caplog
+):
     room = (await wire.create("metronome"))["id"]
     await server.advance(1000)
     server.hub.store.broken = True  # so no snapshot is saved, and the steps must be played again
@@ -43,6 +45,7 @@ async def test_rules_that_have_changed_end_a_room_as_it_was_last_shown(server, w
     await server.start()
     state = await wire.state(room)
     assert (state["game"]["beats"], state["result"]["reason"]) == (4, "error")
+    assert [record.room for record in caplog.records if record.name.endswith(".hub")] == [room]
 
 
 async def test_a_spectator_who_stops_reading_is_closed_and_holds_nobody_up(server, wire):
@@ -58,7 +61,7 @@ async def test_a_spectator_who_stops_reading_is_closed_and_holds_nobody_up(serve
         await server.advance(4)
         most_unsent = max(most_unsent, *(p._transport.get_write_buffer_size() for p in peers.open))
     assert await reading == list(range(1, steps + 1))
-    assert peers.too_slow == 1
+    assert peers.dropped["too_slow"] == 1
     assert most_unsent < server.settings.limits.unsent_bytes + 10 * ballast
     assert await stalled.ending() == ("too_slow", 4408)
 
@@ -68,7 +71,7 @@ async def test_a_socket_that_never_reads_its_goodbye_is_cut_off(server, wire, by
     pace = {"steps_per_s": 1000}
     room = await wire.create("metronome", options={"ballast": 200_000}, pace=pace)
     _stalled = await wire.enter(room["id"])
-    while not server.site.peers.too_slow:
+    while not server.site.peers.dropped["too_slow"]:
         await server.advance(10)
     await wire.post(f"/v1/rooms/{room['id']}/control", {"do": "pause"}, token=room["host_token"])
     await (server.advance(10_000) if by == "time" else server.stop())
@@ -86,7 +89,7 @@ async def test_a_spectator_who_reads_is_kept_at_top_speed(server, wire):
         ended = any(event["kind"] == "end" for event in diff.get("events", ()))
     await playing
     assert seqs == list(range(1, 2001))
-    assert server.site.peers.too_slow == 0
+    assert server.site.peers.dropped["too_slow"] == 0
 
 
 async def test_games_whose_steps_are_slow_give_way_after_a_moment(server, wire, monkeypatch):

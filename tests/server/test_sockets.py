@@ -154,7 +154,7 @@ async def test_a_silent_socket_is_dropped_within_45_seconds_and_one_that_answers
         await alive.raw.pong()
         await until(lambda: any(peer.silent_rounds == 0 for peer in server.site.peers.open))
     await until(lambda: list(server.hub.rooms[duel.id].audience.players) == [0])
-    assert server.site.peers.silent == 1
+    assert server.site.peers.dropped["silent"] == 1
 
 
 @pytest.mark.parametrize("binary", [True, False])

@@ -191,14 +191,6 @@ class Peers:
         """How many sockets the server has ended, for each reason."""
         self._rounds = Periodic(clock, _ROUND_MS, self._look_round)
 
-    @property
-    def too_slow(self) -> int:
-        return self.dropped["too_slow"]
-
-    @property
-    def silent(self) -> int:
-        return self.dropped["silent"]
-
     async def close(self, reason: Refusal, grace_s: float) -> None:
         self._rounds.cancel()
         for peer in list(self.open):
