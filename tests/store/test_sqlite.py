@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import sqlite3
 
 import pytest
 
@@ -70,7 +71,15 @@ def test_a_newer_database_that_was_killed_keeps_its_log_untouched(data, file, tm
     assert f"{FILE_NAME}-wal" in before
     with pytest.raises(StoreError, match="newer Highwater"):
         SqliteStore(killed)
-    assert contents(killed).items() >= before.items()  # SQLite adds an index of the log to read it
+    assert contents(killed) == before
+
+
+def test_another_programs_index_of_the_log_is_left_to_it(data, file):
+    with contextlib.closing(sqlite3.connect(file, isolation_level=None)) as other:
+        other.execute("PRAGMA user_version = 999")
+        with pytest.raises(StoreError, match="newer Highwater"):
+            SqliteStore(data)
+        assert (data / f"{FILE_NAME}-shm").exists()
 
 
 async def test_a_folder_is_for_one_store_at_a_time(data, open_sqlite):

@@ -99,11 +99,27 @@ def explain(path: Path, error: sqlite3.Error) -> StoreError:
     return StoreError(f"cannot use {path}: {error}")
 
 
+class _Reader(sqlite3.Connection):
+    """To read a write-ahead log SQLite makes an index beside it, which only a writer removes."""
+
+    own_index: Path | None = None
+
+    def close(self) -> None:
+        super().close()
+        if self.own_index is not None:
+            with contextlib.suppress(OSError):
+                self.own_index.unlink()
+
+
 def open_to_read(path: Path) -> sqlite3.Connection:
     """A connection that changes no byte of the file. A running server's lock refuses it."""
     # A writable connection would fold the write-ahead log into the file when it closed.
+    path = path.resolve()
     mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
-    return sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, timeout=0)
+    index = path.with_name(f"{path.name}-shm")
+    db = sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=0, factory=_Reader)
+    db.own_index = None if index.exists() else index
+    return db
 
 
 def require_ours(db: sqlite3.Connection, path: Path, known_version: int = len(MIGRATIONS)) -> bool:
