@@ -1,10 +1,11 @@
 """What a room relies on, shown for every registered game."""
 
+import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from highwater_games import IllegalAction, Report, Rng
+from highwater_games import Game, IllegalAction, Report, Rng, Traits
 from highwater_games.registry import find_game, game_names
 from highwater_games.running import (
     complete_report,
@@ -34,10 +35,66 @@ VARIANTS = {
     "milhouse": [{"driven": True}, {"trees": 8, "villains": True, "phantom_chance": 60}],
     "pet": [{"speed": 100, "carers": 1}],
 }
-CASES = [(name, options) for name in game_names() for options in [{}, *VARIANTS.get(name, [])]]
 STEPS = 80
 
-every_game = pytest.mark.parametrize(("name", "options"), CASES, ids=str)
+
+@attrs.frozen
+class NoOptions:
+    pass
+
+
+class Bare(Game):
+    """As another package's game may be: it has nothing optional, and its actions are numbers."""
+
+    name, options_type = "bare", NoOptions
+
+    def __init__(self, options, rng, total):
+        self.options, self.rng, self.total, self.turn = options, rng, total, 0
+
+    @classmethod
+    def traits(cls, options):
+        return Traits(seats=1)
+
+    @classmethod
+    def start(cls, options, rng):
+        return cls(options, rng, 0)
+
+    @classmethod
+    def load(cls, options, rng, dumped):
+        return cls(options, rng, dumped["total"])
+
+    def legal(self):
+        return [1, 2]
+
+    def act(self, seat, action, report):
+        if action not in self.legal():
+            raise IllegalAction("add 1 or 2")
+        self.total += action
+
+    def scores(self):
+        return [self.total]
+
+    def view(self):
+        return {"total": self.total}
+
+    dump = view
+
+
+def cases(kinds):
+    each = [
+        pytest.param(kind, options, id=f"{kind.name}-{options}")
+        for kind in kinds
+        for options in [{}, *VARIANTS.get(kind.name, [])]
+    ]
+    return pytest.mark.parametrize(("kind", "options"), each)
+
+
+KINDS = [*map(find_game, game_names()), Bare]
+
+every_game = cases(KINDS)
+every_game_with_a_model = cases(
+    kind for kind in KINDS if kind.from_view.__func__ is not Game.from_view.__func__
+)
 seeds = st.integers(0, 2**53 - 1)
 few = settings(max_examples=6)
 
@@ -73,8 +130,8 @@ def play(game, dice, steps=STEPS):
 @every_game
 @few
 @given(seed=seeds)
-def test_the_old_view_and_the_ops_give_the_new_view(name, options, seed):
-    game, dice = start(find_game(name), options, seed), Rng(seed, "test")
+def test_the_old_view_and_the_ops_give_the_new_view(kind, options, seed):
+    game, dice = start(kind, options, seed), Rng(seed, "test")
     mirror = {"game": wire(game.view())}
     for _ in range(STEPS):
         if game.result is None:
@@ -85,8 +142,8 @@ def test_the_old_view_and_the_ops_give_the_new_view(name, options, seed):
 @every_game
 @few
 @given(seed=seeds)
-def test_a_seed_repeats(name, options, seed):
-    first, second = (start(find_game(name), options, seed) for _ in range(2))
+def test_a_seed_repeats(kind, options, seed):
+    first, second = (start(kind, options, seed) for _ in range(2))
     assert play(first, Rng(seed, "test")) == play(second, Rng(seed, "test"))
     assert first.view() == second.view()
 
@@ -94,8 +151,8 @@ def test_a_seed_repeats(name, options, seed):
 @every_game
 @few
 @given(seed=seeds, played=st.integers(0, STEPS))
-def test_dump_load_and_copy_lose_nothing(name, options, seed, played):
-    game = start(find_game(name), options, seed)
+def test_dump_load_and_copy_lose_nothing(kind, options, seed, played):
+    game = start(kind, options, seed)
     play(game, Rng(seed, "test"), played)
     loaded = thaw(type(game), wire(shown_options(game)), wire(freeze(game)))
     copied = game.copy()
@@ -106,11 +163,10 @@ def test_dump_load_and_copy_lose_nothing(name, options, seed, played):
         assert wire(freeze(twin)) == wire(freeze(game))
 
 
-@every_game
+@every_game_with_a_model
 @few
 @given(seed=seeds, played=st.integers(0, STEPS))
-def test_a_game_rebuilt_from_its_view_looks_the_same_and_plays_on(name, options, seed, played):
-    kind = find_game(name)
+def test_a_game_rebuilt_from_its_view_looks_the_same_and_plays_on(kind, options, seed, played):
     game = start(kind, options, seed)
     play(game, Rng(seed, "test"), played)
     if game.result is None:
@@ -121,13 +177,14 @@ def test_a_game_rebuilt_from_its_view_looks_the_same_and_plays_on(name, options,
 
 
 @every_game
-@pytest.mark.parametrize("action", NONSENSE, ids=repr)
-def test_nonsense_is_refused_before_anything_changes(name, options, action):
-    game, report = start(find_game(name), options, 1), Report()
+def test_nonsense_is_refused_before_anything_changes(kind, options):
+    game, report = start(kind, options, 1), Report()
     before = wire(freeze(game))
-    with pytest.raises(IllegalAction):
-        game.act(game.turn or 0, action, report)
-    assert (wire(freeze(game)), report.ops, report.events) == (before, [], [])
+    legal = (game.turn is not None and game.legal()) or []
+    for action in (action for action in NONSENSE if action not in legal):
+        with pytest.raises(IllegalAction):
+            game.act(game.turn or 0, action, report)
+        assert (wire(freeze(game)), report.ops, report.events) == (before, [], [])
 
 
 @pytest.mark.parametrize("name", game_names())
