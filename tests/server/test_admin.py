@@ -109,6 +109,24 @@ async def test_a_closed_room_shows_the_reason_and_stays_closed(server, wire, fie
     assert b"Time for lunch" in (await wire.get(f"/v1/rooms/{room}/log")).body
 
 
+async def test_a_closed_simulation_does_not_repeat_and_says_so(server, wire):
+    room = (await wire.create("milhouse", pace={"repeat": True}))["id"]
+    watcher = await wire.enter(room)
+    await close(wire, room)
+    assert [["pace", "repeat"], False] in (await watcher.next())["ops"]
+    await server.advance(60_000)
+    assert (await wire.state(room))["next"] is None
+
+
+async def test_the_channel_goes_on_after_a_closed_day(tmp_path):
+    async with administered(tmp_path / "other", channel=True) as (server, wire):
+        [day] = (await wire.get("/v1/rooms?channel=true"))["rooms"]
+        await close(wire, day["id"])
+        await server.advance(10_000)
+        sequel = (await wire.state(day["id"]))["next"]
+        assert (await wire.state(sequel))["status"] == "playing"
+
+
 async def test_a_deleted_room_puts_everyone_out(wire):
     duel = await wire.duel()
     socket = await wire.enter(duel.id, duel.tokens[0])

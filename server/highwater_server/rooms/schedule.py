@@ -100,10 +100,10 @@ class Schedule:
             self._step_at = min(self._step_at or NEVER, now + 1000 / rate)
 
     def _repeats(self) -> bool:
-        setup, progress = self._room.table.setup, self._room.table.progress
-        if setup.pace is None or progress.status != "finished" or progress.next is not None:
+        table = self._room.table
+        if table.progress.status != "finished" or table.progress.next is not None:
             return False
-        return setup.pace.repeat and (setup.channel or bool(self._room.audience))
+        return table.repeats() and (table.setup.channel or bool(self._room.audience))
 
     def _on_timer(self) -> None:
         self._timer, self._timer_at = None, NEVER

@@ -110,6 +110,12 @@ class Table:
             return None
         return progress.steps_per_s or self.game.tick_rate()
 
+    def repeats(self) -> bool:
+        """Whether another run follows this one. Only a channel goes on after it is aborted."""
+        pace, result = self.setup.pace, self.progress.result
+        aborted = result is not None and result["reason"] == "aborted"
+        return pace is not None and pace.repeat and (self.setup.channel or not aborted)
+
     def apply(self, change: Input, at: int) -> Map:
         """Returns a `Diff` in its wire form, which is much quicker to build directly."""
         progress, kind = self.progress, change[0]
@@ -154,7 +160,7 @@ class Table:
         if any(asked := [bool(seat and seat.wants_rematch) for seat in progress.seats]):
             header["rematch"] = asked
         if self.setup.pace is not None:
-            header["pace"] = {"steps_per_s": progress.steps_per_s, "repeat": self.setup.pace.repeat}
+            header["pace"] = {"steps_per_s": progress.steps_per_s, "repeat": self.repeats()}
         return header
 
     def _turn_and_legal(self) -> tuple[int | None, list[Any] | None]:

@@ -50,8 +50,8 @@ async def admin_list_rooms(call: Call, query: admin.RoomsQuery) -> admin.Rooms:
 async def admin_close_room(call: Call, body: admin.Closing) -> rest.Done:
     """End a room's game as `aborted`, and keep its replay
 
-    A ladder game is then not rated, and a tournament's game counts as a draw. 409 not_playing
-    if it is over already.
+    A ladder game is then not rated, and a tournament's game counts as a draw. A simulation stops
+    repeating, unless it is the server's channel. 409 not_playing if it is over already.
     """
     require_admin(call)
     text = "The server's admin closed this room."
