@@ -1,6 +1,5 @@
 """The accounts that this user holds keys for, and opening a server as one of them."""
 
-import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -38,16 +37,18 @@ class Desk:
 
     @property
     def signed_in(self) -> str:
-        return str(self.server.keyring.setting(self._setting("account"), ""))
+        return str(self.server.keyring.setting(self.server.account_setting("account"), ""))
 
     def sign_in(self, name: str) -> None:
-        self.server.keyring.remember(self._setting("account"), name)
+        self.server.keyring.remember(self.server.account_setting("account"), name)
 
     def key_of(self, name: str) -> str | None:
-        return str(self.server.keyring.setting(self._setting("key", name), "")) or None
+        return (
+            str(self.server.keyring.setting(self.server.account_setting("key", name), "")) or None
+        )
 
     def keep_key(self, name: str, key: str | None) -> None:
-        self.server.keyring.remember(self._setting("key", name), key or "")
+        self.server.keyring.remember(self.server.account_setting("key", name), key or "")
 
     async def become(self, name: str, *, bot: bool, code: str | None) -> tuple[Player, bool]:
         """Use the account of that name, or make it. Also says whether it is new."""
@@ -73,10 +74,6 @@ class Desk:
         if self.client.key is None:
             raise Refusal(Code.BAD_TOKEN, "this needs an account: run `highwater login NAME` first")
         return await self.client.account()
-
-    def _setting(self, kind: str, name: str = "") -> str:
-        owner = ascii((self.server.key, name.strip().casefold()))
-        return f"{kind}-{hashlib.sha256(owner.encode()).hexdigest()[:16]}"
 
 
 @asynccontextmanager
