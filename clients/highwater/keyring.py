@@ -101,8 +101,7 @@ class Keyring:
     def _read(self, path: Path) -> Map:
         """A file's fields. One that is damaged or from a later release is left as it is."""
         try:
-            with path.open("rb") as file:
-                fields = decode(file.read(_MAX_FILE_BYTES), Encoding.JSON)
+            fields = _fields_in(path)
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except (OSError, Refusal) as error:
@@ -114,6 +113,12 @@ class Keyring:
         return fields
 
     def _write(self, path: Path, fields: Map) -> None:
+        if _is_from_a_later_release(path):  # it may hold the only copy of a key
+            raise Refusal(
+                Code.UNAVAILABLE,
+                f"{path} was written by a newer Highwater. It has been left as it is: upgrade "
+                "Highwater, or set HIGHWATER_CONFIG_DIR to another folder",
+            )
         try:
             for folder in (self.folder, path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -127,6 +132,19 @@ class Keyring:
             f"cannot write to {self.folder}: {error.strerror}. "
             "Set HIGHWATER_CONFIG_DIR to a folder of your own",
         )
+
+
+def _fields_in(path: Path) -> Map:
+    with path.open("rb") as file:
+        return decode(file.read(_MAX_FILE_BYTES), Encoding.JSON)
+
+
+def _is_from_a_later_release(path: Path) -> bool:
+    try:
+        version = _fields_in(path).get("version")
+    except (OSError, Refusal):
+        return False
+    return type(version) is int and version > VERSION
 
 
 def _digest(*parts: object) -> str:

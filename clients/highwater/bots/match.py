@@ -128,6 +128,7 @@ class Tally:
     def to_json(self) -> Map:
         records = self.records
         return {
+            "version": 1,
             "game": self.match.game,
             "seed": self.match.seed,
             "bots": self.match.names,

@@ -9,10 +9,11 @@ import attrs
 
 from highwater.files import write_whole
 from highwater_protocol.codec import Encoding, decode, encode
-from highwater_protocol.errors import Refusal
+from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.shapes import read_known, write
 
 _FILE_NAME = "admin.json"
+_VERSION = 1
 
 _log = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ def leaving_pass(folder: Path, admin_pass: AdminPass) -> Iterator[None]:
     """Only for the server that has the folder's lock."""
     path = folder / _FILE_NAME
     try:
-        write_whole(path, encode(write(admin_pass), Encoding.JSON), private=True)
+        fields = {"version": _VERSION, **write(admin_pass)}
+        write_whole(path, encode(fields, Encoding.JSON), private=True)
     except OSError as error:
         _log.warning("`highwater admin` will not find this server: %s", error)
     try:
@@ -40,7 +42,11 @@ def leaving_pass(folder: Path, admin_pass: AdminPass) -> Iterator[None]:
 
 
 def find_pass(folder: Path) -> AdminPass | None:
+    path = folder / _FILE_NAME
     try:
-        return read_known(AdminPass, decode((folder / _FILE_NAME).read_bytes(), Encoding.JSON))
+        fields = decode(path.read_bytes(), Encoding.JSON)
+        if fields.get("version", _VERSION) == _VERSION:
+            return read_known(AdminPass, fields)
     except (OSError, Refusal):
         return None
+    raise Refusal(Code.UNAVAILABLE, f"{path} was written by a newer Highwater: use that one")

@@ -21,6 +21,7 @@ from highwater_server.web.addresses import is_loopback
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_FILE_VERSION = 1
 _FILE, _VARIABLE, _FLAG = range(3)
 _BY_KEY = {option.key: option for option in OPTIONS}
 _LIMITS = [field.name for field in fields_of(Limits)]
@@ -152,6 +153,12 @@ class Config:
         except (ValueError, RecursionError) as error:
             self._mistakes.append(_explain_bad_toml(path, text, str(error)))
         else:
+            if (version := table.pop("version", 1)) != _FILE_VERSION:
+                self._mistakes.append(
+                    f"{path}{_line_of('version', text)}: this file has version {quoted(version)}, "
+                    f"but this release of Highwater reads version {_FILE_VERSION}"
+                )
+                return
             for written, value in table.items():
                 where = f"{path}{_line_of(written, text)}:"
                 key = written.replace("-", "_")

@@ -25,6 +25,7 @@ _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20
 def as_json(run: Run) -> Map:
     setup = run.setup
     return {
+        "version": 1,
         "game": GAME,
         "format": setup.format,
         "rounds": setup.rounds,

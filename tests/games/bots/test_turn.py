@@ -62,7 +62,7 @@ def test_a_model_plays_on_without_touching_its_twin_or_the_turn():
 def test_a_model_agrees_with_its_turn_in_every_game(game):
     referee = Referee(game, {}, 1)
     for _ in range(3):
-        turn = referee.turn(referee._rules.turn or 0)
+        turn = referee.turn(referee.rules.turn or 0)
         model = turn.model()
         assert model.legal == turn.legal != []
         assert model.step(turn.legal[0]).view() != turn.state["game"]
@@ -74,7 +74,7 @@ def test_a_model_does_not_know_the_number_to_guess():
     for seed in range(20):
         referee = Referee("pet", {}, seed)
         referee.act(0, {"do": "guessing"})
-        hits += referee.turn(0).model()._rules.guessing.secret == referee._rules.guessing.secret
+        hits += referee.turn(0).model()._rules.guessing.secret == referee.rules.guessing.secret
     assert hits <= 2
 
 
