@@ -114,10 +114,9 @@ async def killed(cluster, duels=5000, end=lambda owner: asyncio.to_thread(owner.
     }
     began, ending = time.perf_counter(), asyncio.create_task(end(cluster.owner))
     async with wire_to(cluster.relay.url) as wire:
-        while (
-            await figure(wire, "rooms") < duels or await figure(wire, "guest_sockets") < 2 * duels
-        ):
-            await asyncio.sleep(0.1)
+        for name, wanted in (("rooms", duels), ("guest_sockets", 2 * duels)):
+            while await figure(wire, name) < wanted:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
     await asyncio.sleep(0.1)  # for the last snapshots: the load counts only diffs
     await _played(load, moves_each=1)
     seconds = time.perf_counter() - began

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from highwater_server.store.interface import HeldElsewhere
 from tests.cluster.steps import eventually, figure
 from tests.support.arena import TINY, accounts, next_game, play_tournament, resign
 from tests.support.wire import until
@@ -26,11 +27,12 @@ async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(no
         )
         await until(lambda: any(room in node.hub.rooms for node in nodes[1:]))
         holder, other = sorted(nodes[1:], key=lambda node: not node.site.arena.ledger.is_ours)
-        if room in holder.hub.rooms:
-            holder.hub.rooms[room].park()
+        while room not in other.hub.rooms:  # the arena may look in again, and so take it back
+            (await holder.hub.find(room)).park()
             await holder.hub.settle()
             other.site.neighbours._leases.doubt(room)
-            await other.hub.find(room)
+            with contextlib.suppress(HeldElsewhere):
+                await other.hub.find(room)
         [seat] = (await other.wire.get("/v1/me/seats", token=one.key))["seats"]
         assert seat["room"] == room
         await resign(one, room)

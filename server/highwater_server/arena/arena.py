@@ -92,7 +92,7 @@ class Arena:
         self._dismiss(None)
 
     def _dismiss(self, account: str | None) -> None:
-        """The sockets of one account, or with None of any,."""
+        """The sockets of one account, or with None of any."""
         reason = unavailable("this account's key must be checked again")
         for room in list(self._hub.rooms.values()):
             for number in list(room.audience.players):

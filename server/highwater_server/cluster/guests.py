@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from highwater_protocol.errors import Close, Refusal
 from highwater_server.cluster.bus import Bus, Channel
+from highwater_server.cluster.relay import SEARCH_AGAIN
 from highwater_server.rooms.audience import Output
 from highwater_server.rooms.journal import unavailable
 from highwater_server.store.interface import HeldElsewhere
@@ -77,6 +78,7 @@ class _Guest:
         self.binary, self.greeted_at, self.closed = binary, greeted_at, False
         self.conversation = Conversation(site, self, feed.room_id)
         self._feed, self._channel, self._number = feed, feed.channel, number
+        self._hub = site.hub
         self._heard: deque[tuple[bytes, bool]] = deque()
         self._waiting: asyncio.Task[None] | None = None
 
@@ -89,9 +91,10 @@ class _Guest:
         return self._feed
 
     def close(self, code: Close, reason: Refusal) -> None:
-        if not self.closed:
-            self.closed = True
+        # A node that is leaving says so once its rooms are free. Till then, no search would help.
+        if not (self.closed or (self._hub.closing and code in SEARCH_AGAIN)):
             self._channel.send(("closed", self._number, code, reason.to_wire()))
+        self.closed = True
 
     def hear(self, data: bytes, binary: bool) -> None:
         self._heard.append((data, binary))

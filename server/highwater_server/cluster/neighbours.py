@@ -20,7 +20,7 @@ class Neighbours:
         self._watched: dict[str, dict[str, int]] = {}
         """For each other node, how many watch each of its listed rooms."""
         self.forward, self.relay = self._calls.forward, self._relays.open
-        bus.handlers |= {"here": self._on_here, "arena": self._on_news, "leaving": self._take_over}
+        bus.handlers |= {"here": self._on_here, "arena": self._on_news, "leaving": self._on_leaving}
         bus.on_break.append(self._on_break)
         bus.on_gap = site.arena.recheck_keys
         site.arena.tell_others = lambda kind, subject: bus.broadcast(("arena", kind, subject))
@@ -56,6 +56,10 @@ class Neighbours:
     def _on_break(self, channel: Channel) -> None:
         self._watched.pop(channel.node, None)
         self._site.arena.recheck_games()
+        self._take_over(channel)
+
+    def _on_leaving(self, channel: Channel) -> None:
+        self._relays.give_up_on(channel)
         self._take_over(channel)
 
     def _take_over(self, channel: Channel) -> None:

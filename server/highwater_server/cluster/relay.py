@@ -20,6 +20,7 @@ from highwater_server.store.interface import HeldElsewhere, StoreError
 from highwater_server.store.postgres_leases import Leases
 from highwater_server.web.peer import SocketPeer, Wait
 
+SEARCH_AGAIN = (Close.RESTART, Close.BUSY)
 _MOST_UNANSWERED = 32
 """Then the socket is not read, so a client can no more flood NATS than a single server."""
 
@@ -38,7 +39,7 @@ class Relays:
             "answered": self._on_answered,
             "closed": self._on_closed,
         }
-        bus.on_break.append(self._on_break)
+        bus.on_break.append(self.give_up_on)
 
     def open(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> "Relay":
         relay = Relay(self, peer, room_id, hello)
@@ -80,7 +81,7 @@ class Relays:
         if relay := self.attached.get(number):
             relay.turned_out(code, Refusal(**reason))
 
-    def _on_break(self, channel: Channel) -> None:
+    def give_up_on(self, channel: Channel) -> None:
         for relay in [relay for relay in self.attached.values() if relay.channel is channel]:
             relay.turned_out(Close.BUSY, unavailable("this room's node is not answering"))
 
@@ -125,7 +126,7 @@ class Relay:
 
     def turned_out(self, code: int, reason: Refusal) -> None:
         self._detach()
-        if code in (Close.RESTART, Close.BUSY):
+        if code in SEARCH_AGAIN:
             self._search = asyncio.create_task(self._search_for_room(code, reason))
         else:
             self._close(code, reason)

@@ -60,22 +60,24 @@ class Sweeper:
 
     async def _wake(self, room_ids: list[str]) -> list[str]:
         """Returns the rooms that could not be woken."""
-        hub, stuck = self._hub, []
-        for room_id in room_ids:
-            try:
-                room = await hub.find(room_id)
-                room.catch_up(hub.clock.now())
-                room.hold()
-                # Its players may be on their way back, so it stays unless memory is short.
-                crowded = len(hub.rooms) > hub.limits.rooms_in_memory // 2
-                if crowded and room.is_idle(hub.clock.now() + _PARK_AHEAD_MS):
-                    room.park()
-            except HeldElsewhere:
-                continue
-            except Exception as error:  # logged already, by the load or by the room
-                if not (isinstance(error, Refusal) and error.code == Code.NO_SUCH_ROOM):
-                    stuck.append(room_id)
-        return stuck
+        woken = await asyncio.gather(*map(self._wake_one, room_ids))
+        return [room_id for room_id, done in zip(room_ids, woken, strict=True) if not done]
+
+    async def _wake_one(self, room_id: str) -> bool:
+        hub = self._hub
+        try:
+            room = await hub.find(room_id)
+            room.catch_up(hub.clock.now())
+            room.hold()
+            # Its players may be on their way back, so it stays unless memory is short.
+            crowded = len(hub.rooms) > hub.limits.rooms_in_memory // 2
+            if crowded and room.is_idle(hub.clock.now() + _PARK_AHEAD_MS):
+                room.park()
+        except HeldElsewhere:
+            return True
+        except Exception as error:  # logged already, by the load or by the room
+            return isinstance(error, Refusal) and error.code == Code.NO_SUCH_ROOM
+        return True
 
     async def _park_idle(self) -> None:
         now, parked = self._hub.clock.now(), 0

@@ -8,6 +8,7 @@ from typing import Any, Self
 import attrs
 
 from highwater_protocol.rest import LobbyQuery
+from highwater_server.store.gatherer import Gatherer
 from highwater_server.store.interface import (
     DOCUMENTS,
     Changes,
@@ -40,6 +41,16 @@ _CHECK_AND_APPEND = """
         INSERT INTO entries SELECT * FROM unnest($3::text[], $4::bigint[], $5::bytea[])
         WHERE (SELECT passed FROM checked)
     ) SELECT passed FROM checked
+"""
+_READ_ROOMS = """
+    SELECT id, (SELECT origin FROM origins WHERE room = id), snapshot, seq, wake_at, left_at
+    FROM rooms WHERE id = ANY($1)
+"""
+_READ_RUNS = f"""
+    SELECT id, after, array(
+        SELECT entry FROM entries WHERE room = id AND seq > after
+        ORDER BY seq LIMIT {_ENTRIES_AT_ONCE}
+    ) FROM unnest($1::text[], $2::bigint[]) AS asked (id, after)
 """
 _WRITE_RECORD = """
     INSERT INTO rooms (id, seq, snapshot, game, status, listed, channel, listing, wake_at)
@@ -79,6 +90,7 @@ class PostgresStore:
         self.url, self.leases = url, Leases(readers, renewer)
         self.opened_at = self._committed_at = 0
         self._readers, self._writer, self._pools = readers, writer, (readers, writer, renewer)
+        self._rooms, self._runs = Gatherer(self._read_rooms), Gatherer(self._read_runs)
 
     @classmethod
     async def open(cls, url: str) -> Self:
@@ -126,16 +138,10 @@ class PostgresStore:
         self._committed_at = now
 
     async def room(self, room_id: str) -> StoredRoom | None:
-        rows = await self._select(
-            "SELECT origin, snapshot, seq, wake_at, left_at FROM rooms JOIN origins ON room = id "
-            "WHERE id = $1",
-            room_id,
-        )
-        return StoredRoom(*rows[0]) if rows else None
+        return await self._rooms.get(room_id)
 
     async def entries(self, room_id: str, after: int) -> list[bytes]:
-        sql = "SELECT entry FROM entries WHERE room = $1 AND seq > $2 ORDER BY seq LIMIT $3"
-        return [entry for (entry,) in await self._select(sql, room_id, after, _ENTRIES_AT_ONCE)]
+        return await self._runs.get((room_id, after)) or []
 
     async def lobby(self, query: LobbyQuery, before: int | None) -> list[tuple[int, bytes]]:
         filters = {"game =": query.game, "status =": query.status, "position <": before}
@@ -204,6 +210,13 @@ class PostgresStore:
         """Cut the connections, which fails whatever waits for them."""
         for pool in self._pools:
             pool.terminate()
+
+    async def _read_rooms(self, ids: list[str]) -> dict[str, StoredRoom]:
+        return {row[0]: StoredRoom(*row[1:]) for row in await self._select(_READ_ROOMS, ids)}
+
+    async def _read_runs(self, asked: list[tuple[str, int]]) -> dict[tuple[str, int], list[bytes]]:
+        rows = await self._select(_READ_RUNS, *_columns(asked, 2))
+        return {(room_id, after): run for room_id, after, run in rows}
 
     async def _select(self, sql: str, *values: object) -> list[Any]:
         with translating(self.url):

@@ -10,6 +10,7 @@ import secrets
 import time
 from typing import NamedTuple
 
+from highwater_server.store.gatherer import Gatherer
 from highwater_server.store.interface import AT_ONCE, HeldElsewhere, StoreError
 from highwater_server.store.postgres_database import Connection, Pool
 
@@ -47,10 +48,18 @@ _EVICT = f"""
     UPDATE rooms SET wake_at = {AT_ONCE}, left_at = coalesce(left_at, seen_at)
     FROM freed WHERE id = name
 """
+# A row for each name that can be leased: its new epoch, or else the holder as of a moment ago.
 _TAKE = """
-    INSERT INTO leases SELECT $1::text, $2::text
-    WHERE $3 OR EXISTS (SELECT FROM rooms WHERE id = $1)
-    ON CONFLICT (name) DO UPDATE SET epoch = DEFAULT WHERE leases.node = $2 RETURNING epoch
+    WITH wanted AS (
+        SELECT name, (SELECT node FROM leases WHERE leases.name = asked.name) AS holder
+        FROM unnest($1::text[], $2::boolean[]) AS asked (name, is_room)
+        WHERE NOT is_room OR (SELECT true FROM rooms WHERE id = name)
+    ), taken AS (
+        INSERT INTO leases SELECT name, $3::text FROM wanted
+        WHERE holder IS NULL OR holder = $3 ORDER BY name
+        ON CONFLICT (name) DO UPDATE SET epoch = DEFAULT WHERE leases.node = $3
+        RETURNING name, epoch
+    ) SELECT name, epoch, holder FROM wanted LEFT JOIN taken USING (name)
 """
 _WHENEVER = 2**62
 
@@ -74,6 +83,7 @@ class Leases:
         """By `time.monotonic`, from the first renewal on."""
         self._pool, self._renewing = pool, renewing
         self._holders: dict[str, str] = {}
+        self._taking = Gatherer(self._take_all)
 
     async def join(self) -> int:
         """Returns the service time."""
@@ -108,16 +118,12 @@ class Leases:
         """
         self.epochs.pop(name, None)
         while (holder := self._holders.get(name)) is None:
-            if epoch := await self._pool.fetchval(_TAKE, name, self.node, not is_room):
+            if (outcome := await self._taking.get((name, is_room))) is None:
+                return False
+            epoch, holder = outcome
+            if epoch is not None:
                 self.epochs[name] = epoch
                 return True
-            holder, exists = await self._pool.fetchrow(  # type: ignore[misc]
-                "SELECT (SELECT node FROM leases WHERE name = $1), "
-                "EXISTS (SELECT FROM rooms WHERE id = $1)",
-                name,
-            )
-            if is_room and not exists:
-                return False
             if holder not in (None, self.node):
                 if len(self._holders) == _KNOWN_HOLDERS:
                     self._holders.clear()
@@ -140,3 +146,10 @@ class Leases:
 
     def doubt_node(self, node: str) -> None:
         self._holders = {name: each for name, each in self._holders.items() if each != node}
+
+    async def _take_all(
+        self, asked: list[tuple[str, bool]]
+    ) -> dict[tuple[str, bool], tuple[int | None, str | None]]:
+        is_room = dict(asked)
+        rows = await self._pool.fetch(_TAKE, list(is_room), list(is_room.values()), self.node)
+        return {(name, is_room[name]): (epoch, holder) for name, epoch, holder in rows}
