@@ -4,7 +4,7 @@ COPY pyproject.toml README.md ./
 COPY protocol protocol
 COPY server server
 COPY clients clients
-RUN python -m venv /opt/highwater && /opt/highwater/bin/pip install --no-cache-dir .
+RUN python -m venv /opt/highwater && /opt/highwater/bin/pip install --no-cache-dir ".[cluster]"
 
 FROM python:3.13-slim
 COPY --from=build /opt/highwater /opt/highwater

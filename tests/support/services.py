@@ -1,4 +1,4 @@
-"""PostgreSQL and NATS servers of a test's own, on loopback."""
+"""PostgreSQL, NATS and Caddy servers of a test's own, on loopback."""
 
 import contextlib
 import itertools
@@ -60,6 +60,10 @@ class _Service:
     def thaw(self):
         self._signal_all(signal.SIGCONT)
 
+    def _is_ready(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
     def _signal_all(self, number):
         self.process.send_signal(number)
         for child in psutil.Process(self.process.pid).children():
@@ -79,9 +83,25 @@ class Nats(_Service):
         command = [server, "--addr", "127.0.0.1", "--port", str(self.port)]
         return subprocess.Popen(command, stderr=subprocess.DEVNULL)
 
-    def _is_ready(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+class Caddy(_Service):
+    """With the configuration that Compose gives it."""
+
+    CRASH = signal.SIGKILL if hasattr(signal, "SIGKILL") else signal.SIGTERM
+
+    def __init__(self, folder, node_urls):
+        super().__init__()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._folder, self._nodes = folder, [url.removeprefix("http://") for url in node_urls]
+
+    def _launch(self):
+        shipped = (Path(__file__).parents[2] / "deploy" / "Caddyfile").read_text()
+        on_loopback = shipped.replace("admin off", "admin off\ndefault_bind 127.0.0.1")
+        (self._folder / "Caddyfile").write_text(on_loopback)
+        variables = {"SITE": self.url, "NODES": " ".join(self._nodes), "HOME": str(self._folder)}
+        return subprocess.Popen(
+            [program("caddy"), "run"], cwd=self._folder, env=variables, stderr=subprocess.DEVNULL
+        )
 
 
 class Postgres(_Service):
