@@ -74,13 +74,17 @@ class _Service:
 class Nats(_Service):
     CRASH = signal.SIGTERM
 
+    def __init__(self, *arguments):
+        super().__init__()
+        self._arguments = arguments
+
     @property
     def url(self):
         return f"nats://127.0.0.1:{self.port}"
 
     def _launch(self):
         server = shutil.which("nats-server", path="/usr/sbin") or program("nats-server")
-        command = [server, "--addr", "127.0.0.1", "--port", str(self.port)]
+        command = [server, "--addr", "127.0.0.1", "--port", str(self.port), *self._arguments]
         return subprocess.Popen(command, stderr=subprocess.DEVNULL)
 
 

@@ -10,6 +10,7 @@ import contextlib
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
+from urllib.parse import unquote, urlsplit
 
 import nats.errors
 from nats.aio.client import Client
@@ -84,6 +85,7 @@ class Bus:
                 allow_reconnect=False,
                 max_reconnect_attempts=1,  # which also bounds the first connection
                 reconnect_time_wait=0,
+                **_credentials(self._urls[0]),
             )
 
     async def listen(self, node: str) -> None:
@@ -201,3 +203,13 @@ class Bus:
             else:
                 text = str(cause or "").removeprefix("nats: ") or "it does not answer"
             raise StoreError(f"cannot use {self._place}: {text}") from None
+
+
+def _credentials(url: str) -> dict[str, Any]:
+    """The client would send them as the URL has them, with their percent signs."""
+    parts = urlsplit(url)
+    if parts.username is None:
+        return {}
+    if parts.password is None:
+        return {"token": unquote(parts.username)}
+    return {"user": unquote(parts.username), "password": unquote(parts.password)}

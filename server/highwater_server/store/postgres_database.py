@@ -30,7 +30,6 @@ _MIGRATION_LOCK = int.from_bytes(b"HiWa")
 
 MIGRATIONS: Sequence[str] = (
     """
-    CREATE SCHEMA IF NOT EXISTS highwater;
     CREATE TABLE service (version integer NOT NULL, now bigint NOT NULL, at timestamptz NOT NULL);
     INSERT INTO service VALUES (1, 0, clock_timestamp());
     CREATE TABLE nodes (id text PRIMARY KEY, seen_at bigint NOT NULL);
@@ -104,6 +103,9 @@ async def migrate(db: Connection, migrations: Sequence[str] = MIGRATIONS) -> Non
     async with db.transaction():
         await db.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
         await db.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
+        # Not IF NOT EXISTS, which needs the right to create one even where the host has made it.
+        if await db.fetchval("SELECT to_regnamespace('highwater') IS NULL"):
+            await db.execute("CREATE SCHEMA highwater")
         tables = await db.fetchval(
             "SELECT array(SELECT tablename::text FROM pg_tables WHERE schemaname = 'highwater')"
         )
