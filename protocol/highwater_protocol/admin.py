@@ -1,11 +1,9 @@
 """The bodies and replies of the admin's routes."""
 
-from typing import Any
-
 import attrs
 
 from highwater_protocol.arena import Player
-from highwater_protocol.rest import Status
+from highwater_protocol.rest import RoomSummary, Status
 from highwater_protocol.shapes import spec
 from highwater_protocol.values import MAX_INTEGER
 
@@ -21,13 +19,7 @@ class RoomsQuery:
 
 
 @attrs.frozen
-class RoomEntry:
-    id: str = spec("The room's code")
-    game: str = spec("The game's name")
-    status: Status = spec("As in the room's state")
-    seats: list[Any] = spec("As in the room's state")
-    locked: bool = spec("A password is needed to sit")
-    channel: bool = spec("One of the server's own repeating simulations")
+class RoomEntry(RoomSummary):
     listed: bool = spec("The room is in the lobby")
 
 

@@ -175,13 +175,17 @@ class LobbyQuery:
 
 
 @attrs.frozen
-class Listing:
+class RoomSummary:
     id: str = spec("The room's code")
     game: str = spec("The game's name")
     status: Status = spec("As in the room's state")
     seats: list[Any] = spec("As in the room's state")
     locked: bool = spec("A password is needed to sit")
     channel: bool = spec("One of the server's own repeating simulations")
+
+
+@attrs.frozen
+class Listing(RoomSummary):
     watchers: int = spec("Spectators connected now", default=0)
 
 

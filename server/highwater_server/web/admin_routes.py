@@ -1,7 +1,6 @@
 """The admin's routes for rooms and backups."""
 
 import asyncio
-import re
 import tempfile
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from highwater_games.registry import find_game
 from highwater_protocol import admin, rest
 from highwater_protocol.codec import unpack
-from highwater_protocol.errors import Close, Code, Refusal, bad_request
+from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.shapes import read_known
 from highwater_protocol.values import check_line
 from highwater_server import credentials
@@ -18,6 +17,7 @@ from highwater_server.store.interface import RoomFilter, Store, StoreError
 from highwater_server.web.admin_access import ADMIN, record, require_admin
 from highwater_server.web.bodies import Download
 from highwater_server.web.call import Call
+from highwater_server.web.paging import next_cursor, position_of
 from highwater_server.web.routing import Routes
 
 routes = Routes()
@@ -31,19 +31,17 @@ async def admin_list_rooms(call: Call, query: admin.RoomsQuery) -> admin.Rooms:
     require_admin(call)
     if query.game is not None:
         find_game(query.game)
-    if query.cursor is not None and not re.fullmatch("[0-9]{1,15}", query.cursor):
-        raise bad_request("cursor must be the cursor of the previous page")
+    before = position_of(query.cursor)
     room_id = query.room and query.room.upper()
     if room_id and not credentials.is_room_id(room_id):
         return admin.Rooms([], None)
     wanted = RoomFilter(room_id, query.game, query.status, query.listed)
-    before = None if query.cursor is None else int(query.cursor)
     rows = await call.site.hub.store.all_rooms(wanted, before, query.limit + 1)
     entries = [
         read_known(admin.RoomEntry, unpack(listing) | {"listed": listed})
         for _, listed, listing in rows[: query.limit]
     ]
-    return admin.Rooms(entries, str(rows[-2][0]) if len(rows) > query.limit else None)
+    return admin.Rooms(entries, next_cursor(rows, query.limit))
 
 
 @routes.add("POST", "/v1/admin/rooms/{id}/close", token=ADMIN, idempotent=True)
@@ -90,9 +88,7 @@ async def admin_remove_player(call: Call, body: admin.Removal) -> rest.Done:
     reason `removed`. A pet's owner cannot be removed: close the room instead.
     """
     require_admin(call)
-    if not re.fullmatch("[0-9]{1,4}", call.params["n"]):
-        raise Refusal(Code.NOT_FOUND, "a seat is named by its number, from 0")
-    seat = int(call.params["n"])
+    seat = call.seat_in_path()
     async with call.room() as room:
         name = room.table.seat(seat).name
         if body.name not in (None, name):

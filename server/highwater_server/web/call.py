@@ -2,6 +2,7 @@
 
 import contextlib
 import hmac
+import re
 from collections.abc import AsyncIterator, Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -123,6 +124,11 @@ class Call:
             if self.is_host(room) or self.seat_if_any(room) is not None:
                 self.payer = self._token or self.address
             yield room
+
+    def seat_in_path(self) -> int:
+        if not re.fullmatch("[0-9]{1,4}", self.params["n"]):
+            raise Refusal(Code.NOT_FOUND, "a seat is named by its number, from 0")
+        return int(self.params["n"])
 
     @property
     def has_token(self) -> bool:

@@ -1,7 +1,6 @@
 """Making, finding, reading, controlling and deleting rooms."""
 
 import io
-import re
 
 import attrs
 import segno
@@ -9,7 +8,7 @@ import segno
 from highwater_games.registry import find_game
 from highwater_protocol import rest
 from highwater_protocol.codec import unpack
-from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.shapes import spec
 from highwater_protocol.values import check_line
 from highwater_server import credentials
@@ -21,6 +20,7 @@ from highwater_server.rooms.setup import prepare
 from highwater_server.settings import LONG_POLL_MS
 from highwater_server.web.bodies import Download
 from highwater_server.web.call import Call
+from highwater_server.web.paging import next_cursor, position_of
 from highwater_server.web.routing import Routes
 
 routes = Routes()
@@ -52,10 +52,8 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
     """List the rooms in the lobby"""
     if query.game is not None:
         find_game(query.game)
-    if query.cursor is not None and not re.fullmatch("[0-9]{1,15}", query.cursor):
-        raise bad_request("cursor must be the cursor of the previous page")
+    before = position_of(query.cursor)
     hub = call.site.hub
-    before = None if query.cursor is None else int(query.cursor)
     rows = await hub.store.lobby(query, before)
     listings = []
     for _, packed in rows[: query.limit]:
@@ -65,7 +63,7 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
         elif call.site.neighbours is not None:
             listing["watchers"] = call.site.neighbours.watchers(listing["id"])
         listings.append(rest.Listing(**listing))
-    return rest.Lobby(listings, str(rows[-2][0]) if len(rows) > query.limit else None)
+    return rest.Lobby(listings, next_cursor(rows, query.limit))
 
 
 @routes.add("GET", "/v1/rooms/{id}")

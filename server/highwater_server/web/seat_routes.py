@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import re
 
 import segno
 
@@ -99,9 +98,7 @@ async def _slow_down(call: Call, seat: tuple[str, int]) -> None:
 )
 async def leave_seat(call: Call) -> None:
     """Free a seat before play, resign it during play, or evict a carer"""
-    if not re.fullmatch("[0-9]{1,4}", call.params["n"]):
-        raise Refusal(Code.NOT_FOUND, "a seat is named by its number, from 0")
-    seat = int(call.params["n"])
+    seat = call.seat_in_path()
     async with call.room() as room:
         table, caller = room.table, call.seat_if_any(room)
         is_guest = seat >= table.setup.needed_seats
