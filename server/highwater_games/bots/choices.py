@@ -8,7 +8,7 @@ from highwater_protocol.values import Map
 
 def choices(game: str, view: Map, seat: int, ground: Ground | None) -> list[Any]:
     ways = list(ground.neighbours(ground.players[0])) if ground else []
-    return _pet_actions(view, seat, ways) if game == "pet" else ways
+    return _BEYOND_WALKING[game](view, seat, ways) if game in _BEYOND_WALKING else ways
 
 
 def _pet_actions(pet: Map, seat: int, ways: list[str]) -> list[Map]:
@@ -34,3 +34,7 @@ def _pet_actions(pet: Map, seat: int, ways: list[str]) -> list[Map]:
         case "confirming":
             return [{"do": "stop"}]
     return []
+
+
+_BEYOND_WALKING = {"pet": _pet_actions}
+"""The games whose actions are more than the open directions."""

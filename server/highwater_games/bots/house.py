@@ -16,13 +16,13 @@ HOUSE_BOTS = ("random", "greedy", "expert")
 
 def house_bots_for(game: str) -> list[str]:
     """Only `random` can play a game from another package."""
-    return list(HOUSE_BOTS if game in _EXPERTS else HOUSE_BOTS[:1])
+    return list(HOUSE_BOTS if game in _SKILLED else HOUSE_BOTS[:1])
 
 
 def house_bot(name: str, game: str) -> Move:
     if name not in (known := house_bots_for(game)):
         raise bad_request(f"house_bot must be {either(known)} in {game}, not {quoted(name)}")
-    return _EXPERTS[game] if name == "expert" else _greedy if name == "greedy" else _random
+    return _random if name == "random" else _SKILLED[game][name]
 
 
 def _random(turn: Turn) -> Any:
@@ -30,8 +30,6 @@ def _random(turn: Turn) -> Any:
 
 
 def _greedy(turn: Turn) -> Any:
-    if turn.game == "pet":
-        return keeper.feed(turn)
     path = turn.path_to(turn.targets)
     return path[0] if path else _random(turn)
 
@@ -43,10 +41,10 @@ def _careful(turn: Turn) -> str:
     return careful_move(rules)
 
 
-_EXPERTS: dict[str, Move] = {
-    "pacman-duel": duelist.move,
-    "pacman-solo": _careful,
-    "pacman-arcade": _careful,
-    "milhouse": tailor.move,
-    "pet": keeper.move,
+_SKILLED: dict[str, dict[str, Move]] = {
+    "pacman-duel": {"greedy": _greedy, "expert": duelist.move},
+    "pacman-solo": {"greedy": _greedy, "expert": _careful},
+    "pacman-arcade": {"greedy": _greedy, "expert": _careful},
+    "milhouse": {"greedy": _greedy, "expert": tailor.move},
+    "pet": {"greedy": keeper.feed, "expert": keeper.move},
 }
