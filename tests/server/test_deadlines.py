@@ -1,6 +1,10 @@
 """Clocks, expiry, and rooms leaving memory."""
 
+import time
+
 import pytest
+
+from tests.support.wire import wire_to
 
 DAY_MS = 86_400_000
 
@@ -112,3 +116,17 @@ async def test_the_time_that_a_restart_takes_to_import_games_is_nobodys(server, 
     await server.restart()
     clock = (await wire.get(duel.path))["clock"]
     assert (clock["running"], clock["elapsed_ms"]) == (True, 0)
+
+
+@pytest.mark.parametrize("step_s", [-600, 600])
+async def test_the_real_clock_ignores_a_change_of_the_date(live_server, monkeypatch, step_s):
+    async with wire_to(live_server.url) as wire:
+        duel = await begun(wire)
+        before = (await wire.get(duel.path))["clock"]
+        seconds, nanoseconds = time.time, time.time_ns
+        monkeypatch.setattr(time, "time", lambda: seconds() + step_s)
+        monkeypatch.setattr(time, "time_ns", lambda: nanoseconds() + step_s * 10**9)
+        after = await wire.get(duel.path)
+    assert after["state"]["status"] == "playing"
+    assert after["clock"]["elapsed_ms"] >= before["elapsed_ms"]
+    assert 0 <= live_server.hub.clock.now() < abs(step_s) * 1000

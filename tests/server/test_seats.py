@@ -152,6 +152,20 @@ async def test_a_name_comes_back_as_it_was_typed(wire, name):
     assert log.headers["X-Content-Type-Options"] == "nosniff"
 
 
+@pytest.mark.parametrize("name", AWKWARD_NAMES)
+async def test_so_does_a_pets_name_in_its_diary_refusals_log_and_replay(wire, name):
+    pet = await wire.create("pet", name="owner", options={"name": name})
+    path, sleep = f"/v1/rooms/{pet['id']}", {"action": {"do": "sleep"}}
+    await wire.post(f"{path}/actions", sleep, token=pet["token"])
+    refused = await wire.post(f"{path}/actions", sleep, token=pet["token"])
+    assert refused.message.startswith(f"{name} is asleep")
+    told = f"{name} lay down to sleep."
+    assert (await wire.state(pet["id"]))["game"]["diary"][-1]["text"] == told
+    last_diff = (await wire.get(f"{path}/replay")).body.splitlines()[-1]
+    assert json.loads(last_diff)["events"][0]["text"] == told
+    assert (await wire.get(f"{path}/log")).body.decode().endswith(f"0:00:00.000  {told}\n")
+
+
 async def test_an_opponent_and_a_spectator_can_get_no_secret(server, wire):
     duel = await wire.duel(password="swordfish")
     sockets = [await wire.enter(duel.id), await wire.enter(duel.id, duel.tokens[1])]
