@@ -1,0 +1,51 @@
+"""A file from a later release is refused in plain words, and left as it is.
+
+The databases, saves, replays and tournaments have this test beside their readers' other tests.
+"""
+
+import json
+
+import pytest
+
+from highwater import Refusal
+from highwater.cli.admin_pass import AdminPass, find_pass, leaving_pass
+from highwater.cli.serve_config import Config, Mistakes
+from highwater.keyring import Keyring, Ticket
+
+
+def make_newer(path):
+    fields = json.loads(path.read_text())
+    assert fields["version"] == 1
+    path.write_text(json.dumps(fields | {"version": 2}))
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda keyring: keyring.remember("key", "secret"),
+        lambda keyring: keyring.keep(Ticket("local", "BCD234", "pet", 0, "secret")),
+    ],
+    ids=["setting", "ticket"],
+)
+def test_a_newer_file_in_the_config_folder_is_not_written_over(tmp_path, write):
+    write(Keyring(tmp_path))
+    (path,) = tmp_path.rglob("*.json")
+    newer = make_newer(path)
+    with pytest.raises(Refusal, match="newer Highwater"):
+        write(Keyring(tmp_path))
+    assert path.read_bytes() == newer
+
+
+def test_a_newer_servers_pass_is_refused(tmp_path):
+    with leaving_pass(tmp_path, AdminPass("http://127.0.0.1:8717", "secret")):
+        assert find_pass(tmp_path).token == "secret"
+        make_newer(tmp_path / "admin.json")
+        with pytest.raises(Refusal, match="newer Highwater"):
+            find_pass(tmp_path)
+
+
+def test_a_newer_settings_file_is_refused_for_its_version_alone(tmp_path):
+    (path := tmp_path / "server.toml").write_text("version = 2\nlater = true\n")
+    with pytest.raises(Mistakes, match=r"line 1: this file has version 2, .* reads version 1$"):
+        Config({"config": str(path)}, {})
