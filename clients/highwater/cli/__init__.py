@@ -1,6 +1,7 @@
 """The `highwater` command."""
 
 import importlib
+import io
 import os
 import sys
 from typing import Any
@@ -71,6 +72,9 @@ class _Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context, /, server: str | None, plain: bool) -> None:
     """Host, play, watch and script games. With no command, open the home screen."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe has a narrow code page, and a name or a path can be in any script.
+        sys.stdout.reconfigure(errors="replace")
     # Every command reads these variables, so the options work before a command's name too.
     if server:
         os.environ["HIGHWATER_SERVER"] = server

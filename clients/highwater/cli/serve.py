@@ -94,6 +94,7 @@ def _announce(server: Server, settings: Settings, *, show_code: bool) -> None:
         click.echo("This machine has no network address just now, so only it can play.")
     if show_code:
         with contextlib.suppress(UnicodeEncodeError):  # a console without block characters
+            "▀▄█".encode(sys.stdout.encoding)
             segno.make_qr(shared[0] if shared else server.url).terminal(compact=True, border=2)
     if settings.admin_token is None:
         click.echo("To manage rooms and make backups, give every node the same --admin-token.")

@@ -1,7 +1,6 @@
 """`highwater simulate`: Milhouse's days, with no server."""
 
 import importlib.util
-import io
 import json
 import secrets
 import sys
@@ -104,8 +103,6 @@ def simulate(
     jobs: int | None,
 ) -> None:
     """Print a day in the life of Milhouse, or statistics over many days."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name may be in a script that it cannot hold
     seed = secrets.randbelow(10**9) if seed is None else seed
     options = assigned.typed_by(json_schema(Options)) | _lists(bullies, messages)
     if runs is None and sweep is None:

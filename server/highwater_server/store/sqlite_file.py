@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from highwater_server.store.interface import StoreError
 
@@ -77,6 +77,8 @@ def open_database(
             db.execute("PRAGMA locking_mode = EXCLUSIVE")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {'FULL' if survive_power_loss else 'NORMAL'}")
+            if survive_power_loss:  # on macOS, a plain fsync stops at the drive's cache
+                db.execute("PRAGMA fullfsync = ON")
             # Every room waits for a checkpoint. At SQLite's 1,000 pages it takes twice as long.
             db.execute("PRAGMA wal_autocheckpoint = 400")
             migrate_file(db, migrations)
@@ -117,9 +119,15 @@ def open_to_read(path: Path) -> sqlite3.Connection:
     path = path.resolve()
     mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
     index = path.with_name(f"{path.name}-shm")
-    db = sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=0, factory=_Reader)
+    db = sqlite3.connect(f"{file_uri(path)}?{mode}", uri=True, timeout=0, factory=_Reader)
     db.own_index = None if index.exists() else index
     return db
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a URI that has a host, so a Windows share's host goes in the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else f"file://{uri.removeprefix('file:')}"
 
 
 def require_ours(db: sqlite3.Connection, path: Path, known_version: int = len(MIGRATIONS)) -> bool:
