@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -47,6 +48,10 @@ async def test_an_admin_signs_in_and_manages_rooms(page, open_page, site):
     await page.get_by_label("Reason").fill("Time for lunch")
     await page.keyboard.press("Enter")
     await expect(player.get_by_text("Time for lunch").first).to_be_visible()
+    await expect(player.get_by_role("link", name="Watch the replay")).to_be_visible()
+    await expect(player.get_by_role("button", name=re.compile("Rematch|Play again"))).to_have_count(
+        0
+    )
 
     await button(page, f"Delete {oldest['id']}").click()
     await button(page, "Delete the room").click()
@@ -77,3 +82,21 @@ async def test_a_link_signs_in_on_a_phone_and_a_key_is_handed_out(open_page, sit
     await button(page, "Sign out").click()
     await page.reload()
     await expect(page.get_by_label("Admin token")).to_be_visible()
+
+
+async def test_a_closed_pet_loses_its_menu_and_a_removed_player_is_no_rival(page, site):
+    server, wire = site
+    pet = await wire.create("pet", name="owner")
+    await hold_tokens(page, server.url, pet["id"], token=pet["token"])
+    await expect(card(page, "Menu")).to_be_visible()
+    await wire.post(f"/v1/admin/rooms/{pet['id']}/close", {}, token=ADMIN)
+    await expect(page.get_by_role("link", name="Watch the replay")).to_be_visible()
+    for gone in card(page, "Menu"), button(page, "Replace token"), button(page, "Play again"):
+        await expect(gone).to_have_count(0)
+
+    duel = await wire.create(name="left", options=SMALL)
+    await wire.post(f"/v1/rooms/{duel['id']}/seats", {"name": "right"})
+    await hold_tokens(page, server.url, duel["id"], token=duel["token"])
+    await wire.post(f"/v1/admin/rooms/{duel['id']}/seats/1/remove", {}, token=ADMIN)
+    await expect(page.get_by_role("link", name="Watch the replay")).to_be_visible()
+    await expect(button(page, "Rematch")).to_have_count(0)

@@ -221,3 +221,11 @@ async def test_a_whole_duel_between_browser_and_terminal(open_page, client, tmp_
         assert result["reason"] == "board_covered"
         await terminal.until(lambda: terminal.room.state == watcher.state)
         await expect(page.locator(".seat .note")).to_have_text([str(n) for n in result["scores"]])
+
+
+async def test_moving_by_key_draws_no_focus_ring_round_the_page(page, client):
+    await page.goto(client.server)
+    await button(page, "Play a bot").click()
+    await move(page, "up")
+    await expect(page.locator("main")).to_be_focused()
+    await expect(page.locator("main")).to_have_css("outline-style", "none")

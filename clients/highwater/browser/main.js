@@ -47,6 +47,7 @@ function setting(name, isOn, flip) {
 }
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const isLoud = () => !recall("muted");
 const isDark = () => recall("dark") ?? prefersDark.matches;
 
 function applyTheme() {
@@ -55,11 +56,7 @@ function applyTheme() {
 }
 
 document.querySelector("header")?.append(
-	setting(
-		"Sound",
-		() => !recall("muted"),
-		() => remember("muted", !recall("muted")),
-	),
+	setting("Sound", isLoud, () => remember("muted", isLoud())),
 	setting("Dark theme", isDark, () => remember("dark", !isDark())),
 );
 prefersDark.addEventListener("change", applyTheme);

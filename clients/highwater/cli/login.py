@@ -9,7 +9,7 @@ from highwater.cli.servers import server_option
 from highwater_protocol.arena import Player
 from highwater_protocol.values import printable
 
-_FOR_GOOD = "Nobody will be able to use this account again. Revoke its key?"
+_SHUT_OUT = "Only the server's admin can give this account another key. Revoke it?"
 
 
 @click.command()
@@ -19,7 +19,7 @@ _FOR_GOOD = "Nobody will be able to use this account again. Revoke its key?"
 @key_option
 @click.option("--show-key", is_flag=True, help="Print the key, to sign in somewhere else.")
 @click.option("--new-key", is_flag=True, help="Replace the key. The old one stops working.")
-@click.option("--revoke", is_flag=True, help="Revoke the key for good. It asks first.")
+@click.option("--revoke", is_flag=True, help="Revoke the key. Only the admin can issue another.")
 @click.option("--out", is_flag=True, help="Sign out. The key stays here, for signing in again.")
 @server_option
 def login(
@@ -41,7 +41,7 @@ def login(
     if new_key + revoke + out > 1 or (show_key and (revoke or out)):
         raise click.UsageError("use only one of --show-key, --new-key, --revoke and --out")
     if revoke:
-        click.confirm(_FOR_GOOD, abort=True, err=True)
+        click.confirm(_SHUT_OUT, abort=True, err=True)
 
     async def run() -> None:
         async with open_desk(server, key) as desk:

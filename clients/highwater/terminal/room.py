@@ -45,6 +45,14 @@ class Room(ABC):
     def seat(self) -> int | None:
         return next(iter(self.seats), None)
 
+    @property
+    def offers_rematch(self) -> bool:
+        """Not if the game ended with a player missing, who could never agree to one."""
+        result = self.state.get("result")
+        if not result or not self.seats or self.timing == "lasting":
+            return False
+        return all(self.state["seats"][: len(result["scores"])]) and result["reason"] != "removed"
+
     def name_of(self, seat: int) -> str:
         seats = self.state["seats"]
         taken = seats[seat] if 0 <= seat < len(seats) else None

@@ -38,7 +38,7 @@ function changeKey(next) {
 }
 
 function showKey() {
-	const advice = "It is the only way back into this account, so keep a copy, and keep it secret.";
+	const advice = "It signs you in, so keep a copy, and keep it secret.";
 	dialog("Your key", h("p", {}, advice), copyField("Your key", key() ?? ""));
 }
 
@@ -93,9 +93,7 @@ export function accountDialog(me) {
 			{},
 			button("Show my key", showKey),
 			grave("Replace the key", "The old one stops working.", async () => become((await mine("POST")).key)),
-			grave("Revoke the key", "Nobody can use this account again.", () =>
-				mine("DELETE").then(() => become()),
-			),
+			grave("Revoke the key", "Only the admin can issue another.", () => mine("DELETE").then(() => become())),
 			grave("Sign out", "You will need your key to sign in again.", () => become()),
 		),
 	);

@@ -95,12 +95,7 @@ export const rowForm = (fields, label, task, classes = ".primary") =>
 export const tag = (text) => text && h("small.tag", {}, text);
 
 /** @param {string[]} lines */
-export const bullets = (lines) =>
-	h(
-		"ul.bullets",
-		{},
-		lines.map((line) => h("li", {}, line)),
-	);
+export const bullets = (lines) => h("ul.bullets", {}, ...lines.map((line) => h("li", {}, line)));
 
 /** @param {number} seconds */
 export const clockText = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;

@@ -64,6 +64,7 @@ export function actions(table, info, details) {
 	const { seat, timing, signal } = table;
 	const { host } = table.tokens;
 	const seated = seat !== null;
+	const lasting = timing === "lasting";
 	const paced = timing === "simulation" ? host : timing === "real-time" && seated;
 	const pace = paced && paceControls(table);
 	const join = !seated && joinForm(table, details.locked);
@@ -80,8 +81,7 @@ export function actions(table, info, details) {
 	}
 
 	function playing() {
-		const mayResign = seated && timing !== "lasting";
-		const buttons = [pace, mayResign && button("Resign", () => resign(table))];
+		const buttons = [pace, seated && !lasting && button("Resign", () => resign(table))];
 		return [table.state.seats.includes(null) && join, h("div.row", {}, buttons)];
 	}
 
@@ -93,15 +93,13 @@ export function actions(table, info, details) {
 	}
 
 	function finished() {
-		const { next, rematch: asked } = table.state;
-		const offer = asked?.includes(true)
-			? "Accept the rematch"
-			: table.state.seats.length > 1
-				? "Rematch"
-				: "Play again";
+		const { next, rematch: asked, seats, result } = table.state;
+		const needed = seats.slice(0, result?.scores.length);
+		const offer = asked?.includes(true) ? "Accept the rematch" : needed[1] ? "Rematch" : "Play again";
 		function again() {
 			if (next) return h("a.button.primary", { href: `r/${next}` }, "Go to the next game");
 			if (details.event) return onward();
+			if (lasting || needed.includes(null) || result?.reason === "removed") return;
 			if (seated && asked?.[seat]) return h("p", {}, "Rematch offered…");
 			if (seated) return button(offer, () => rematch(table), ".primary");
 			return paced && options && button("Another run", () => repeat(table, info, options), ".primary");

@@ -75,7 +75,7 @@ class _Session:
     async def _play(self) -> None:
         room = self._room
         await _first_of(self._obey(), room.live.wait_for(_is_over))
-        if room.seats and _is_over(room.state) and not room.state["next"] and not self._has_quit:
+        if room.offers_rematch and not room.state["next"] and not self._has_quit:
             linger = self._linger if self._console.is_typed else self._rematch_if_scripted
             await _first_of(linger(), room.live.wait_for(lambda state: state["next"]))
 

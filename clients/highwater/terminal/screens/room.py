@@ -166,7 +166,7 @@ class RoomScreen(GameScreen):
         can_pause = status == "playing" and room.control_token
         return {
             "sit": has_free_seat(room.state) and not room.seats,
-            "rematch": is_finished and room.seats and not self._event,
+            "rematch": room.offers_rematch and not self._event,
             "done": is_finished,
             "share": status == "waiting" and len(room.seats) == 1,
             "same_seed": is_finished and not self._event,

@@ -53,8 +53,8 @@ export function keepers(table) {
 	async function invite() {
 		const { url } = await api("GET", `rooms/${table.id}`);
 		const text = table.state.seats.includes(null)
-			? "With this link and the room's password, a friend can join as a carer. With the link alone, they visit."
-			: "Friends can visit with this link. There is no free seat for a carer: those are set on adopting.";
+			? "Friends can visit with this link. With the room's password too, they can be carers."
+			: "Friends can visit with this link. No carer's seat is free: those are set on adopting.";
 		dialog("Invite", h("p", {}, text), copyField("Invite link", url));
 	}
 

@@ -13,10 +13,11 @@ export function menu(table, scene) {
 	const element = h("section.card.menu", { "aria-label": "Menu" });
 	const show = keyed(element);
 	const seated = table.seat !== null;
+	const barred = table.seat ? "Only the owner may" : null;
 	const send = (/** @type {string} */ what, more = {}) => table.act({ do: what, ...more });
 	const pet = () => table.state.game;
-	const entry = (/** @type {string} */ what) =>
-		pet().menu.find((/** @type {Wire} */ item) => item.do === what);
+	/** @param {string} what */
+	const entry = (what) => pet().menu.find((/** @type {Wire} */ item) => item.do === what);
 	const { pad } = steer(table, scene, { action: (to) => ({ do: "step", to }), active: () => !!pet().fetch });
 	const number = h("input", { type: "number", required: true, "aria-label": "Your guess" });
 	/** @type {() => Promise<unknown>} */
@@ -35,7 +36,7 @@ export function menu(table, scene) {
 	/** @param {string} what @returns {Choice} */
 	function choice(what) {
 		const { label, refusal, owner_only } = entry(what);
-		const off = owner_only && table.seat ? "Only the owner may" : refusal;
+		const off = (owner_only && barred) || refusal;
 		return { label, off, run: () => (["buy", "sleep", "about"].includes(what) ? open(what) : send(what)) };
 	}
 
@@ -82,15 +83,7 @@ export function menu(table, scene) {
 		confirming: () => [
 			`Self-destruct ${pet().name}?`,
 			h("p", {}, entry("destruct").help),
-			[
-				stop("No, keep it"),
-				{
-					...choice("destruct"),
-					label: "Yes, self-destruct",
-					off: table.seat ? "Only the owner may" : null,
-					run: () => send("confirm"),
-				},
-			],
+			[stop("No, keep it"), { label: "Yes, self-destruct", off: barred, run: () => send("confirm") }],
 		],
 		fetch: () => [
 			`${pet().fetch.points} points · ${pet().fetch.moves_left} moves left`,
@@ -120,9 +113,8 @@ export function menu(table, scene) {
 		],
 	};
 
-	const buttons = () => [
-		.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll(".choices button")),
-	];
+	/** @returns {Wire[]} */
+	const buttons = () => [...element.querySelectorAll(".choices button")];
 
 	/** @param {Choice} choice @param {number} index */
 	function choiceButton({ label, run, note, off, icon }, index) {
@@ -134,21 +126,14 @@ export function menu(table, scene) {
 	}
 
 	function draw() {
-		const { activity } = pet();
+		const { activity, fetch, guess } = pet();
 		if (seated && activity !== "awake") page = "main";
 		const busy = activity !== "awake" && activity in pages;
-		const now = seated
-			? busy
-				? activity
-				: page
-			: page === "about"
-				? page
-				: pet().fetch || pet().guess
-					? activity
-					: "visiting";
+		const watched = page === "about" ? page : fetch || guess ? activity : "visiting";
+		const now = !seated ? watched : busy ? activity : page;
 		const [heading, text, choices] = pages[now]();
 		const focused = document.activeElement;
-		const index = now === shown ? Math.max(buttons().indexOf(/** @type {Wire} */ (focused)), 0) : 0;
+		const index = now === shown ? Math.max(buttons().indexOf(focused), 0) : 0;
 		const ours = element.contains(focused) || (now !== shown && !focused?.closest("input, dialog"));
 		show([now, heading, choices, creators], () => [
 			heading && h("h2", {}, heading),
@@ -164,11 +149,12 @@ export function menu(table, scene) {
 	/** @param {KeyboardEvent} event */
 	function press(event) {
 		const { key, target, repeat } = event;
-		if (!seated || !(isGameKey(event) || (target === number && key === "Escape"))) return;
+		if (!seated || table.state.result || !(isGameKey(event) || (target === number && key === "Escape")))
+			return;
 		const all = buttons();
 		const arrow = ARROWS.indexOf(key);
 		if (arrow >= 0 && shown !== "fetch") {
-			const next = all.indexOf(/** @type {Wire} */ (target)) + (arrow % 2 ? 1 : -1);
+			const next = all.indexOf(target) + (arrow % 2 ? 1 : -1);
 			all.at(next % all.length)?.focus();
 		} else if (repeat || table.busy())
 			return; // it may be meant for the page to come

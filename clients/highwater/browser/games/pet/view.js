@@ -40,14 +40,8 @@ export function mount(table) {
 	const countdown = h("b");
 	const siren = h("div.alarm");
 	const [bars, away, diary] = [h("div.meters"), h("section.card.away"), h("ol.diary")];
-	const [showFigure, showYard, showBars, showAway, showDiary, showSiren] = [
-		figure,
-		yard,
-		bars,
-		away,
-		diary,
-		siren,
-	].map(keyed);
+	const [showFigure, showYard, showSiren] = [figure, yard, siren].map(keyed);
+	const [showBars, showAway, showDiary] = [bars, away, diary].map(keyed);
 	const home = h("div.pet.stack", {}, siren, scene);
 	const live = table.mode === "live";
 	const parts = live ? [menu(table, scene), keepers(table)] : [];
@@ -124,13 +118,14 @@ export function mount(table) {
 		status: () => table.state.game.feeling,
 		seatNote: (seat) => h("small.muted", {}, seat ? "carer" : "owner"),
 		update(change) {
-			const pet = table.state.game;
+			const { game, result } = table.state;
+			const pet = result ? { ...game, sleep: null } : game;
 			drawScene(pet);
 			drawAlarm(pet);
 			drawAway(pet);
 			showBars([METERS.map((name) => pet[name]), pet.cash, pet.high_score], () => meters(pet));
 			showDiary(pet.diary, () => pet.diary.map(entry));
-			for (const part of parts) part.update(change);
+			for (const part of parts) result ? part.element.remove() : part.update(change);
 			if (!change.jump) change.events.forEach(react);
 		},
 	};

@@ -41,7 +41,7 @@ def servers_with_pets(keyring: Keyring) -> list[str]:
 
 
 async def pets_on(server: Server) -> list[KeptPet]:
-    """Those that the user's tokens still open."""
+    """Those that the user's tokens still open, and whose rooms no admin has closed."""
     pets = []
     for ticket in server.tickets(game=GAME):
         if ticket.token is None:
@@ -49,7 +49,8 @@ async def pets_on(server: Server) -> list[KeptPet]:
         try:
             await server.client.me(ticket.room, ticket.token)
             room = await server.client.room(ticket.room)
-            pets.append(KeptPet(server, ticket, room.state["game"]["feeling"]))
+            if room.state["result"] is None:
+                pets.append(KeptPet(server, ticket, room.state["game"]["feeling"]))
         except Refusal as refusal:
             if refusal.code == Code.BAD_TOKEN:
                 server.keyring.forget(ticket)

@@ -10,7 +10,7 @@ from highwater_protocol.rest import Transfer
 
 
 async def wake_before_leaving(room: Room) -> None:
-    if room.seat is None or not room.state["game"]["sleep"]:
+    if room.seat is None or room.state["result"] or not room.state["game"]["sleep"]:
         return
     try:
         await room.act({"do": "wake"})

@@ -38,7 +38,7 @@ class Page:
     @property
     def is_top(self) -> bool:
         """Whether a key that is not on the menu leaves the pet."""
-        return self.name in ("main", "asleep", "dead")
+        return self.name in ("main", "asleep", "dead", "closed")
 
 
 _BACK = Choice("Go back", opens="main")
@@ -56,6 +56,10 @@ class Pages:
     def pet(self) -> Map:
         pet: Map = self._room.state["game"]
         return pet
+
+    @property
+    def is_closed(self) -> bool:
+        return self._room.state.get("result") is not None
 
     def _hear(self, update: Update) -> None:
         if self._room.seat is None or not isinstance(update, Diff):
@@ -81,6 +85,8 @@ class Pages:
             "fetch": self._fetch,
             "guessing": self._guessing,
         }
+        if self.is_closed:
+            return Page("closed")
         if self._room.seat is None:
             return self._about() if self._open == "about" else self._visiting()
         return builders.get(self._open if activity == "awake" else activity, self._main)()

@@ -118,6 +118,6 @@ class PlainPet(PlainView):
 
     def _alarm(self) -> list[str]:
         pet, before = self._pages.pet, self._alarm_told
-        alarm = wording.alarm(pet)
+        alarm = "" if self._pages.is_closed else wording.alarm(pet)
         self._alarm_told = (pet["sleep"]["left_s"] - 1) // _ALARM_EVERY_S if alarm else None
         return [alarm] if alarm and self._alarm_told != before else []

@@ -137,7 +137,7 @@ class PetView(GameView):
         self._news.update(Text("\n").join(row for entry in entries for row in entry))
 
     def _sound_alarm(self, pet: Map) -> None:
-        alarm = wording.alarm(pet)
+        alarm = "" if self.pages.is_closed else wording.alarm(pet)
         self.set_class(bool(alarm), "-alarm")
         self._alarm.say(f"!!! {alarm} !!!", layout=True)
         beat = pet["sleep"]["left_s"] // _BELL_EVERY_S if alarm else None
@@ -210,7 +210,8 @@ class PetView(GameView):
             self._typed = (self._typed + key)[:_MAX_DIGITS]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("move", "carers", "new_token") or self.room.seat is not None
+        is_keeper = self.room.seat is not None and not self.pages.is_closed
+        return action not in ("move", "carers", "new_token") or is_keeper
 
     def action_diary(self) -> None:
         self.app.push_screen(DiaryDialog(self.pages.pet))
