@@ -1,5 +1,5 @@
-import { attempt, button, copyField, dialog, field, h, toast } from "../kit/dom.js";
-import { confirm, pagedList, rowButton, tag } from "./parts.js";
+import { attempt, button, copyField, dialog, field, h, tag, toast } from "../kit/dom.js";
+import { confirm, pagedList, rowButton } from "./parts.js";
 import { ask } from "./session.js";
 
 const PAGE = 20;

@@ -1,8 +1,5 @@
 import { attempt, button, dialog, fill, h, toast } from "../kit/dom.js";
 
-/** @param {string} text @param {string} [kind] */
-export const tag = (text, kind = "") => h("span", { class: `tag ${kind}` }, text);
-
 /** A button whose name also says which row it is in. @param {string} label @param {string} name @param {() => unknown} task */
 export function rowButton(label, name, task, classes = "") {
 	const control = button(label, task, classes);
@@ -11,7 +8,7 @@ export function rowButton(label, name, task, classes = "") {
 }
 
 /**
- * Asks before doing something.
+ * Asks before doing something. It is a form, so that Enter in one of its fields confirms.
  * @param {string} question @param {string} verb @param {Child} details @param {() => Promise<unknown>} task
  */
 export function confirm(question, verb, details, task) {

@@ -1,6 +1,6 @@
-import { attempt, field, h, toast } from "../kit/dom.js";
+import { attempt, field, h, tag, toast } from "../kit/dom.js";
 import { listGames } from "../net/api.js";
-import { confirm, pagedList, rowButton, tag } from "./parts.js";
+import { confirm, pagedList, rowButton } from "./parts.js";
 import { ask } from "./session.js";
 
 const PAGE = 20;
@@ -88,7 +88,7 @@ export async function roomsCard() {
 		return h(
 			"li",
 			{},
-			h("div.row", {}, link, h("span", {}, titles.get(game) ?? game), tag(status, status)),
+			h("div.row", {}, link, h("span", {}, titles.get(game) ?? game), h(`small.tag.${status}`, {}, status)),
 			h("div.row.details", {}, seats.map(sitter), tags),
 			h(
 				"div.row.actions",

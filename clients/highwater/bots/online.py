@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import attrs
 
 from highwater.bots.faults import BotFailed, Fault, illegal
+from highwater.bots.parting import parting_action
 from highwater.bots.players import Player, Seating
 from highwater.live_room import LiveRoom
 from highwater_games.bots.model import PAUSE_MS
@@ -68,7 +69,7 @@ async def play_online(
         playing.cancel()
         ending.cancel()
         await asyncio.gather(playing, ending, return_exceptions=True)
-        await _wake_pet(room)
+        await _part(room)
 
 
 async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seating: Seating) -> None:
@@ -125,8 +126,7 @@ def _with_board(fault: Fault, state: bytes, seating: Seating) -> BotFailed:
     return BotFailed(attrs.evolve(fault, board=str(turn)))
 
 
-async def _wake_pet(room: LiveRoom) -> None:
-    """A pet that is left asleep dies of it."""
-    if room.game == "pet" and room.state["game"].get("sleep"):
+async def _part(room: LiveRoom) -> None:
+    if (action := parting_action(room.game, room.state["game"])) is not None:
         with contextlib.suppress(Refusal, TimeoutError):
-            await asyncio.wait_for(room.act({"do": "wake"}), _FAREWELL_S)
+            await asyncio.wait_for(room.act(action), _FAREWELL_S)

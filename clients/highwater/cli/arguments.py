@@ -62,11 +62,6 @@ def _split(_: click.Context, __: click.Parameter, settings: Iterable[str]) -> As
     return Assignments(texts)
 
 
-def read_assignments(ctx: click.Context, option: click.Parameter, settings: Iterable[str]) -> Map:
-    """For settings of which none is a string."""
-    return _split(ctx, option, settings).typed_by({})
-
-
 seed_option = click.option(
     "--seed", callback=_read_seed, metavar="SEED", help="A number or word that repeats a game."
 )
