@@ -24,12 +24,18 @@ prepare() {
             return 1
         }
     fi
-    stamp=$venv/installed-$extras
     wanted="$root $(cksum <"$root/pyproject.toml")"
-    if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
+    parts="core $(echo "$extras" | tr , ' ')"
+    missing_part=
+    for part in $parts; do
+        [ "$(cat "$venv/installed-$part" 2>/dev/null)" = "$wanted" ] || missing_part=$part
+    done
+    if [ -n "$missing_part" ]; then
         echo "Installing Highwater into $venv ..." >&2
         "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
             --editable "$root${extras:+[$extras]}" >&2
-        echo "$wanted" >"$stamp"
+        for part in $parts; do
+            echo "$wanted" >"$venv/installed-$part"
+        done
     fi
 }
