@@ -1,5 +1,7 @@
 // A Pac-Man bot that uses only the protocol. Usage: node bot.mjs INVITE_LINK (Node 22 or later)
 
+if (!globalThis.WebSocket) throw new Error("this needs Node 22 or later, or --experimental-websocket");
+
 const STEPS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
 const UNVISITED = -1;
 
