@@ -49,3 +49,12 @@ def test_a_newer_settings_file_is_refused_for_its_version_alone(tmp_path):
     (path := tmp_path / "server.toml").write_text("version = 2\nlater = true\n")
     with pytest.raises(Mistakes, match=r"line 1: this file has version 2, .* reads version 1$"):
         Config({"config": str(path)}, {})
+
+
+async def test_a_newer_record_of_the_arena_stops_the_server(server, wire, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr("highwater_server.arena.ledger._VERSION", 2)
+        assert (await wire.post("/v1/accounts", {"name": "north"})).status == 201
+        await server.stop()
+    with pytest.raises(Refusal, match="newer Highwater"):
+        await server.start()

@@ -4,13 +4,17 @@ import json
 from pathlib import Path
 
 import asyncpg
+import attrs
 import pytest
+from aiohttp.test_utils import make_mocked_request
 from playwright.async_api import expect
 
 from highwater.cli.serve_config import Config
 from highwater.keyring import Keyring
 from highwater_protocol.replay import read_replay
+from highwater_protocol.rest import NewRoom
 from highwater_server.store.postgres import PostgresStore
+from highwater_server.web.idempotency import secret_of
 from tests.released import making, stored_server
 from tests.released.facts import losses
 from tests.support.admin import run_admin
@@ -61,6 +65,14 @@ async def test_a_postgresql_database(stored, expected, database):
     await connection.close()
     store = await PostgresStore.open(database)  # with no cluster around it, time can stand still
     await assert_whole_and_playable(stored / "unused", expected, store=lambda: store)
+
+
+def test_a_kept_reply_is_found_by_a_release_that_takes_more_fields():
+    later = attrs.make_class("Later", {"more": attrs.field(default=0)}, (NewRoom,), frozen=True)
+    request = make_mocked_request("POST", "/v1/rooms", {"Idempotency-Key": "only once"})
+    then = secret_of(request, NewRoom("pet", name="left"))
+    assert secret_of(request, later("pet", name="left")) == then
+    assert secret_of(request, later("pet", name="left", more=1)) != then
 
 
 @pytest.mark.parametrize("name", making.SAVES)

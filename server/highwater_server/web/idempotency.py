@@ -10,6 +10,7 @@ import secrets
 from collections.abc import AsyncIterator
 from hashlib import blake2b, shake_256
 
+import attrs
 from aiohttp import web
 
 from highwater_protocol.codec import pack, unpack
@@ -25,9 +26,20 @@ _NONCE_BYTES = 16
 def secret_of(request: web.Request, body: object) -> bytes | None:
     if not (key := request.headers.get("Idempotency-Key")):
         return None
-    fields = body and sorted(write(body).items())
-    whole = (key, request.path.upper(), request.headers.get("Authorization"), fields)
+    whole = (key, request.path.upper(), request.headers.get("Authorization"), _chosen(body))
     return blake2b(ascii(whole).encode(), digest_size=32).digest()
+
+
+def _chosen(value: object) -> object:
+    """Without the fields at their defaults, so that a release that adds one knows old requests."""
+    if not attrs.has(shape := type(value)):
+        return value
+    chosen = {}
+    for field in attrs.fields(shape):
+        default = field.default.factory() if hasattr(field.default, "factory") else field.default
+        if (given := getattr(value, field.name)) != default:
+            chosen[field.name] = _chosen(given)
+    return sorted(chosen.items())
 
 
 class Receipts:
