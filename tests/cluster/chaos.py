@@ -81,9 +81,9 @@ async def run(folder, mishaps, seed, lengths=_LENGTHS):
     with Postgres() as postgres, Nats() as nats:
         async with node_processes(3, folder, postgres.emptied_database(), nats.url) as nodes:
             link = _Balancer(history, [node.url for node in nodes], random.Random(seed))
-            rivals = Rivals(link, seed)
+            crowd, rivals = Crowd(link, seed, lengths, house_bot="random"), Rivals(link, seed)
             async with link.http:
-                async with Crowd(link, seed, lengths).playing(), rivals.playing():
+                async with crowd.playing(), rivals.playing():
                     for mishap in mishaps:
                         await link.let_play(rng.randint(100, 1500))
                         victims = {"node": rng.choice(nodes), "PostgreSQL": postgres, "NATS": nats}

@@ -22,9 +22,13 @@ ROOMS = (
 
 
 class Crowd:
-    def __init__(self, link, seed, lengths):
-        """A room is left at a `seq` drawn from `lengths`."""
+    def __init__(self, link, seed, lengths, *, house_bot=None):
+        """A room is left at a `seq` drawn from `lengths`.
+
+        A `house_bot` adds a duel against it, for servers that live long enough to start one.
+        """
         self._link, self._seed, self._lengths = link, seed, lengths
+        self._house_bot = house_bot
         self._leaving = False
 
     @contextlib.asynccontextmanager
@@ -34,6 +38,8 @@ class Crowd:
             for number, (seats, request) in enumerate(ROOMS):
                 rng = random.Random(f"{self._seed}/{number}")
                 tasks.create_task(self._host(rng, seats, request))
+            if self._house_bot:
+                tasks.create_task(self._host_house_bot(random.Random(f"{self._seed}/house")))
             yield
             self._leaving = True
 
@@ -49,6 +55,17 @@ class Crowd:
                 tokens[seat] = taken["token"]
             if await self._play(rng, room) and tokens and rng.random() < 0.3:
                 await self._play(rng, await self._rematch(room, tokens))
+
+    async def _host_house_bot(self, rng):
+        link = self._link
+        while not self._leaving:
+            request = {"game": "pacman-duel", "options": _SMALL, "name": "player 0"}
+            made = await link.call("POST", "", request)
+            room, sitter = made["id"], {"house_bot": self._house_bot}
+            link.history.rooms[room].tokens[0] = made["token"]
+            await link.call("POST", f"/{room}/seats", sitter, token=made["host_token"])
+            await self._play(rng, room)
+            link.history.counts["house bot's games"] += 1
 
     async def _play(self, rng, room):
         """Returns whether the game finished."""

@@ -18,6 +18,12 @@ def _fingerprint(value):
     return hash(json.dumps(value, sort_keys=True))
 
 
+def _action_of(diff):
+    """Its seat and id. A house bot's has no id, and is checked as any other diff is."""
+    seat, action_id = diff.get("by") or (None, None)
+    return None if action_id is None else (seat, action_id)
+
+
 @attrs.frozen
 class Stored:
     """A room as the server gives it at the end."""
@@ -57,8 +63,8 @@ class RoomHistory:
             self.faults.append(f"diff {diff['seq']} came straight after {after}")
         self.highest = max(self.highest, diff["seq"])
         self.diffs[diff["seq"]].add(_fingerprint(diff))
-        if diff.get("by"):
-            self.saw_applied(*diff["by"], diff["seq"])
+        if action := _action_of(diff):
+            self.saw_applied(*action, diff["seq"])
 
     def saw_applied(self, seat, action_id, seq=None):
         self.answered[seat, action_id].update(() if seq is None else (seq,))
@@ -104,8 +110,8 @@ class RoomHistory:
     def _check_actions(self, stored):
         applied = defaultdict(list)
         for diff in stored.replay[1:]:
-            if diff.get("by"):
-                applied[tuple(diff["by"])].append(diff["seq"])
+            if action := _action_of(diff):
+                applied[action].append(diff["seq"])
         for action, seqs in applied.items():
             if len(seqs) > 1:
                 yield f"action {action} is stored {len(seqs)} times"
