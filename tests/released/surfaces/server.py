@@ -42,7 +42,9 @@ def codes(*_):
     # Most events take a fault to bring about, so these are read from the source.
     for package in (highwater, highwater_server):
         for path in Path(package.__file__).parent.rglob("*.py"):
-            for event in re.findall(r'"event": "(\w+)"', path.read_text("utf-8")):
+            source = path.read_text("utf-8")
+            admins = [f"admin_{name}" for name in re.findall(r'record\(call, "(\w+)"', source)]
+            for event in re.findall(r'"event": "(\w+)"', source) + admins:
                 yield Fact(f"log event {event}", "is", "logged")
 
 
