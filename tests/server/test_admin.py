@@ -223,3 +223,12 @@ async def test_accounts_are_made_and_rekeyed_with_registration_closed(tmp_path, 
         assert found["accounts"] == [{"player": made["player"], "has_key": False}]
     assert len(caplog.records) == 4
     assert not re.search(f"hw_|{ADMIN}", str([vars(record) for record in caplog.records]))
+
+
+async def test_a_room_closed_before_play_has_no_rematch(wire):
+    made = await wire.post("/v1/rooms", {"game": "pacman-duel", "options": SMALL, "name": "one"})
+    await close(wire, made["id"])
+    closed = await wire.state(made["id"])
+    reply = await wire.post(f"/v1/rooms/{made['id']}/rematch", token=made["token"])
+    assert reply.refusal == (409, "not_playing")
+    assert await wire.state(made["id"]) == closed

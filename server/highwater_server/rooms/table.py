@@ -289,6 +289,8 @@ class Table:
     def _ask_rematch(self, at: int, report: Report, number: int) -> None:
         if self.progress.status != "finished":
             raise Refusal(Code.NOT_FINISHED, "a rematch can be asked for once the game is over")
+        if not all(self.progress.seats[: self.setup.needed_seats]):
+            raise Refusal(Code.NOT_PLAYING, "this game never began, so it has no rematch")
         seat = self.seat(number)
         seat.wants_rematch = True
         report.event("rematch", f"{seat.name} wants a rematch")
