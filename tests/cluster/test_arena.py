@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from highwater_server.store.interface import HeldElsewhere
+from highwater_server.store.interface import HeldElsewhere, StoreError
 from tests.cluster.steps import eventually, figure
 from tests.support.arena import TINY, accounts, next_game, play_tournament, resign
 from tests.support.wire import until
@@ -17,6 +17,15 @@ async def spread(nodes, *names):
         yield [(await stack.enter_async_context(each))[0] for each in made]
 
 
+async def move_room(room, holder, other):
+    while room not in other.hub.rooms:  # the arena may look in again, and so take it back
+        (await holder.hub.find(room)).park()
+        await holder.hub.settle()
+        other.site.neighbours._leases.doubt(room)
+        with contextlib.suppress(HeldElsewhere):
+            await other.hub.find(room)
+
+
 async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(nodes):
     async with spread(nodes[1:], "one", "two") as (one, two):
         room, same = await asyncio.gather(next_game(one), next_game(two))
@@ -27,12 +36,7 @@ async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(no
         )
         await until(lambda: any(room in node.hub.rooms for node in nodes[1:]))
         holder, other = sorted(nodes[1:], key=lambda node: not node.site.arena.ledger.is_ours)
-        while room not in other.hub.rooms:  # the arena may look in again, and so take it back
-            (await holder.hub.find(room)).park()
-            await holder.hub.settle()
-            other.site.neighbours._leases.doubt(room)
-            with contextlib.suppress(HeldElsewhere):
-                await other.hub.find(room)
+        await move_room(room, holder, other)
         [seat] = (await other.wire.get("/v1/me/seats", token=one.key))["seats"]
         assert seat["room"] == room
         await resign(one, room)
@@ -41,6 +45,28 @@ async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(no
         )
         assert [(game["room"], game["outcome"]) for game in profile["games"]] == [(room, "win")]
         assert await next_game(one) == await next_game(two) != room
+
+
+async def test_a_game_is_rated_though_the_commit_that_ended_it_seemed_to_fail(nodes):
+    holder, other, _ = nodes
+    store = other.hub.store
+    commit = store.commit
+
+    async def lose_the_reply(changes, now):
+        await commit(changes, now)
+        if any(record.status == "finished" for record in changes.records.values()):
+            store.commit = commit
+            raise StoreError("the connection was lost")
+
+    await until(lambda: len(holder.site.neighbours._watched) == 2)
+    async with spread(nodes, "one", "two") as (one, two):
+        room, _ = await asyncio.gather(next_game(one), next_game(two))
+        await move_room(room, holder, other)
+        store.commit = lose_the_reply
+        seat = (await one.me(room, one.key)).seat
+        reply = await other.wire.delete(f"/v1/rooms/{room}/seats/{seat}", token=one.key)
+        assert reply.refusal == (503, "unavailable")
+        await eventually(lambda: other.wire.get(f"/v1/players/{two.id}"), lambda r: r["games"])
 
 
 async def test_someone_who_hangs_up_on_another_node_leaves_the_queue(nodes):

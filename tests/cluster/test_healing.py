@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from highwater_server.web.conversation import Conversation
 from tests.cluster.steps import ROOMY, Mirror, figure, play, seat_both
 from tests.support.wire import until
 
@@ -87,3 +88,23 @@ async def test_an_old_socket_that_finds_its_room_again_gives_way_to_a_newer_one(
     may_look.set()
     assert await older.ending() == ("replaced", 4409)
     assert (await newer.ask(type="ping"))["type"] == "pong"
+
+
+@pytest.mark.parametrize("step", ["greet", "receive"])
+async def test_a_bug_on_the_rooms_node_does_not_leave_a_socket_hanging(nodes, monkeypatch, step):
+    duel = await nodes[0].wire.duel()
+    sound = getattr(Conversation, step)
+
+    def fail_once(conversation, *arguments, **options):
+        if conversation._site is nodes[0].site:
+            monkeypatch.undo()
+            raise RuntimeError("a bug")
+        return sound(conversation, *arguments, **options)
+
+    monkeypatch.setattr(Conversation, step, fail_once)
+    socket = await nodes[1].wire.open(duel.id)
+    await socket.send(type="hello")
+    await socket.send(type="ping")
+    while (await socket.next())["type"] != "pong":
+        pass
+    assert getattr(Conversation, step) is sound

@@ -5,12 +5,15 @@ import asyncio
 import asyncpg
 import pytest
 
+from highwater_server.store import postgres_database
 from highwater_server.store.interface import DOCUMENTS, Changes, HeldElsewhere, StoreError
-from highwater_server.store.postgres import PostgresStore
+from highwater_server.store.postgres import _CHECK_AND_APPEND, PostgresStore
 from highwater_server.store.postgres_database import MIGRATIONS, migrate, open_pool
 from highwater_server.store.postgres_leases import LEASE_MS
 from tests.store.changes import all_entries, moves, opening, record, texts
+from tests.support.relay import Relay
 from tests.support.services import lasting_port
+from tests.support.wire import PATIENCE_S
 
 
 @pytest.fixture
@@ -123,3 +126,30 @@ async def test_a_database_that_cannot_be_used_is_named_without_its_password(data
     assert "hunter2" not in str(error.value)
     with pytest.raises(StoreError, match="does not exist"):
         await PostgresStore.open(f"{database}_missing")
+
+
+async def test_a_connection_that_goes_silent_is_given_up(postgres, database, monkeypatch):
+    async with Relay(postgres.port) as relay:
+        place = relay.url.removeprefix("http://")
+        store = await PostgresStore.open(database.replace(f"127.0.0.1:{postgres.port}", place))
+        await store.commit(opening("A"), 0)
+        await store.claim("A")
+        relay.stall()
+        with monkeypatch.context() as hurried:
+            hurried.setattr(postgres_database, "_SILENT_S", 0.05)
+            for step in (store.commit(moves("A", 1), 0), store.claim("A")):
+                with pytest.raises(StoreError, match="does not answer"):
+                    await asyncio.wait_for(step, PATIENCE_S)
+        await store.claim("A")
+        await store.commit(moves("A", 1), 0)
+        store.abort()
+
+
+async def test_a_plan_made_for_a_small_table_does_not_read_all_of_it(nodes):
+    store, _ = nodes
+    await store.commit(opening("A"), 0)
+    async with store._writer.acquire() as db:
+        await db.execute("ANALYZE leases")
+        plan = await db.fetch(f"EXPLAIN {_CHECK_AND_APPEND}", ["A"], [1], [], [], [])
+    [scan] = [line for (line,) in plan if " on leases" in line]
+    assert "Index Scan" in scan

@@ -5,6 +5,7 @@ diff crosses NATS once for each node, however many watch there.
 """
 
 import asyncio
+import logging
 from collections import deque
 from weakref import WeakValueDictionary
 
@@ -18,6 +19,8 @@ from highwater_server.store.postgres_leases import Leases
 from highwater_server.web.call import Site
 from highwater_server.web.conversation import Conversation
 from highwater_server.web.peer import Wait
+
+_log = logging.getLogger(__name__)
 
 
 class Guests:
@@ -102,7 +105,10 @@ class _Guest:
 
     def wait(self, wait: Wait) -> None:
         async def then_read() -> None:
-            await wait()
+            try:
+                await wait()
+            except Exception:
+                self._fail()
             self._waiting = None
             self._read()
 
@@ -110,10 +116,19 @@ class _Guest:
 
     def _read(self) -> None:
         while self._heard and self._waiting is None and not self.closed:
-            wait = self.conversation.receive(*self._heard.popleft())
+            try:
+                wait = self.conversation.receive(*self._heard.popleft())
+            except Exception:
+                self._fail()
+                return
             self.conversation.when_answered(self._say_answered)
             if wait is not None:
                 self.wait(wait)
+
+    def _fail(self) -> None:
+        """A bug drops a socket of this node's own. A guest's relay must be told, or would wait."""
+        _log.exception("a relayed socket failed", extra={"room": self._feed.room_id})
+        self.close(Close.BUSY, unavailable("the server could not answer this"))
 
     def _say_answered(self, _: None) -> None:
         self._channel.send(("answered", self._number))

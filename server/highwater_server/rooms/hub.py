@@ -46,7 +46,7 @@ class Hub:
         self.closing = False
         self.why_closing = "the server is restarting"
         self.on_arranged_end: Callable[[str], None] = lambda _: None
-        """Told the id of a ladder or tournament room that has finished, before that is stored."""
+        """Told the id of a ladder or tournament room that has finished, perhaps not yet stored."""
         self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._failed: set[str] = set()
         self.sweeper = Sweeper(self)
@@ -177,11 +177,11 @@ class Hub:
         self.require_open()
         if setup.game not in game_names():
             raise unavailable(f"this room's game, {setup.game}, is no longer installed")
-        table = None
+        table, parked = None, stored.wake_at not in (None, AT_ONCE)
         if room_id not in self._failed:
             try:
                 table, amendments = saving.restore(setup, stored, entries)
-                room = Room(table, self, parked=stored.wake_at not in (None, AT_ONCE))
+                room = Room(table, self, parked=parked)
             except Exception:
                 _log.exception(
                     "the game in room %s cannot be restored", room_id, extra={"room": room_id}
@@ -197,6 +197,8 @@ class Hub:
             self.clock.resume_from(room.table.progress.changed_at)
         if stored.left_at is not None:
             room.excuse(stored.left_at)
+        if setup.event is not None and room.table.progress.result is not None and not parked:
+            self.on_arranged_end(room_id)  # a last commit that seemed to fail has told nobody
         if table is None and room.table.progress.status != "finished":
             room.submit(_FAILED)
         elif table is not None and amendments:

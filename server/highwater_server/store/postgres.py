@@ -20,6 +20,7 @@ from highwater_server.store.interface import (
 from highwater_server.store.postgres_database import (
     Connection,
     Pool,
+    borrowed,
     migrate,
     open_pool,
     translating,
@@ -127,7 +128,7 @@ class PostgresStore:
         for name in ending:
             epochs.pop(name, None)
         with translating(self.url):
-            async with self._writer.acquire() as db:
+            async with borrowed(self._writer) as db:
                 if changes.is_only_entries():
                     await _check_and_append(db, fence, changes)
                 else:
@@ -220,7 +221,8 @@ class PostgresStore:
 
     async def _select(self, sql: str, *values: object) -> list[Any]:
         with translating(self.url):
-            return [tuple(row) for row in await self._readers.fetch(sql, *values)]
+            async with borrowed(self._readers) as db:
+                return [tuple(row) for row in await db.fetch(sql, *values)]
 
 
 async def _check_and_append(db: Connection, fence: dict[str, int], changes: Changes) -> None:

@@ -1,7 +1,8 @@
 """Reaching PostgreSQL: connections, migrations, and errors that a host can act on."""
 
+import asyncio
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
@@ -17,6 +18,8 @@ else:  # these classes are generic only in their stubs
     Pool, Connection = asyncpg.Pool, asyncpg.Connection | PoolConnectionProxy
 
 _CONNECT_S = 3
+_SILENT_S = 12
+"""Longer than PostgreSQL lets a statement run."""
 _SESSION = {
     "application_name": "highwater",
     "search_path": "highwater",
@@ -25,6 +28,8 @@ _SESSION = {
     "lock_timeout": "4s",
     "statement_timeout": "10s",
     "jit": "off",
+    # Plans are kept, and one made while a table was small would read all of it once it has grown.
+    "enable_seqscan": "off",
 }
 _MIGRATION_LOCK = int.from_bytes(b"HiWa")
 
@@ -96,6 +101,32 @@ async def open_pool(url: str, size: int) -> Pool:
     with translating(url):
         await pool
     return pool
+
+
+@contextlib.asynccontextmanager
+async def borrowed(pool: Pool) -> AsyncIterator[Connection]:
+    """A connection that is cut if it goes silent, as when a firewall has forgotten it.
+
+    asyncpg's own timeout would go on to wait for the server to confirm the cancellation.
+    """
+    is_cut = False
+
+    def cut() -> None:
+        nonlocal is_cut
+        is_cut = True
+        with contextlib.suppress(asyncpg.InterfaceError):  # it has just been lost anyway
+            db.terminate()
+
+    async with pool.acquire() as db:
+        timer = asyncio.get_running_loop().call_later(_SILENT_S, cut)
+        try:
+            yield db
+        except Exception:
+            if is_cut:
+                raise TimeoutError from None
+            raise
+        finally:
+            timer.cancel()
 
 
 async def migrate(db: Connection, migrations: Sequence[str] = MIGRATIONS) -> None:

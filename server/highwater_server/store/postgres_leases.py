@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from highwater_server.store.gatherer import Gatherer
 from highwater_server.store.interface import AT_ONCE, HeldElsewhere, StoreError
-from highwater_server.store.postgres_database import Connection, Pool
+from highwater_server.store.postgres_database import Connection, Pool, borrowed
 
 RENEWAL_MS = 1000
 LEASE_MS = 5000
@@ -104,7 +104,8 @@ class Leases:
 
     async def evict(self, nodes: list[str], now: int | None = None) -> None:
         """Free the leases of nodes that are silent as of `now`, or that are known to have gone."""
-        await self._pool.execute(_EVICT, nodes, _WHENEVER if now is None else now - LEASE_MS)
+        async with borrowed(self._pool) as db:
+            await db.execute(_EVICT, nodes, _WHENEVER if now is None else now - LEASE_MS)
 
     async def leave(self, now: int) -> None:
         await self._renewing.execute(_RENEW, self.node, now)
@@ -151,5 +152,6 @@ class Leases:
         self, asked: list[tuple[str, bool]]
     ) -> dict[tuple[str, bool], tuple[int | None, str | None]]:
         is_room = dict(asked)
-        rows = await self._pool.fetch(_TAKE, list(is_room), list(is_room.values()), self.node)
+        async with borrowed(self._pool) as db:
+            rows = await db.fetch(_TAKE, list(is_room), list(is_room.values()), self.node)
         return {(name, is_room[name]): (epoch, holder) for name, epoch, holder in rows}

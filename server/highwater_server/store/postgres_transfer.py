@@ -19,7 +19,11 @@ from highwater_server.store.sqlite import pack_run
 from highwater_server.store.sqlite_file import migrate_file
 
 _ROWS_AT_ONCE = 200
-_UNHURRIED = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
+_IN_BULK = """
+    SET LOCAL statement_timeout = 0;
+    SET LOCAL idle_in_transaction_session_timeout = 0;
+    SET LOCAL enable_seqscan = on
+"""
 _SINCE_REPORT_MS = "extract(epoch FROM clock_timestamp() - at) * 1000"
 # Nodes report the time only at each renewal, and their entries may be later than that.
 _NOW = f"""
@@ -95,7 +99,7 @@ async def _transaction(url: str, **mode: Any) -> AsyncIterator[Connection]:
         pool = await open_pool(url, 1)
         try:
             async with pool.acquire() as db, db.transaction(**mode):
-                await db.execute(_UNHURRIED)
+                await db.execute(_IN_BULK)
                 yield db
         finally:
             pool.terminate()
