@@ -1,12 +1,13 @@
 """Lost messages, and nodes that leave in good order."""
 
 import asyncio
+import contextlib
 
 import pytest
 
 from highwater_server.web.conversation import Conversation
 from tests.cluster.steps import ROOMY, Mirror, figure, play, seat_both
-from tests.support.wire import until
+from tests.support.wire import PATIENCE_S, until
 
 
 def lose_next(node, containing):
@@ -108,3 +109,19 @@ async def test_a_bug_on_the_rooms_node_does_not_leave_a_socket_hanging(nodes, mo
     while (await socket.next())["type"] != "pong":
         pass
     assert getattr(Conversation, step) is sound
+
+
+async def test_a_forwarded_address_that_is_not_utf8_crosses_nodes(start_node):
+    _, other = [await start_node(trusted_proxies=("127.0.0.1",)) for _ in range(2)]
+    reader, writer = await asyncio.open_connection("127.0.0.1", other.port)
+    with contextlib.closing(writer):
+        writer.write(b"GET /v1/ladder HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: \xe9\r\n\r\n")
+        assert b" 200 " in await asyncio.wait_for(reader.readline(), PATIENCE_S)
+
+
+async def test_an_item_that_cannot_be_packed_counts_as_a_lost_message(nodes):
+    duel = await nodes[0].wire.duel(options=ROOMY)
+    players = await seat_both(duel, nodes[1].wire, nodes[1].wire)
+    nodes[0].site.neighbours._bus.broadcast(("here", object()))
+    await play(players, 2)
+    assert await figure(nodes[1].wire, "nats_gaps_total") == 1

@@ -147,7 +147,13 @@ class Bus:
         if channel.node == self.node:
             self._hand_over(channel, items)
             return
-        data, size = pack(items), self.nats.max_payload - _HEADER_BYTES
+        try:
+            data = pack(items)
+        except Exception:  # which would end the sender, and leave this node mute with its leases
+            _log.exception("items for another node could not be packed")
+            channel.sent += 1  # so they count as lost
+            return
+        size = self.nats.max_payload - _HEADER_BYTES
         for start in range(0, len(data), size):
             channel.sent += 1
             ends = start == 0, start + size >= len(data)

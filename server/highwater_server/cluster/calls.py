@@ -74,7 +74,9 @@ class Calls:
         number = next(self._numbers)
         answer = self._awaited[channel, number] = asyncio.get_running_loop().create_future()
         fields = None if argument is None else write(argument)
-        channel.send(("ask", number, route.name, call.asking, fields, call.receipt_secret))
+        # It may be from a header, whose stray bytes cannot be packed as text.
+        asking = call.asking._replace(address=call.address.encode(errors="replace").decode())
+        channel.send(("ask", number, route.name, asking, fields, call.receipt_secret))
         try:
             while not answer.done() and call.is_open():
                 await asyncio.wait([answer], timeout=_LOOK_S)
