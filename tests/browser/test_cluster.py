@@ -34,7 +34,7 @@ async def test_a_duel_with_a_house_bot_goes_on_while_each_node_leaves(nodes, pag
     await move(page, "right")
     await expect(score(page, 1)).to_have_text("200")
     assert len(sockets) == 1
-    await expect(page.locator("#toasts p")).to_have_count(0)
+    assert await page.locator("#toasts p").count() == 0
 
     await owner.start()
     await relay.restart()
@@ -42,3 +42,4 @@ async def test_a_duel_with_a_house_bot_goes_on_while_each_node_leaves(nodes, pag
     await expect(score(page, 1)).to_have_text("300")
     await expect(score(page, 0)).to_have_text("300")
     assert len(sockets) > 1
+    assert await page.locator("#toasts p").count() == 0

@@ -118,7 +118,7 @@ async function furnish(page, room, signal) {
 		if (type === "diff" || type === "snapshot") table.update(message.events ?? [], type !== "diff");
 		if (type === "snapshot") chat.add(message.chat, message.chat.length > 0);
 		if (type === "chat") chat.add([message]);
-		if (type === "error" && !["replaced", "bad_token", "no_such_room"].includes(message.code)) toast(message);
+		if (type === "error" && !/replaced|bad_token|no_such_room|unavailable/.test(message.code)) toast(message);
 		if (type === "offline") fill(parts.badge, h("b.link.lost", {}, "Reconnecting…"));
 		if (!online) return;
 		fill(
