@@ -28,7 +28,8 @@ async def home(server: Server, app: HighwaterApp) -> None:
 async def ask_to_sit(
     server: Server, about: RoomView, name: str | None, keepsakes: Keepsakes, app: HighwaterApp
 ) -> None:
-    await app.visit(server, await app.push_screen_wait(seat_dialog(server, about, name)), keepsakes)
+    dialog = await seat_dialog(server, about, name)
+    await app.visit(server, await app.push_screen_wait(dialog), keepsakes)
 
 
 async def menu(server: Server, plan: Plan, app: HighwaterApp) -> None:

@@ -214,7 +214,7 @@ class RoomScreen(GameScreen):
     def action_sit(self) -> None:
         async def ask() -> Visit | None:
             server = self.room.server
-            dialog = seat_dialog(server, await server.client.room(self.room.id))
+            dialog = await seat_dialog(server, await server.client.room(self.room.id))
             return await self.app.push_screen_wait(dialog)
 
         self._go_when_ready(ask())

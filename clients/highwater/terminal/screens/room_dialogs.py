@@ -14,6 +14,7 @@ from highwater.terminal.visits import (
     Visit,
     begin,
     come_back,
+    find_game,
     has_free_seat,
     sit_down,
     usual_name,
@@ -84,10 +85,10 @@ async def arrive(app: App[Any], server: Server, room: str) -> Visit | None:
     about = await server.client.room(room)
     if not has_free_seat(about.state):
         return watching(server, room)
-    return await app.push_screen_wait(seat_dialog(server, about))
+    return await app.push_screen_wait(await seat_dialog(server, about))
 
 
-def seat_dialog(server: Server, room: RoomView, name: str | None = None) -> FormDialog[Visit]:
+async def seat_dialog(server: Server, room: RoomView, name: str | None = None) -> FormDialog[Visit]:
     async def submit(values: Map) -> Visit:
         chosen = values.get("name", "")
         visit = await sit_down(server, room.id, chosen, values.get("password"))
@@ -97,7 +98,8 @@ def seat_dialog(server: Server, room: RoomView, name: str | None = None) -> Form
     fields = {"name": text_field("Name"), **({"password": _PASSWORD} if room.locked else {})}
     form = Form({"properties": fields}, {"name": name or usual_name(server)})
     players = ", ".join(seat["name"] for seat in room.state["seats"] if seat)
-    lead = f"{room.game} with {players}" if players else room.game
+    title = (await find_game(server, room.game)).title
+    lead = f"{title} with {players}" if players else title
     return FormDialog(f"Join {room.id}", "Join", [form], submit, lead)
 
 
