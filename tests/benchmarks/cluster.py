@@ -105,7 +105,7 @@ async def spectators(cluster):
     return await cluster.cost(load, "frame", seconds=10, rate=20)
 
 
-async def killed(cluster, duels=5000, end=lambda owner: asyncio.to_thread(owner.kill)):
+async def killed(cluster, duels, end=lambda owner: asyncio.to_thread(owner.kill)):
     before = cluster.memory_kib()
     load = await cluster.load(duels, moves=6)
     await _played(load, moves_each=2)
@@ -125,24 +125,16 @@ async def killed(cluster, duels=5000, end=lambda owner: asyncio.to_thread(owner.
     return grown | {"s until every duel has moved again": seconds}
 
 
-async def stopped(cluster, duels=5000):
+async def stopped(cluster, duels):
     return await killed(cluster, duels, lambda owner: owner.terminate())
 
 
-async def killed_small(cluster):
-    return await killed(cluster, 200)
-
-
-async def stopped_small(cluster):
-    return await stopped(cluster, 200)
-
-
 WORKLOADS = {
-    each.__name__: each
-    for each in (
-        *(direct, relayed, direct_light, relayed_light, spectators),
-        *(killed_small, killed, stopped_small, stopped),
-    )
+    each.__name__: each for each in (direct, relayed, direct_light, relayed_light, spectators)
+} | {
+    f"{each.__name__}_{duels}": functools.partial(each, duels=duels)
+    for duels in (200, 2000, 5000)
+    for each in (killed, stopped)
 }
 
 
