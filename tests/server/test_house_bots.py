@@ -15,7 +15,7 @@ def is_over(state):
 
 
 async def against(client, bot, **fields):
-    made = await client.create_room("pacman-duel", name="Ada", **fields)
+    made = await client.create_room("pacman-duel", name="left", **fields)
     await client.seat_house_bot(made.id, made.host_token, bot)
     return made
 
@@ -79,7 +79,7 @@ async def test_only_the_host_seats_one_and_only_by_a_known_name(server):
     async with Client(server.url) as client:
         listed = {game.name: game.house_bots for game in await client.games()}
         assert (listed["pacman-duel"], listed["pet"]) == (["random", "greedy", "expert"], [])
-        duel = await client.create_room("pacman-duel", name="Ada")
+        duel = await client.create_room("pacman-duel", name="left")
         arcade = await client.create_room("pacman-arcade")
         for room, token, bot, words in [
             (duel.id, duel.token, "greedy", "host"),
@@ -112,7 +112,7 @@ async def test_a_stuck_worker_stalls_no_other_room_and_a_dead_one_is_replaced(tm
                 (worker,) = psutil.Process(server.pid).children()
                 worker.suspend()
                 await room.act(room.state["legal"][0])
-                solo = await client.create_room("pacman-solo", name="Grace")
+                solo = await client.create_room("pacman-solo", name="right")
                 async with client.connect(solo.id, solo.token) as other:
                     await exchange_moves(other)
                 assert not room.my_turn

@@ -110,7 +110,7 @@ async def test_a_file_that_does_not_load_takes_no_seat(client, tmp_path):
 
 
 async def test_a_bot_follows_a_rematch_to_the_other_seat(client):
-    made = await client.create_room("pacman-duel", name="Ada")
+    made = await client.create_room("pacman-duel", name="left")
     async with bot("greedy", "--join", made.url, "--rematch"):
         async with client.connect(made.id, made.token) as room:
             await room.wait_for(lambda _: room.my_turn)
@@ -124,7 +124,7 @@ async def test_a_bot_follows_a_rematch_to_the_other_seat(client):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 async def test_a_bot_minds_your_pet_and_wakes_it_before_leaving(client, tmp_path):
-    ticket, _ = await Server(client, client.server).create("pet", name="Ada")
+    ticket, _ = await Server(client, client.server).create("pet", name="left")
     source = "def move(turn):\n    return {'do': 'sleep'} if len(turn.legal) > 1 else None\n"
     async with (
         bot(
