@@ -6,6 +6,7 @@ import json
 import pytest
 
 from highwater_server.server import CannotServe
+from highwater_server.store.interface import HeldElsewhere
 from tests.cluster.steps import ROOMY, Mirror, eventually, figure, play, seat_both
 from tests.support.services import lasting_port
 from tests.support.wire import SMALL, until
@@ -156,3 +157,17 @@ async def test_a_service_that_is_missing_at_the_start_is_named(start_node, setti
     with pytest.raises(CannotServe) as error:
         await start_node(**{setting: f"{scheme}://user:hunter2@{place}"})
     assert error.value.message == f"cannot use {scheme}://{place}: nothing is listening there"
+
+
+@pytest.mark.parametrize("game", ["milhouse", "pacman-solo"])
+async def test_a_request_that_is_passed_on_leaves_out_what_its_client_did(nodes, monkeypatch, game):
+    first, second, _ = nodes
+
+    async def held_by_first(name):
+        raise HeldElsewhere(name, first.hub.store.leases.node)
+
+    monkeypatch.setattr(second.hub.store, "lease", held_by_first)
+    made = await second.wire.post("/v1/rooms", {"game": game}, headers={"Idempotency-Key": "k"})
+    assert made.status == 201
+    assert made["id"] in first.hub.rooms
+    assert (await second.wire.get(f"/v1/rooms/{made['id']}"))["clock"] is None

@@ -5,7 +5,6 @@ import itertools
 from typing import Any
 
 from highwater_protocol.errors import Refusal
-from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map
 from highwater_server.cluster.bus import Bus, Channel, Item
 from highwater_server.cluster.patience import Patience
@@ -40,11 +39,11 @@ class Calls:
 
     # Asking
 
-    async def forward(self, route: Route, call: Call, argument: object, held: HeldElsewhere) -> Any:
+    async def forward(self, route: Route, call: Call, fields: Map, held: HeldElsewhere) -> Any:
         self.forwarded += 1
         patience = None
         while True:
-            match await self._ask(self._bus.to(held.node), route, call, argument):
+            match await self._ask(self._bus.to(held.node), route, call, fields):
                 case ("reply", reply):
                     return reply
                 case ("download", content, file_name):
@@ -61,7 +60,7 @@ class Calls:
             self._site.hub.require_open()
             self._leases.doubt(held.name)
             try:
-                return await route.run(call, argument)
+                return await route.run(call, route.argument_of(fields))
             except HeldElsewhere as still_held:
                 held = still_held
 
@@ -69,11 +68,10 @@ class Calls:
         for channel in {channel for channel, _ in self._awaited}:
             self._give_up(channel)
 
-    async def _ask(self, channel: Channel, route: Route, call: Call, argument: object) -> Item:
+    async def _ask(self, channel: Channel, route: Route, call: Call, fields: Map) -> Item:
         self._site.hub.require_open()
         number = next(self._numbers)
         answer = self._awaited[channel, number] = asyncio.get_running_loop().create_future()
-        fields = None if argument is None else write(argument)
         # It may be from a header, whose stray bytes cannot be packed as text.
         asking = call.asking._replace(address=call.address.encode(errors="replace").decode())
         channel.send(("ask", number, route.name, asking, fields, call.receipt_secret))
@@ -102,7 +100,7 @@ class Calls:
         number: int,
         route_name: str,
         asking: list[Any],
-        fields: Map | None,
+        fields: Map,
         receipt_secret: bytes | None,
     ) -> None:
         async def answer() -> None:
@@ -119,13 +117,12 @@ class Calls:
     def _hang_up(self, channel: Channel, number: int) -> None:
         self._open.discard((channel, number))
 
-    async def _run(self, route: Route | None, call: Call, fields: Map | None) -> Item:
+    async def _run(self, route: Route | None, call: Call, fields: Map) -> Item:
         hub = self._site.hub
         if route is None or hub.closing:  # a route of a later release must wait for its node
             return _NOT_HERE
         try:
-            shape = route.body or route.query
-            reply = await route.run(call, shape and read(shape, fields or {}))
+            reply = await route.run(call, route.argument_of(fields))
         except HeldElsewhere as held:
             self._leases.doubt(held.name)
             return _NOT_HERE

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import attrs
 from aiohttp import web
@@ -11,11 +11,9 @@ from aiohttp.http import HttpProcessingError
 
 from highwater_protocol.codec import Encoding, decode, encode
 from highwater_protocol.errors import Code, Refusal, bad_request, http_status
-from highwater_protocol.shapes import fields_of, read
+from highwater_protocol.shapes import fields_of
 from highwater_protocol.values import Map, check_value, quoted
 from highwater_server.settings import Limits
-
-T = TypeVar("T")
 
 _BODY_TIMEOUT_S = 30
 _ENCODINGS = {encoding.value: encoding for encoding in Encoding}
@@ -29,9 +27,9 @@ class Download:
     file_name: str | None = None
 
 
-async def read_body(request: web.Request, shape: type[T], limits: Limits) -> T:
+async def body_fields(request: web.Request, limits: Limits) -> Map:
     if not request.body_exists:
-        return read(shape, {})
+        return {}
     if (encoding := _ENCODINGS.get(request.content_type)) is None:
         raise Refusal(
             Code.UNSUPPORTED_MEDIA_TYPE,
@@ -47,10 +45,11 @@ async def read_body(request: web.Request, shape: type[T], limits: Limits) -> T:
         raise too_large from None
     except (TimeoutError, ConnectionError, HttpProcessingError, web.RequestPayloadError):
         raise bad_request("the body did not arrive whole") from None
-    return read(shape, decode(data, encoding, limits.nesting) if data else {})
+    return decode(data, encoding, limits.nesting) if data else {}
 
 
-def read_query(request: web.Request, shape: type[T]) -> T:
+def query_fields(request: web.Request, shape: type) -> Map:
+    """The shape says which texts stand for numbers or booleans."""
     kinds = {field.name: {field.type, *get_args(field.type)} for field in fields_of(shape)}
     values: Map = {}
     for name, text in request.query.items():
@@ -58,7 +57,7 @@ def read_query(request: web.Request, shape: type[T]) -> T:
             raise bad_request(f"{quoted(name)} may be in the query only once")
         values[name] = _from_text(text, kinds.get(name, set()))
     check_value(values)
-    return read(shape, values)
+    return values
 
 
 def _from_text(text: str, kinds: set[Any]) -> object:

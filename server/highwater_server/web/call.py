@@ -10,6 +10,7 @@ import attrs
 from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.arena.accounts import Account
 from highwater_server.arena.arena import Arena
@@ -40,10 +41,12 @@ class Talk(Protocol):
 class Neighbours(Protocol):
     """The other nodes of a cluster."""
 
-    async def forward(
-        self, route: "Route", call: "Call", argument: object, held: HeldElsewhere
-    ) -> Any:
-        """Run a route on the node that has what it needs."""
+    async def forward(self, route: "Route", call: "Call", fields: Map, held: HeldElsewhere) -> Any:
+        """Run a route on the node that has what it needs.
+
+        The fields go as the client sent them. One that is left out may mean more than its
+        default does, or be unknown to a node of an earlier release.
+        """
 
     def relay(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> Talk: ...
 

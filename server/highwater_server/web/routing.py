@@ -9,7 +9,8 @@ import attrs
 from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
-from highwater_protocol.shapes import write
+from highwater_protocol.shapes import read, write
+from highwater_protocol.values import Map
 from highwater_server.rooms.journal import unavailable
 from highwater_server.store.interface import HeldElsewhere, StoreError
 from highwater_server.web import bodies, idempotency
@@ -46,10 +47,10 @@ class Route:
         return f"{self.method} {self.path}"
 
     async def serve(self, call: Call, request: web.Request) -> web.StreamResponse:
-        query: object = bodies.read_query(request, self.query or _Nothing)
-        body: object = await bodies.read_body(
-            request, self.body or _Nothing, call.site.settings.limits
-        )
+        in_query = bodies.query_fields(request, self.query or _Nothing)
+        query: object = read(self.query or _Nothing, in_query)
+        in_body = await bodies.body_fields(request, call.site.settings.limits)
+        body: object = read(self.body or _Nothing, in_body)
         argument = body if self.body else query if self.query else None
         if self.idempotent:
             call.receipt_secret = idempotency.secret_of(request, body)
@@ -57,12 +58,17 @@ class Route:
             reply = await self.run(call, argument)
         except HeldElsewhere as held:
             assert call.site.neighbours is not None
-            reply = await call.site.neighbours.forward(self, call, argument, held)
+            fields = in_body if self.body else in_query
+            reply = await call.site.neighbours.forward(self, call, fields, held)
         if reply is None:
             return web.Response(status=204)
         if self.media is not None:
             return await bodies.send_download(request, reply, self.media)
         return bodies.respond(request, reply, self.status)
+
+    def argument_of(self, fields: Map) -> object:
+        shape = self.body or self.query
+        return shape and read(shape, fields)
 
     async def run(self, call: Call, argument: object) -> Any:
         """None, a map or a `Download`. `HeldElsewhere` is raised before anything has changed."""
