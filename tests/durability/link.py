@@ -46,7 +46,7 @@ class Link:
         headers = {"Idempotency-Key": secrets.token_hex(16)}
         if token is not None:
             headers["Authorization"] = f"Bearer {token}"
-        async with asyncio.timeout(PATIENCE_S):
+        async with asyncio.timeout(PATIENCE_S) as patience:
             while True:
                 try:
                     url = f"{await self.url()}{path}"
@@ -56,8 +56,11 @@ class Link:
                     if status != 503:
                         return status, text
                     self.history.counts["503s"] += 1
-                except BROKEN:
+                except BROKEN as error:
                     self.history.counts["broken requests"] += 1
+                    if not isinstance(error, aiohttp.ClientConnectorError):
+                        # A wait on the ladder starts again with each server, and may outlast many.
+                        patience.reschedule(asyncio.get_running_loop().time() + PATIENCE_S)
                 await asyncio.sleep(self.pause_s)
 
     async def call(self, method, path, body=None, token=None):
