@@ -31,6 +31,16 @@ _HEADER_BYTES = 64
 _SILENT_ROUNDS = 8
 """Longer than a lease, so this is for a node that is alive but that NATS does not reach."""
 _CLOSING_S = 0.5
+_BROKEN = (nats.errors.Error, OSError, RuntimeError)
+"""The last is uvloop's, for a write to a closed connection."""
+
+
+class _Client(Client):
+    async def _process_op_err(self, e: Exception) -> None:
+        """Else it would write what is pending to the dead connection, and fail halfway through
+        closing, with nobody told."""
+        self._pending, self._pending_data_size = [], 0
+        await super()._process_op_err(e)
 
 
 class Channel:
@@ -60,7 +70,7 @@ class Bus:
         self.on_break: list[Callable[[Channel], None]] = []
         self.on_gap: Callable[[], None] = lambda: None
         self.gaps = 0
-        self.nats = Client()
+        self.nats = _Client()
         self._on_loss = on_loss
         self._urls: list[str] = []
         self._last_error: Exception | None = None
@@ -134,7 +144,7 @@ class Bus:
         self._work.set()
 
     async def _send_all(self) -> None:
-        with contextlib.suppress(nats.errors.Error, OSError):  # `on_loss` hears of it
+        with contextlib.suppress(*_BROKEN):  # `on_loss` hears of it
             while self.nats.is_connected:
                 await self._work.wait()
                 self._work.clear()
@@ -191,7 +201,7 @@ class Bus:
             start_afresh(channel)
 
     async def _disconnect(self) -> None:
-        with contextlib.suppress(nats.errors.Error, OSError):
+        with contextlib.suppress(*_BROKEN):
             await self.nats.close()
 
     @property
@@ -202,7 +212,7 @@ class Bus:
     def _translating(self) -> Iterator[None]:
         try:
             yield
-        except (nats.errors.Error, OSError) as error:
+        except _BROKEN as error:
             cause = self._last_error if isinstance(error, nats.errors.NoServersError) else error
             if isinstance(cause, ConnectionRefusedError):
                 text = "nothing is listening there"
