@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,6 +16,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Every library is loaded by now, and walking them all at each collection slows every test."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

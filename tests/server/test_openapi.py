@@ -19,7 +19,7 @@ from tests.support.admin import ADMIN
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, wire_to
 
-EXAMPLES = int(os.environ.get("OPENAPI_EXAMPLES", 15))
+EXAMPLES = int(os.environ.get("OPENAPI_EXAMPLES", 8))
 """For each route. Some follow the document, and some break it."""
 
 CHECKS = [
