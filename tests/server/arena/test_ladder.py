@@ -102,12 +102,15 @@ async def keep_resigning(client, resigned):
 
 async def assert_rated_once(client, players, resigned):
     finished = {room for room in resigned if (await client.room(room)).state["result"]}
+
+    async def read_ratings():
+        profiles = [await client.player(each.id) for each in players]
+        return profiles, sorted(game.room for profile in profiles for game in profile.games)
+
     async with asyncio.timeout(30):
-        while True:
-            profiles = [await client.player(each.id) for each in players]
-            rated = sorted(game.room for profile in profiles for game in profile.games)
-            if finished <= set(rated):
-                break
+        while not finished <= set((await read_ratings())[1]):
+            pass
+    profiles, rated = await read_ratings()  # the last may have been rated between two profiles
     assert rated == sorted([*finished, *finished])
     assert sum(profile.player.wins + profile.player.losses for profile in profiles) == len(rated)
     assert len(finished) >= 6
