@@ -8,31 +8,31 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from highwater.arena import ArenaClient as ArenaClient
-    from highwater.bots.offline import play_game as play_game
-    from highwater.client import Client as Client
-    from highwater.live_room import Connection as Connection
-    from highwater.live_room import LiveRoom as LiveRoom
-    from highwater.network import Patience as Patience
-    from highwater.network import Unreachable as Unreachable
-    from highwater_games.bots.house import house_bot as house_bot
-    from highwater_games.bots.model import Model as Model
-    from highwater_games.bots.turn import Turn as Turn
+    from highwater.client.arena import ArenaClient as ArenaClient
+    from highwater.client.live_room import Connection as Connection
+    from highwater.client.live_room import LiveRoom as LiveRoom
+    from highwater.client.network import Patience as Patience
+    from highwater.client.network import Unreachable as Unreachable
+    from highwater.client.rest import Client as Client
+    from highwater.runner.offline import play_game as play_game
+    from highwater_games.botkit.house import house_bot as house_bot
+    from highwater_games.botkit.model import Model as Model
+    from highwater_games.botkit.turn import Turn as Turn
     from highwater_protocol.errors import Refusal as Refusal
 
 # Imported on first use: the command line lives in this package too, and must start quickly.
 _EXPORTS = {
-    "ArenaClient": "highwater.arena",
-    "Client": "highwater.client",
-    "Connection": "highwater.live_room",
-    "LiveRoom": "highwater.live_room",
-    "Model": "highwater_games.bots.model",
-    "Patience": "highwater.network",
+    "ArenaClient": "highwater.client.arena",
+    "Client": "highwater.client.rest",
+    "Connection": "highwater.client.live_room",
+    "LiveRoom": "highwater.client.live_room",
+    "Model": "highwater_games.botkit.model",
+    "Patience": "highwater.client.network",
     "Refusal": "highwater_protocol.errors",
-    "Turn": "highwater_games.bots.turn",
-    "Unreachable": "highwater.network",
-    "house_bot": "highwater_games.bots.house",
-    "play_game": "highwater.bots.offline",
+    "Turn": "highwater_games.botkit.turn",
+    "Unreachable": "highwater.client.network",
+    "house_bot": "highwater_games.botkit.house",
+    "play_game": "highwater.runner.offline",
 }
 __all__ = [
     "ArenaClient",

@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 
 from highwater_server.histogram import BOUNDS_S, Histogram
 from highwater_server.rooms.hub import Hub
-from highwater_server.web.peer import Peers
+from highwater_server.sockets.peer import Peers
 
 _PROBE_S = 0.25
 

@@ -12,14 +12,14 @@ from aiohttp import web
 from highwater_games.registry import game_names
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Clock, MonotonicClock
+from highwater_server.http.addresses import Addresses, lan_addresses
+from highwater_server.http.app import make_app
+from highwater_server.http.call import Site
+from highwater_server.http.routes.server import describe_game
 from highwater_server.settings import Settings
 from highwater_server.site import GRACE_S, running_site
 from highwater_server.store.interface import Store, StoreError
-from highwater_server.store.sqlite import SqliteStore
-from highwater_server.web.addresses import Addresses, lan_addresses
-from highwater_server.web.app import make_app
-from highwater_server.web.call import Site
-from highwater_server.web.server_routes import describe_game
+from highwater_server.store.sqlite.store import SqliteStore
 
 _BACKLOG = 4096
 """Everyone reconnects at once after a restart."""

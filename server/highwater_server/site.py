@@ -10,17 +10,17 @@ from highwater_protocol.rest import LobbyQuery, NewRoom, Pace
 from highwater_server import credentials
 from highwater_server.arena.arena import Arena
 from highwater_server.clock import Clock, Periodic
+from highwater_server.http.addresses import Addresses
+from highwater_server.http.call import Site
+from highwater_server.http.idempotency import Receipts
 from highwater_server.metrics import Metrics
+from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.setup import prepare
 from highwater_server.settings import Settings
+from highwater_server.sockets.peer import Peers
 from highwater_server.store.interface import Store
-from highwater_server.web.addresses import Addresses
-from highwater_server.web.call import Site
-from highwater_server.web.idempotency import Receipts
-from highwater_server.web.peer import Peers
-from highwater_server.web.rates import Rates
 
 GRACE_S = 0.5
 """For sockets and requests to end by themselves when the server stops."""

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from highwater_server.store.interface import Changes
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.support.servers import server_process
 from tests.support.wire import wire_to
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import psutil
 
 from highwater import house_bot, play_game
-from highwater.bots.process import ProcessPlayer
-from highwater.bots.referee import Referee
-from highwater.statistics import share
+from highwater.runner.process import ProcessPlayer
+from highwater.runner.referee import Referee
+from highwater.tools.statistics import share
 from tests.support.bots import write_bot
 
 DUEL = "pacman-duel"

@@ -37,7 +37,7 @@ async def duel(wire, rng, counts):
                 await wire.delete(f"{room.path}/seats/0", token=room.tokens[0])
 
 
-async def glance(wire, rng, counts):
+async def watch_briefly(wire, rng, counts):
     """A pet, a simulation or an arcade game, looked at once."""
     day = {"game": "milhouse", "options": {"max_steps": 20}, "pace": {"steps_per_s": 20}}
     seated = [{"game": game, "name": "left"} for game in ("pet", "pacman-arcade")]
@@ -56,7 +56,7 @@ async def churn(process, minutes, rooms_per_s):
         for minute in range(1, minutes + 1):
             samples = []
             while time.monotonic() < began + 60 * minute:
-                await rng.choice((duel, glance))(wire, rng, counts)
+                await rng.choice((duel, watch_briefly))(wire, rng, counts)
                 counts["rooms"] += 1
                 samples.append(server.memory_info().rss / 2**20)
                 await asyncio.sleep(began + counts["rooms"] / rooms_per_s - time.monotonic())

@@ -17,9 +17,9 @@ import psutil
 
 from highwater import Client
 from highwater.cli.runtime import run_with_many_sockets
-from highwater.loadtest.load import Load
-from highwater.loadtest.scripts import script
-from highwater.loadtest.targets import Highwater
+from highwater.tools.loadtest.load import Load
+from highwater.tools.loadtest.scripts import script
+from highwater.tools.loadtest.targets import Highwater
 from tests.cluster.processes import node_processes
 from tests.cluster.steps import figure
 from tests.support.services import Nats, Postgres

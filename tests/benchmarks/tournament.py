@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from highwater.parallel import usable_cores
+from highwater.tools.parallel import usable_cores
 
 BOT = """
 def move(turn):

@@ -5,12 +5,12 @@ import random
 from pathlib import Path
 
 import msgpack
+from tests.clients.simulation.test_list_files import FILES
 
 import highwater
-from highwater.simulation.list_files import read_list
+from highwater.tools.milhouse.list_files import read_list
 from highwater_protocol.ops import diff
 from highwater_protocol.text_files import decode_text
-from tests.clients.simulation.test_list_files import FILES
 
 EDGES = [
     sign * 2**bits + by for bits in (5, 7, 8, 15, 16, 31, 32) for sign in (1, -1) for by in (-1, 0)

@@ -6,8 +6,8 @@ import pytest
 from aiohttp import web
 
 from highwater import Client, Connection, Patience, Refusal, Unreachable
-from highwater.client import split_invite
-from highwater.network import retry_delay
+from highwater.client.network import retry_delay
+from highwater.client.rest import split_invite
 from highwater_protocol.messages import Diff
 from tests.support.relay import Relay
 from tests.support.wire import until

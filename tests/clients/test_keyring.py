@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from highwater.keyring import Keyring, Ticket
+from highwater.client.keyring import Keyring, Ticket
 from highwater_protocol.errors import Refusal
 
 SERVER = "http://127.0.0.1:1"
@@ -66,7 +66,7 @@ def test_settings_fall_back_to_their_default(keyring):
 def test_two_processes_lose_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("HIGHWATER_CONFIG_DIR", str(tmp_path))
     program = (
-        "import sys; from highwater.keyring import Keyring, Ticket\n"
+        "import sys; from highwater.client.keyring import Keyring, Ticket\n"
         "for n in range(25):\n"
         "    Keyring().keep(Ticket('local', f'{sys.argv[1]}{n}', 'pet'))\n"
         "    Keyring().remember('name', sys.argv[1])\n"

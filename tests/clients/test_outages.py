@@ -8,7 +8,8 @@ import msgpack
 import pytest
 from aiohttp import web
 
-from highwater import ArenaClient, Client, Connection, Patience, Refusal, Unreachable, network
+from highwater import ArenaClient, Client, Connection, Patience, Refusal, Unreachable
+from highwater.client import network
 from highwater_protocol.messages import Error
 from tests.clients.moving_room import SCRIPTS, End, snapshot
 from tests.support.wire import until

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from highwater.parallel import ordered_map, uninterrupted
+from highwater.tools.parallel import ordered_map, uninterrupted
 from highwater_protocol.errors import Refusal
 
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from highwater.statistics import mean, share
+from highwater.tools.statistics import mean, share
 
 
 def test_a_share_has_wilson_s_interval():

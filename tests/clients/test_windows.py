@@ -13,7 +13,7 @@ import pytest
 from highwater import Client
 from highwater.files import write_whole
 from highwater.terminal.plain import console
-from highwater_server.store.sqlite_file import file_uri, open_database
+from highwater_server.store.sqlite.file import file_uri, open_database
 from tests.support.servers import server_process
 from tests.support.terminal import RING, environment
 

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from highwater_server.store.postgres_leases import LEASE_MS
+from highwater_server.store.postgres.leases import LEASE_MS
 from tests.cluster.processes import node_processes
 from tests.durability.crowd import Crowd
 from tests.durability.history import History, report

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from highwater_server.store.postgres_leases import LEASE_MS, RENEWAL_MS
+from highwater_server.store.postgres.leases import LEASE_MS, RENEWAL_MS
 from tests.cluster import chaos
 from tests.cluster.processes import node_processes
 from tests.cluster.steps import ROOMY, eventually, play, seat_both

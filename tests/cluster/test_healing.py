@@ -5,7 +5,7 @@ import contextlib
 
 import pytest
 
-from highwater_server.web.conversation import Conversation
+from highwater_server.sockets.conversation import Conversation
 from tests.cluster.steps import ROOMY, Mirror, figure, play, seat_both
 from tests.support.wire import PATIENCE_S, until
 

@@ -3,7 +3,7 @@ from importlib.metadata import EntryPoint
 import pytest
 
 from highwater_games import registry
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.durability.faulty_store import FaultyStore
 from tests.support.servers import LocalServer, ManualClock
 

@@ -5,9 +5,9 @@ import contextlib
 import multiprocessing
 
 from highwater_games.registry import game_names
+from highwater_server.http.routes.server import describe_game
 from highwater_server.server import serving
 from highwater_server.settings import Settings
-from highwater_server.web.server_routes import describe_game
 
 try:
     from uvloop import run

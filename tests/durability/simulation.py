@@ -14,7 +14,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.durability.crowd import Crowd
 from tests.durability.faulty_store import FaultyStore
 from tests.durability.history import History, Usage, report

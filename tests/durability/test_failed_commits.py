@@ -15,7 +15,7 @@ async def held_move(server, wire, duel):
     server.hub.store.gate.clear()
     body = {"id": 1, "action": action}
     move = asyncio.create_task(wire.post(f"{duel.path}/actions", body, token=duel.tokens[0]))
-    await until(lambda: room.table.progress.seq == 2)
+    await until(lambda: room.engine.progress.seq == 2)
     return move, body
 
 
@@ -51,10 +51,10 @@ async def test_no_route_shows_a_move_before_its_commit_has_ended(server, wire, s
 async def test_what_was_built_on_a_lost_commit_is_lost_with_it(server, wire):
     duel = await wire.duel()
     first, _ = await held_move(server, wire, duel)
-    table = server.hub.rooms[duel.id].table
-    body = {"action": table.state()["legal"][0]}
+    engine = server.hub.rooms[duel.id].engine
+    body = {"action": engine.state()["legal"][0]}
     second = asyncio.create_task(wire.post(f"{duel.path}/actions", body, token=duel.tokens[1]))
-    await until(lambda: table.progress.seq == 3)
+    await until(lambda: engine.progress.seq == 3)
     server.hub.store.broken = True
     server.hub.store.gate.set()
     assert [(await move).status for move in (first, second)] == [503, 503]

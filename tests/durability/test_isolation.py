@@ -99,11 +99,13 @@ async def test_games_whose_steps_are_slow_give_way_after_a_moment(server, wire, 
     steps_at_once, rooms = [], server.hub.rooms.values()
     while sum(steps_at_once) < 20:
         server.clock.fire_next(10_000)
-        steps_at_once.append(sum(room.table.progress.seq for room in rooms) - sum(steps_at_once))
+        steps_at_once.append(sum(room.engine.progress.seq for room in rooms) - sum(steps_at_once))
     assert max(steps_at_once) == 2
 
 
 async def test_a_flood_of_slow_work_from_one_address_delays_another_by_two_jobs(server):
     done, customers = [], ["flood"] * 20 + ["other"]
-    await asyncio.gather(*(server.hub.workshop.run(each, done.append, each) for each in customers))
+    await asyncio.gather(
+        *(server.hub.blocking_pool.run(each, done.append, each) for each in customers)
+    )
     assert done.index("other") == 2

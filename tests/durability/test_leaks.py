@@ -5,7 +5,7 @@ import random
 from collections import Counter
 
 from highwater_games import Game
-from tests.benchmarks.churn import duel, glance
+from tests.benchmarks.churn import duel, watch_briefly
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import until, wire_to
 
@@ -26,7 +26,7 @@ async def test_rooms_and_sockets_that_have_come_and_gone_leave_nothing_in_memory
 
     async def churn_and_rest():
         async with wire_to(server.url) as wire:
-            for visit in (duel, glance) * 12:
+            for visit in (duel, watch_briefly) * 12:
                 await visit(wire, rng, Counter())
         await until(lambda: not server.site.peers.open)
         await server.advance(100_000)

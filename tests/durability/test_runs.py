@@ -2,7 +2,7 @@
 
 import pytest
 
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.durability import kills
 from tests.durability.simulation import Simulation
 

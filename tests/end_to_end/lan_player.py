@@ -6,7 +6,7 @@ import random
 import sys
 
 from highwater import Client
-from highwater.client import split_invite
+from highwater.client.rest import split_invite
 
 
 async def play(address):

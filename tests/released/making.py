@@ -13,8 +13,8 @@ from unittest import mock
 from click.testing import CliRunner
 
 from highwater.cli import main
-from highwater.keyring import Keyring
-from highwater.tournament import run as tournament_run
+from highwater.client.keyring import Keyring
+from highwater.tools.tournament import run as tournament_run
 from tests.released import stored_server
 from tests.support.admin import run_admin
 from tests.support.browser import chromium

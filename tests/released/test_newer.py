@@ -10,7 +10,7 @@ import pytest
 from highwater import Refusal
 from highwater.cli.admin_pass import AdminPass, find_pass, leaving_pass
 from highwater.cli.serve_config import Config, Mistakes
-from highwater.keyring import Keyring, Ticket
+from highwater.client.keyring import Keyring, Ticket
 
 
 def make_newer(path):

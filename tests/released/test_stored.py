@@ -10,11 +10,11 @@ from aiohttp.test_utils import make_mocked_request
 from playwright.async_api import expect
 
 from highwater.cli.serve_config import Config
-from highwater.keyring import Keyring
+from highwater.client.keyring import Keyring
 from highwater_protocol.replay import read_replay
 from highwater_protocol.rest import NewRoom
-from highwater_server.store.postgres import PostgresStore
-from highwater_server.web.idempotency import secret_of
+from highwater_server.http.idempotency import secret_of
+from highwater_server.store.postgres.store import PostgresStore
 from tests.released import making, stored_server
 from tests.released.facts import losses
 from tests.support.admin import run_admin

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from highwater_server.web.server_routes import all_routes
+from highwater_server.http.routes.server import all_routes
 from tests.support.admin import ADMIN, administered
 from tests.support.arena import accounts, next_game, with_time
 from tests.support.wire import SMALL

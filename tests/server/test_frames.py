@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from highwater_server.web.frames import (
+from highwater_server.sockets.frames import (
     BINARY,
     CLOSE,
     CONTINUATION,

@@ -7,8 +7,8 @@ import aiohttp
 import msgpack
 import pytest
 
+from highwater_server.rates import Allowance
 from highwater_server.settings import Limits
-from highwater_server.web.rates import Allowance
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, until, wire_to
 

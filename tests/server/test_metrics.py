@@ -4,7 +4,7 @@ import time
 from prometheus_client.parser import text_string_to_metric_families
 
 from highwater_server.metrics import gauge
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.durability.faulty_store import FaultyStore
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import wire_to

@@ -14,7 +14,7 @@ from schemathesis import GenerationMode
 from schemathesis.specs.openapi import checks
 
 from highwater_games.registry import game_names
-from highwater_server.web.server_routes import all_routes
+from highwater_server.http.routes.server import all_routes
 from tests.support.admin import ADMIN
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, wire_to

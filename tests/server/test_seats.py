@@ -178,17 +178,17 @@ async def test_an_opponent_and_a_spectator_can_get_no_secret(server, wire):
     parts = ["", "/me", "/log", "/replay", "/board", "/board?at=start", "/seats"]
     for path in ["/v1/rooms", "/metrics", "/v1/server", *(duel.path + part for part in parts)]:
         seen.append((await wire.get(path, token=duel.tokens[1])).body)
-    table = server.hub.rooms[duel.id].table
-    hidden = [*duel.tokens, duel.host, "swordfish", offer["code"], table.setup.seed]
+    engine = server.hub.rooms[duel.id].engine
+    hidden = [*duel.tokens, duel.host, "swordfish", offer["code"], engine.setup.seed]
     hidden += [
-        table.setup.password,
-        table.setup.host,
-        table.seat(0).token,
-        table.game.rng.dump()[0],
+        engine.setup.password,
+        engine.setup.host,
+        engine.seat(0).token,
+        engine.game.rng.dump()[0],
     ]
     assert [secret for secret in hidden if secret in repr(seen)] == []
     await wire.delete(f"{duel.path}/seats/0", token=duel.tokens[0])
-    assert (await wire.get(duel.path))["seed"] == table.setup.seed
+    assert (await wire.get(duel.path))["seed"] == engine.setup.seed
 
 
 async def test_a_pets_new_token_ends_the_old_devices_say_as_host_too(wire):

@@ -98,10 +98,10 @@ async def test_spectators_who_join_at_random_moments_all_see_the_same_day(live_s
     async with wire_to(live_server.url) as wire:
         options = ENDLESS | {"max_steps": 1000}
         room = await wire.create("milhouse", options=options, pace={"steps_per_s": 1000})
-        table = live_server.hub.rooms[room["id"]].table
+        engine = live_server.hub.rooms[room["id"]].engine
 
         async def watch(from_seq, binary):
-            await until(lambda: table.progress.seq >= from_seq)
+            await until(lambda: engine.progress.seq >= from_seq)
             socket = await wire.enter(room["id"], binary=binary)
             seq, state = socket.snapshot["seq"], socket.snapshot["state"]
             while state["status"] != "finished":

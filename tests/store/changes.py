@@ -3,13 +3,13 @@
 import contextlib
 import sqlite3
 
-from highwater_server.store.interface import Changes, Record
+from highwater_server.store.interface import Changes, RoomRecord
 
 
 def record(room, seq=0, **fields):
     usual = {"game": "duel", "status": "playing", "listed": True, "channel": False, "wake_at": None}
     snapshot = f"{room} at {seq}".encode()
-    return Record(id=room, seq=seq, snapshot=snapshot, listing=room.encode(), **usual | fields)
+    return RoomRecord(id=room, seq=seq, snapshot=snapshot, listing=room.encode(), **usual | fields)
 
 
 def opening(*rooms, **fields):

@@ -2,8 +2,8 @@ import contextlib
 
 import pytest
 
-from highwater_server.store.postgres import PostgresStore
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.postgres.store import PostgresStore
+from highwater_server.store.sqlite.store import SqliteStore
 
 
 @pytest.fixture

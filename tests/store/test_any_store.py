@@ -102,8 +102,8 @@ async def test_a_receipt_outlives_a_restart_but_not_its_time(open_store):
 @pytest.mark.parametrize("seed", range(3))
 async def test_any_mix_of_commits_and_restarts_reads_back_as_written(open_store, monkeypatch, seed):
     # So low that the SQLite store's tail overflows all the time.
-    monkeypatch.setattr("highwater_server.store.sqlite._TAIL_ROWS", 7)
-    monkeypatch.setattr("highwater_server.store.sqlite._TAIL_ENTRIES", 30)
+    monkeypatch.setattr("highwater_server.store.sqlite.store._TAIL_ROWS", 7)
+    monkeypatch.setattr("highwater_server.store.sqlite.store._TAIL_ENTRIES", 30)
     rng, seqs, rooms = random.Random(seed), {}, "ABCDEFGHIJKL"
 
     def change(room, changes):

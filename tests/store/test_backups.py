@@ -9,7 +9,6 @@ import asyncpg
 import pytest
 
 from highwater_protocol.rest import LobbyQuery
-from highwater_server.store import postgres_transfer
 from highwater_server.store.backups import contents_of
 from highwater_server.store.interface import (
     AT_ONCE,
@@ -19,9 +18,10 @@ from highwater_server.store.interface import (
     RoomFilter,
     StoreError,
 )
-from highwater_server.store.postgres import PostgresStore
-from highwater_server.store.sqlite import SqliteStore
-from highwater_server.store.sqlite_file import FILE_NAME
+from highwater_server.store.postgres import transfer as postgres_transfer
+from highwater_server.store.postgres.store import PostgresStore
+from highwater_server.store.sqlite.file import FILE_NAME
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.store.changes import all_entries, moves, opening, run_sql, texts
 
 

@@ -8,7 +8,7 @@ import zlib
 import psutil
 import pytest
 
-from highwater_server.store.sqlite_file import FILE_NAME
+from highwater_server.store.sqlite.file import FILE_NAME
 from tests.store.changes import run_sql
 from tests.support.servers import server_process
 from tests.support.wire import wire_to

@@ -5,11 +5,11 @@ import asyncio
 import asyncpg
 import pytest
 
-from highwater_server.store import postgres_database
 from highwater_server.store.interface import DOCUMENTS, Changes, HeldElsewhere, StoreError
-from highwater_server.store.postgres import _CHECK_AND_APPEND, PostgresStore
-from highwater_server.store.postgres_database import MIGRATIONS, migrate, open_pool
-from highwater_server.store.postgres_leases import LEASE_MS
+from highwater_server.store.postgres import database as postgres_database
+from highwater_server.store.postgres.database import MIGRATIONS, migrate, open_pool
+from highwater_server.store.postgres.leases import LEASE_MS
+from highwater_server.store.postgres.store import _CHECK_AND_APPEND, PostgresStore
 from tests.store.changes import all_entries, moves, opening, record, texts
 from tests.support.relay import Relay
 from tests.support.services import lasting_port

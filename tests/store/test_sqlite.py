@@ -6,10 +6,10 @@ import sqlite3
 
 import pytest
 
-from highwater_server.store import sqlite
 from highwater_server.store.interface import StoreError
-from highwater_server.store.sqlite import SqliteStore
-from highwater_server.store.sqlite_file import FILE_NAME, MIGRATIONS, open_database
+from highwater_server.store.sqlite import store as sqlite
+from highwater_server.store.sqlite.file import FILE_NAME, MIGRATIONS, open_database
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.store.changes import all_entries, moves, opening, run_sql, texts
 from tests.support.servers import LocalServer
 

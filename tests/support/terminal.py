@@ -11,9 +11,9 @@ from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
 
 from highwater import Client
-from highwater.keyring import Keyring
-from highwater.known_server import Server
-from highwater.network import Patience
+from highwater.client.keyring import Keyring
+from highwater.client.known_server import Server
+from highwater.client.network import Patience
 from highwater.terminal.app import HighwaterApp
 from highwater.terminal.visits import Recipe, begin, find_game
 
@@ -114,8 +114,8 @@ async def terminal(journey, size=(80, 24)):
         yield Terminal(pilot)
 
 
-def visiting(server, visit, keepsakes=None, size=(80, 24)):
-    return terminal(lambda app: app.visit(server, visit, keepsakes), size)
+def visiting(server, visit, save_paths=None, size=(80, 24)):
+    return terminal(lambda app: app.visit(server, visit, save_paths), size)
 
 
 async def start(server, game, *, name="left", board=None, fields=None, **company):

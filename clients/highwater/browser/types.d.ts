@@ -1,7 +1,7 @@
 // biome-ignore lint/suspicious/noExplicitAny: the server's values, whose shapes it documents
 type Wire = any;
 type Pos = [row: number, col: number];
-type Pen = CanvasRenderingContext2D;
+type Context = CanvasRenderingContext2D;
 type Direction = "up" | "down" | "left" | "right";
 type Child = Node | string | number | false | null | undefined | Child[];
 type Tag<S> = S extends `${infer T}.${string}`

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 import attrs
 import click
 
-from highwater.arena import ArenaClient
 from highwater.cli.servers import open_server
-from highwater.known_server import Server
+from highwater.client.arena import ArenaClient
+from highwater.client.known_server import Server
 from highwater_protocol.arena import Player
 from highwater_protocol.errors import Code, Refusal
 

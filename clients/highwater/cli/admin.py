@@ -7,7 +7,7 @@ import click
 
 from highwater.cli import admin_accounts, admin_backups
 from highwater.cli.admin_client import AdminClient, online, say
-from highwater.client import split_invite
+from highwater.client.rest import split_invite
 from highwater_protocol.admin import RoomEntry, Rooms
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.shapes import write

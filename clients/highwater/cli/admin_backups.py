@@ -18,7 +18,7 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_server.settings import without_secrets
 from highwater_server.store.backups import check_file, contents_of
 from highwater_server.store.interface import StoreError
-from highwater_server.store.sqlite_file import FILE_NAME
+from highwater_server.store.sqlite.file import FILE_NAME
 
 _DATABASE_HELP = "An empty PostgreSQL database. Better given as HIGHWATER_DATABASE."
 
@@ -108,7 +108,7 @@ async def _put(file: Path, target: Path | str) -> str:
             if isinstance(target, Path):
                 contents.restore_into(target)
             else:
-                from highwater_server.store.postgres_transfer import load
+                from highwater_server.store.postgres.transfer import load
 
                 await load(target, contents)
     except StoreError as error:

@@ -11,8 +11,8 @@ import click
 
 from highwater.cli.admin_pass import find_pass
 from highwater.cli.serve_config import Config, settings_options
-from highwater.network import Patience, Unreachable
-from highwater.transport import Http, server_address
+from highwater.client.network import Patience, Unreachable
+from highwater.client.transport import Http, server_address
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.shapes import read_known
 from highwater_protocol.values import Map, printable

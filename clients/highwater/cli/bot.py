@@ -7,21 +7,21 @@ from pathlib import Path
 
 import click
 
-from highwater.bots.faults import BotFailed
-from highwater.bots.online import BotThread, play_online
-from highwater.bots.players import LocalPlayer
-from highwater.bots.referee import seated_options
-from highwater.bots.seats import find_seat, follow_rematch
 from highwater.cli.accounts import code_option, key_option
 from highwater.cli.arguments import Assignments, seed_option, set_option
+from highwater.cli.arranged_games import Caller, play_arranged_games
 from highwater.cli.bot_argument import BOT
-from highwater.cli.dial_in import Caller, dial_in
 from highwater.cli.servers import open_room, open_server, server_option
-from highwater.keyring import Ticket
-from highwater.known_server import Server
-from highwater.live_room import Connection, LiveRoom, Update
+from highwater.client.keyring import Ticket
+from highwater.client.known_server import Server
+from highwater.client.live_room import Connection, LiveRoom, Update
+from highwater.runner.faults import BotFailed
+from highwater.runner.online import BotThread, play_online
+from highwater.runner.players import LocalPlayer
+from highwater.runner.referee import seated_options
+from highwater.runner.seats import find_seat, follow_rematch
 from highwater.terminal.visits import find_game
-from highwater_games.bots.house import house_bot
+from highwater_games.botkit.house import house_bot
 from highwater_games.registry import game_names
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
@@ -88,7 +88,7 @@ def bot(
         await visit.load()
         if arranged:
             caller = Caller(key=key, name=name, bot_name=visit.name, class_code=class_code)
-            await dial_in(caller, visit.play_arranged, server, tournament, games)
+            await play_arranged_games(caller, visit.play_arranged, server, tournament, games)
             return
         async with contextlib.AsyncExitStack() as stack:
             if room is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from highwater_games.bots.house import HOUSE_BOTS
+from highwater_games.botkit.house import HOUSE_BOTS
 from highwater_protocol.values import printable
 
 

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 
 import click
 
-from highwater.arena import split_tournament
 from highwater.cli.accounts import Desk, key_option, open_desk
 from highwater.cli.arguments import Assignments, set_option
 from highwater.cli.servers import server_option
+from highwater.client.arena import split_tournament
 from highwater_games.tournaments import FORMATS, TITLES
 from highwater_protocol.arena import Tournament, TournamentView
 from highwater_protocol.shapes import write

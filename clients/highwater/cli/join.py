@@ -10,7 +10,7 @@ import click
 from highwater.cli import showing
 from highwater.cli.servers import open_room, server_option
 from highwater.terminal import visits
-from highwater.terminal.visits import Keepsakes, Visit
+from highwater.terminal.visits import SavePaths, Visit
 
 _TRANSFER = re.compile(r"(?:(?P<link>.+)#move=)?(?P<code>(?P<room>[A-Za-z0-9]+)-[\w-]+)")
 
@@ -37,7 +37,7 @@ def join(
     ROOM is an invite link, a room's code, or the code or link that moves a seat from another
     device.
     """
-    asyncio.run(_join(room, server, name, password, Keepsakes(save, log), plain))
+    asyncio.run(_join(room, server, name, password, SavePaths(save, log), plain))
 
 
 async def _join(
@@ -45,7 +45,7 @@ async def _join(
     named: str | None,
     name: str | None,
     password: str | None,
-    keepsakes: Keepsakes,
+    save_paths: SavePaths,
     plain: bool,
 ) -> None:
     transfer = _TRANSFER.fullmatch(room.strip())
@@ -66,10 +66,10 @@ async def _join(
                 server, room_id, name or visits.usual_name(server), password
             )
         if visit is not None:
-            await showing.show_room(server, visit, plain, keepsakes)
+            await showing.show_room(server, visit, plain, save_paths)
         else:
             from highwater.terminal import app, journeys
 
             await app.run_journey(
-                functools.partial(journeys.ask_to_sit, server, about, name, keepsakes)
+                functools.partial(journeys.ask_to_sit, server, about, name, save_paths)
             )

@@ -9,11 +9,11 @@ import click
 from prometheus_client.parser import text_string_to_metric_families
 
 from highwater.cli.runtime import run_with_many_sockets
-from highwater.client import Client
-from highwater.loadtest.load import Figures, Load, several_at_once
-from highwater.loadtest.scripts import script
-from highwater.loadtest.targets import Highwater
-from highwater.network import DEFAULT_SERVER
+from highwater.client.network import DEFAULT_SERVER
+from highwater.client.rest import Client
+from highwater.tools.loadtest.load import Figures, Load, several_at_once
+from highwater.tools.loadtest.scripts import script
+from highwater.tools.loadtest.targets import Highwater
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import Map
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import click
 
-from highwater.bots.match import Game, Match, Tally, playing
-from highwater.bots.process import ProcessLimits
-from highwater.bots.referee import Referee
-from highwater.bots.summary import print_summary
 from highwater.cli.arguments import Assignments, seed_option, set_option
 from highwater.cli.bot_argument import BOT
-from highwater.parallel import MAX_WORKERS, progress_bar
-from highwater_games.bots.house import house_bot, house_bots_for
+from highwater.runner.match import Game, Match, Tally, playing
+from highwater.runner.process import ProcessLimits
+from highwater.runner.referee import Referee
+from highwater.runner.summary import print_summary
+from highwater.tools.parallel import MAX_WORKERS, progress_bar
+from highwater_games.botkit.house import house_bot, house_bots_for
 from highwater_games.registry import find_game, game_names
 from highwater_protocol.game_names import full_name
 from highwater_protocol.rest import ClockSetting

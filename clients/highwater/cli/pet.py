@@ -10,7 +10,7 @@ from highwater.cli import showing
 from highwater.cli.arguments import Assignments, set_option
 from highwater.cli.join import join
 from highwater.cli.servers import open_server, server_option
-from highwater.keyring import Keyring
+from highwater.client.keyring import Keyring
 from highwater.terminal.app import HighwaterApp, run_journey
 from highwater.terminal.games.pet.dialogs import AdoptionDialog
 from highwater.terminal.games.pet.finding import GAME, KeptPet, pets_on, servers_with_pets

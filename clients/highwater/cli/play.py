@@ -15,9 +15,9 @@ from highwater.cli.arguments import (
     set_option,
 )
 from highwater.cli.servers import open_server, server_option
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal.plans import Plan
-from highwater.terminal.visits import Keepsakes, find_game
+from highwater.terminal.visits import SavePaths, find_game
 
 
 @click.command()
@@ -63,7 +63,7 @@ def play(
             schema = {} if game is None else (await find_game(found, game)).options
             options = assigned.typed_by(schema) | files
             fields = {"options": options, "seed": seed, "password": password}
-            plan = Plan(game, name, fields, bot, one_keyboard, Keepsakes(save, log))
+            plan = Plan(game, name, fields, bot, one_keyboard, SavePaths(save, log))
             await _play(found, plan, plain)
 
     asyncio.run(run())
@@ -72,7 +72,7 @@ def play(
 async def _play(server: Server, plan: Plan, plain: bool) -> None:
     if plan.game is not None:
         visit = await plan.begin(server, plan.game)
-        await showing.show_room(server, visit, plain, plan.keepsakes)
+        await showing.show_room(server, visit, plain, plan.save_paths)
     elif plain:
         from highwater.terminal.plain import journeys as lines
         from highwater.terminal.plain.console import Console

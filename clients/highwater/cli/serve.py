@@ -18,10 +18,10 @@ from highwater.cli.runtime import run_with_many_sockets
 from highwater.cli.serve_config import Config, settings_options
 from highwater_protocol.errors import Refusal
 from highwater_server import credentials
+from highwater_server.http.addresses import is_loopback
 from highwater_server.logs import start_logging
 from highwater_server.server import Server, serving
 from highwater_server.settings import Settings, without_secrets
-from highwater_server.web.addresses import is_loopback
 
 _ALLOCATIONS_PER_COLLECTION = 10_000
 """A move makes no garbage cycles, so collecting every 700 allocations would be wasted work."""

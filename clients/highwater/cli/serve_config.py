@@ -16,8 +16,8 @@ from highwater.cli.serve_options import OPTIONS, Option
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.shapes import fields_of, read
 from highwater_protocol.values import Map, printable, quoted
+from highwater_server.http.addresses import is_loopback
 from highwater_server.settings import Limits, Settings
-from highwater_server.web.addresses import is_loopback
 
 F = TypeVar("F", bound=Callable[..., Any])
 

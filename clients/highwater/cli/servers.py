@@ -10,11 +10,11 @@ from pathlib import Path
 import click
 import platformdirs
 
-from highwater.client import Client, split_invite
+from highwater.client.keyring import Keyring, config_folder
+from highwater.client.known_server import LOCAL, Server
+from highwater.client.network import DEFAULT_SERVER, Patience
+from highwater.client.rest import Client, split_invite
 from highwater.files import write_whole
-from highwater.keyring import Keyring, config_folder
-from highwater.known_server import LOCAL, Server
-from highwater.network import DEFAULT_SERVER, Patience
 from highwater_protocol.errors import Code, Refusal
 
 _QUICKLY = Patience(connect_s=1, request_s=3, outage_s=0)

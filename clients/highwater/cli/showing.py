@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from highwater.cli.failures import arguments_not_at_fault
-from highwater.known_server import Server
-from highwater.terminal.visits import Keepsakes, Visit
+from highwater.client.known_server import Server
+from highwater.terminal.visits import SavePaths, Visit
 
 
 def _is_plain(_: click.Context, __: click.Parameter, asked: bool) -> bool:
@@ -50,7 +50,7 @@ log_option = click.option(
 
 
 async def show_room(
-    server: Server, visit: Visit, plain: bool, keepsakes: Keepsakes | None = None
+    server: Server, visit: Visit, plain: bool, save_paths: SavePaths | None = None
 ) -> None:
     """Show a room, and those that follow it, until the user leaves."""
     if plain:
@@ -58,9 +58,9 @@ async def show_room(
         from highwater.terminal.plain.session import follow
 
         with arguments_not_at_fault():
-            await follow(Console(), server, visit, keepsakes)
+            await follow(Console(), server, visit, save_paths)
     else:
         from highwater.terminal.app import run_journey
 
         with arguments_not_at_fault():
-            await run_journey(lambda app: app.visit(server, visit, keepsakes))
+            await run_journey(lambda app: app.visit(server, visit, save_paths))

@@ -20,12 +20,12 @@ from highwater.cli.arguments import (
 )
 from highwater.cli.failures import arguments_not_at_fault
 from highwater.files import write_whole
-from highwater.parallel import MAX_WORKERS
-from highwater.simulation.days import Tally
-from highwater.simulation.list_files import read_list
-from highwater.simulation.study import Study, Sweep
-from highwater.simulation.tables import print_tables
-from highwater.simulation.transcript import transcript
+from highwater.tools.milhouse.days import Tally
+from highwater.tools.milhouse.list_files import read_list
+from highwater.tools.milhouse.study import Study, Sweep
+from highwater.tools.milhouse.tables import print_tables
+from highwater.tools.milhouse.transcript import transcript
+from highwater.tools.parallel import MAX_WORKERS
 from highwater_games.milhouse.options import MAX_NAME_LENGTH, MAX_TAUNT_LENGTH, Options
 from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import fields_of, read, spec_of
@@ -151,7 +151,7 @@ def _present(study: Study, as_json: bool, csv: Path | None, plot: Path | None) -
     elif csv != _STANDARD_OUTPUT:
         print_tables(study)
     if plot:
-        from highwater.simulation.plot import draw  # matplotlib is optional, and slow to import
+        from highwater.tools.milhouse.plot import draw  # matplotlib is optional, and slow to import
 
         with _writing(plot):
             write_whole(plot, draw(study, plot.suffix.lower().removeprefix(".")))

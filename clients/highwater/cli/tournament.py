@@ -10,8 +10,6 @@ from pathlib import Path
 
 import click
 
-from highwater.bots.process import ProcessLimits
-from highwater.bots.referee import Referee
 from highwater.cli import hosted_tournament
 from highwater.cli.arguments import (
     EXISTING_FILE,
@@ -21,15 +19,17 @@ from highwater.cli.arguments import (
     set_option,
 )
 from highwater.cli.failures import arguments_not_at_fault
-from highwater.parallel import MAX_WORKERS, progress_bar
-from highwater.tournament.folder import read_folder
-from highwater.tournament.ledger import open_ledger
-from highwater.tournament.records import GAME, Setup
-from highwater.tournament.report import describe
-from highwater.tournament.results import FAULTS, REPORT, STANDINGS, as_json, write_results
-from highwater.tournament.resuming import take_up
-from highwater.tournament.run import Run
-from highwater.tournament.summary import print_standings
+from highwater.runner.process import ProcessLimits
+from highwater.runner.referee import Referee
+from highwater.tools.parallel import MAX_WORKERS, progress_bar
+from highwater.tools.tournament.folder import read_folder
+from highwater.tools.tournament.ledger import open_ledger
+from highwater.tools.tournament.records import GAME, Setup
+from highwater.tools.tournament.report import describe
+from highwater.tools.tournament.results import FAULTS, REPORT, STANDINGS, as_json, write_results
+from highwater.tools.tournament.resuming import take_up
+from highwater.tools.tournament.run import Run
+from highwater.tools.tournament.summary import print_standings
 from highwater_games.tournaments import FORMATS, Format, Tournament
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.shapes import read

@@ -7,7 +7,7 @@ import click
 
 from highwater.cli import showing
 from highwater.cli.servers import open_room, server_option
-from highwater.terminal.visits import Keepsakes, watching
+from highwater.terminal.visits import SavePaths, watching
 
 
 @click.command()
@@ -17,10 +17,10 @@ from highwater.terminal.visits import Keepsakes, watching
 @showing.plain_option
 def watch(room: str, log: Path | None, server: str | None, plain: bool) -> None:
     """Watch ROOM, which is an invite link or a room's code."""
-    asyncio.run(_watch(room, server, Keepsakes(log=log), plain))
+    asyncio.run(_watch(room, server, SavePaths(log=log), plain))
 
 
-async def _watch(room: str, named: str | None, keepsakes: Keepsakes, plain: bool) -> None:
+async def _watch(room: str, named: str | None, save_paths: SavePaths, plain: bool) -> None:
     async with open_room(room, named) as (server, room_id):
         await server.client.room(room_id)  # a missing room is reported before the screen is taken
-        await showing.show_room(server, watching(server, room_id), plain, keepsakes)
+        await showing.show_room(server, watching(server, room_id), plain, save_paths)

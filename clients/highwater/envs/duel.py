@@ -6,11 +6,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from highwater.bots.referee import Referee
 from highwater.envs import rendering
 from highwater.envs.encoding import ACTIONS, action_mask, direction_of, observe
+from highwater.runner.referee import Referee
 from highwater_games import IllegalAction, Result
-from highwater_games.bots.turn import Turn
+from highwater_games.botkit.turn import Turn
 from highwater_games.pacman.base import CELL_POINTS
 from highwater_protocol.values import MAX_INTEGER, Map
 

@@ -7,8 +7,8 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from highwater_games.bots.house import Move
-from highwater_games.bots.turn import Turn
+from highwater_games.botkit.house import Move
+from highwater_games.botkit.turn import Turn
 from highwater_games.grid import DIRECTIONS
 from highwater_games.milhouse.town import BULLY, HOUSE, PHANTOM, TREE, VILLAIN, WALL
 from highwater_games.pacman.arcade import FRIGHT_S

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from highwater.envs.encoding import observe, planes_of
-from highwater_games.bots.turn import Turn
+from highwater_games.botkit.turn import Turn
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 8}
 

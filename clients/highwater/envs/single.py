@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from highwater.bots.referee import Referee
 from highwater.envs import rendering
 from highwater.envs.encoding import ACTIONS, Observation, action_mask, direction_of, observe
+from highwater.runner.referee import Referee
 from highwater_games import IllegalAction
 from highwater_games.pacman.base import CELL_POINTS
 from highwater_protocol.values import MAX_INTEGER, Map

@@ -11,14 +11,14 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES
 
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal import arranged
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, open_visit
 from highwater.terminal.screens.room import Problem, RoomScreen
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.theme import THEME
-from highwater.terminal.visits import Keepsakes, Visit, find_game
+from highwater.terminal.visits import SavePaths, Visit, find_game
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
 
@@ -59,7 +59,7 @@ class HighwaterApp(App[None]):
         self.exit()
 
     async def visit(
-        self, server: Server, visit: Visit | None, keepsakes: Keepsakes | None = None
+        self, server: Server, visit: Visit | None, save_paths: SavePaths | None = None
     ) -> None:
         """Show a room, and those that follow it, until the user leaves. Call it in a worker."""
         backdrop: Screen[None] = Screen()  # or the screen below would flash between two rooms
@@ -69,7 +69,7 @@ class HighwaterApp(App[None]):
                 about = await server.client.room(visit.room)
                 game = await find_game(server, about.game)
                 async with open_visit(server, visit) as room:
-                    screen = RoomScreen(room, game, about, keepsakes or Keepsakes())
+                    screen = RoomScreen(room, game, about, save_paths or SavePaths())
                     self._last_room = room
                     visit = await self.push_screen_wait(screen)
                 event = screen.event_to_go_on_with

@@ -2,8 +2,8 @@
 
 import contextlib
 
-from highwater.arena import ArenaClient
-from highwater.known_server import Server
+from highwater.client.arena import ArenaClient
+from highwater.client.known_server import Server
 from highwater.terminal.visits import Visit
 from highwater_protocol.errors import Code, Refusal
 

@@ -4,7 +4,7 @@ import functools
 
 import attrs
 
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal.app import HighwaterApp
 from highwater.terminal.plans import Plan
 from highwater.terminal.replay_room import ReplayRoom
@@ -13,7 +13,7 @@ from highwater.terminal.screens.home import HomeScreen
 from highwater.terminal.screens.menu import MenuScreen
 from highwater.terminal.screens.replay import ReplayScreen
 from highwater.terminal.screens.room_dialogs import seat_dialog
-from highwater.terminal.visits import Keepsakes, find_game
+from highwater.terminal.visits import SavePaths, find_game
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import Replay
@@ -26,10 +26,10 @@ async def home(server: Server, app: HighwaterApp) -> None:
 
 
 async def ask_to_sit(
-    server: Server, about: RoomView, name: str | None, keepsakes: Keepsakes, app: HighwaterApp
+    server: Server, about: RoomView, name: str | None, save_paths: SavePaths, app: HighwaterApp
 ) -> None:
     dialog = await seat_dialog(server, about, name)
-    await app.visit(server, await app.push_screen_wait(dialog), keepsakes)
+    await app.visit(server, await app.push_screen_wait(dialog), save_paths)
 
 
 async def menu(server: Server, plan: Plan, app: HighwaterApp) -> None:
@@ -38,7 +38,7 @@ async def menu(server: Server, plan: Plan, app: HighwaterApp) -> None:
         problem = ""
         try:
             if chosen := await _with_opponent(server, plan, game, app):
-                await app.visit(server, await chosen.begin(server, game), plan.keepsakes)
+                await app.visit(server, await chosen.begin(server, game), plan.save_paths)
         except Refusal as refusal:
             problem = sentence(refusal)
 

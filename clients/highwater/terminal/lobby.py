@@ -4,8 +4,8 @@ import asyncio
 
 import attrs
 
-from highwater.keyring import Ticket
-from highwater.known_server import Server
+from highwater.client.keyring import Ticket
+from highwater.client.known_server import Server
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import Map, printable
 

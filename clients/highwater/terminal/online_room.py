@@ -6,16 +6,16 @@ from typing import Any, Literal, TypeAlias
 
 import attrs
 
-from highwater.known_server import Server
-from highwater.live_room import LiveRoom
+from highwater.client.known_server import Server
+from highwater.client.live_room import LiveRoom
 from highwater.terminal.disk import write_text
 from highwater.terminal.room import Room
 from highwater.terminal.steering import Steering
 from highwater.terminal.visits import (
     SECOND_NAME,
     SECOND_PLAYER,
-    Keepsakes,
     Recipe,
+    SavePaths,
     Visit,
     begin,
     find_game,
@@ -171,13 +171,13 @@ class OnlineRoom(Room):
             return await client.board(self.id, at="now" if kind == "board" else "start")
         return await (client.log if kind == "log" else client.replay)(self.id)
 
-    async def write(self, keepsakes: Keepsakes) -> None:
+    async def write(self, save_paths: SavePaths) -> None:
         try:
-            if keepsakes.board:
-                write_text(keepsakes.board, await self.record("board"))
+            if save_paths.board:
+                write_text(save_paths.board, await self.record("board"))
         finally:  # failing to write one must not cost the other
-            if keepsakes.log:
-                write_text(keepsakes.log, await self.record("log"))
+            if save_paths.log:
+                write_text(save_paths.log, await self.record("log"))
 
     def _tokens(self) -> list[str]:
         return [ticket.token for ticket in self.visit.tickets if ticket.token]

@@ -2,8 +2,8 @@
 
 import attrs
 
-from highwater.known_server import Server
-from highwater.terminal.visits import Keepsakes, Recipe, Visit, begin, find_game, usual_name
+from highwater.client.known_server import Server
+from highwater.terminal.visits import Recipe, SavePaths, Visit, begin, find_game, usual_name
 from highwater_protocol.values import Map
 
 
@@ -16,7 +16,7 @@ class Plan:
     fields: Map = attrs.Factory(dict)
     bot: str | None = None
     one_keyboard: bool = False
-    keepsakes: Keepsakes = attrs.Factory(Keepsakes)
+    save_paths: SavePaths = attrs.Factory(SavePaths)
 
     async def begin(self, server: Server, game: str) -> Visit:
         info = await find_game(server, game)
@@ -24,6 +24,6 @@ class Plan:
         company = (self.bot, self.one_keyboard) if self.game or info.seats > 1 else ()
         recipe = Recipe(info, self.name or usual_name(server), self.fields, *company)
         visit = await begin(server, recipe)
-        if self.keepsakes.board:
+        if self.save_paths.board:
             await server.client.board(visit.room)  # a game without saves says so now, not after
         return visit

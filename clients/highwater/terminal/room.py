@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from highwater.known_server import Server
-from highwater.live_room import Update
+from highwater.client.known_server import Server
+from highwater.client.live_room import Update
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import ClockReading, Timing
 from highwater_protocol.values import Map, printable

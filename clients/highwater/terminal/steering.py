@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from highwater.live_room import LiveRoom
+from highwater.client.live_room import LiveRoom
 from highwater_protocol.errors import Code, Refusal
 
 # Terminals report no key release. A held key repeats faster than this, and fingers do not.

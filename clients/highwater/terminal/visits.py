@@ -6,8 +6,8 @@ from pathlib import Path
 
 import attrs
 
-from highwater.keyring import Ticket
-from highwater.known_server import Server
+from highwater.client.keyring import Ticket
+from highwater.client.known_server import Server
 from highwater_protocol.errors import bad_request
 from highwater_protocol.game_names import full_name
 from highwater_protocol.rest import GameInfo
@@ -31,7 +31,7 @@ class Recipe:
 
 
 @attrs.frozen
-class Keepsakes:
+class SavePaths:
     """Files to write when a game ends or is left."""
 
     board: Path | None = None

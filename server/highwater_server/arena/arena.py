@@ -96,7 +96,7 @@ class Arena:
         reason = unavailable("this account's key must be checked again")
         for room in list(self._hub.rooms.values()):
             for number in list(room.audience.players):
-                seat = room.table.progress.seats[number]
+                seat = room.engine.progress.seats[number]
                 if seat and seat.account and account in (None, seat.account):
                     dismiss_player(room, number, Close.RESTART, reason)
 
@@ -146,7 +146,7 @@ class Arena:
 
     async def _result_of(self, room_id: str) -> Map | None:
         try:
-            _, progress = await self._hub.glance(room_id)
+            _, progress = await self._hub.peek(room_id)
             return progress.result
         except Refusal as refusal:
             if refusal.code != Code.NO_SUCH_ROOM:

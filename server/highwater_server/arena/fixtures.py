@@ -80,7 +80,7 @@ class Fixtures(Shelf[Fixture]):
 
     async def arrange(self, fixture: Fixture, terms: Terms) -> str:
         """Make the room. It is in the open batch when this returns, for more to join it."""
-        setup, game = await self._hub.workshop.run(
+        setup, game = await self._hub.blocking_pool.run(
             "arena", prepare, terms.request(fixture.seed), _nobodys_token()
         )
         setup = attrs.evolve(

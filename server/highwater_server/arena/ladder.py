@@ -94,7 +94,7 @@ class Ladder:
         if None in result["outcomes"]:
             return
         players = [self._accounts.stored[player] for player in fixture.players]
-        ratings = await self._ledger.hub.workshop.run(
+        ratings = await self._ledger.hub.blocking_pool.run(
             "arena", rate, players[0].rating, players[1].rating, result["outcomes"][0]
         )
         if not fixture.is_return and result["reason"] not in FORFEITS:

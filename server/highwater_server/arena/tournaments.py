@@ -129,7 +129,7 @@ class Tournaments(Shelf[Hosted]):
         if hosted.id not in positions:
             meetings = self._meetings.by_tournament[hosted.id].copy()
             positions[hosted.id] = asyncio.create_task(
-                self._ledger.hub.workshop.run("standings", _position, hosted, meetings)
+                self._ledger.hub.blocking_pool.run("standings", _position, hosted, meetings)
             )
         return await asyncio.shield(positions[hosted.id])
 

@@ -8,13 +8,13 @@ from highwater_protocol.errors import Refusal
 from highwater_protocol.values import Map
 from highwater_server.cluster.bus import Bus, Channel, Item
 from highwater_server.cluster.patience import Patience
+from highwater_server.http.bodies import Download
+from highwater_server.http.call import Call, RequestInfo, Site
+from highwater_server.http.routes.server import all_routes
+from highwater_server.http.routing import Route, refusal_for
 from highwater_server.rooms.journal import unavailable
 from highwater_server.store.interface import HeldElsewhere
-from highwater_server.store.postgres_leases import Leases
-from highwater_server.web.bodies import Download
-from highwater_server.web.call import Asking, Call, Site
-from highwater_server.web.routing import Route, refusal_for
-from highwater_server.web.server_routes import all_routes
+from highwater_server.store.postgres.leases import Leases
 
 _LOOK_S = 0.25
 """How often a waiting call checks that its client is still there, as the ladder must know."""
@@ -73,8 +73,8 @@ class Calls:
         number = next(self._numbers)
         answer = self._awaited[channel, number] = asyncio.get_running_loop().create_future()
         # It may be from a header, whose stray bytes cannot be packed as text.
-        asking = call.asking._replace(address=call.address.encode(errors="replace").decode())
-        channel.send(("ask", number, route.name, asking, fields, call.receipt_secret))
+        info = call.info._replace(address=call.address.encode(errors="replace").decode())
+        channel.send(("ask", number, route.name, info, fields, call.receipt_secret))
         try:
             while not answer.done() and call.is_open():
                 await asyncio.wait([answer], timeout=_LOOK_S)
@@ -99,7 +99,7 @@ class Calls:
         channel: Channel,
         number: int,
         route_name: str,
-        asking: list[Any],
+        info: list[Any],
         fields: Map,
         receipt_secret: bytes | None,
     ) -> None:
@@ -109,7 +109,7 @@ class Calls:
             channel.send(("answer", number, outcome))
 
         self._open.add((channel, number))
-        call = Call(self._site, Asking(*asking), lambda: (channel, number) in self._open)
+        call = Call(self._site, RequestInfo(*info), lambda: (channel, number) in self._open)
         call.receipt_secret = receipt_secret
         self._tasks.add(task := asyncio.create_task(answer()))
         task.add_done_callback(self._tasks.discard)

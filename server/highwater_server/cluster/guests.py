@@ -12,13 +12,13 @@ from weakref import WeakValueDictionary
 from highwater_protocol.errors import Close, Refusal
 from highwater_server.cluster.bus import Bus, Channel
 from highwater_server.cluster.relay import SEARCH_AGAIN
+from highwater_server.http.call import Site
 from highwater_server.rooms.audience import Output
 from highwater_server.rooms.journal import unavailable
+from highwater_server.sockets.conversation import Conversation
+from highwater_server.sockets.peer import Wait
 from highwater_server.store.interface import HeldElsewhere
-from highwater_server.store.postgres_leases import Leases
-from highwater_server.web.call import Site
-from highwater_server.web.conversation import Conversation
-from highwater_server.web.peer import Wait
+from highwater_server.store.postgres.leases import Leases
 
 _log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from highwater_server.cluster.bus import Bus, Channel
 from highwater_server.cluster.calls import Calls
 from highwater_server.cluster.guests import Guests
 from highwater_server.cluster.relay import Relays
+from highwater_server.http.call import Site
 from highwater_server.metrics import counter, gauge
-from highwater_server.store.postgres_leases import Leases
-from highwater_server.web.call import Site
+from highwater_server.store.postgres.leases import Leases
 
 
 class Neighbours:
@@ -35,7 +35,7 @@ class Neighbours:
         watched = {
             room.id: room.audience.watchers
             for room in self._site.hub.rooms.values()
-            if room.audience.spectators and room.table.setup.listed
+            if room.audience.spectators and room.setup.listed
         }
         self._bus.broadcast(("here", watched))
 

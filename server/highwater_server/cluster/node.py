@@ -15,14 +15,14 @@ from highwater_protocol.errors import Refusal
 from highwater_server.clock import MonotonicClock
 from highwater_server.cluster.bus import Bus
 from highwater_server.cluster.neighbours import Neighbours
+from highwater_server.http.addresses import Addresses
+from highwater_server.http.call import Site
 from highwater_server.settings import Settings
 from highwater_server.site import running_site
 from highwater_server.store.interface import StoreError
-from highwater_server.store.postgres import PostgresStore
-from highwater_server.store.postgres_database import translating
-from highwater_server.store.postgres_leases import RENEWAL_MS, Renewal
-from highwater_server.web.addresses import Addresses
-from highwater_server.web.call import Site
+from highwater_server.store.postgres.database import translating
+from highwater_server.store.postgres.leases import RENEWAL_MS, Renewal
+from highwater_server.store.postgres.store import PostgresStore
 
 _log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ from highwater_server.cluster.patience import Patience
 from highwater_server.rooms.audience import Output
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
+from highwater_server.sockets.peer import SocketPeer, Wait
 from highwater_server.store.interface import HeldElsewhere, StoreError
-from highwater_server.store.postgres_leases import Leases
-from highwater_server.web.peer import SocketPeer, Wait
+from highwater_server.store.postgres.leases import Leases
 
 SEARCH_AGAIN = (Close.RESTART, Close.BUSY)
 _MOST_UNANSWERED = 32

@@ -30,7 +30,7 @@ class Attendance:
         else:
             dismiss_player(self.room, self.seat, Close.REPLACED, replaced())
             audience.players[self.seat] = self._peer
-            if self.room.table.progress.away:
+            if self.room.engine.progress.away:
                 self.room.submit(("away", False))
         self.send_snapshot()
         self.room.outbox.when_saved(audience.admit, self._peer)
@@ -50,7 +50,7 @@ class Attendance:
     def send_snapshot(self) -> None:
         room, now = self.room, self._clock.now()
         room.catch_up(now)
-        table, presence = room.table, _presence(room)
+        table, presence = room.engine, _presence(room)
         self.reply(
             Snapshot(
                 room=room.id,
@@ -74,7 +74,7 @@ class Attendance:
 
     def say(self, seat: int, text: str) -> None:
         room = self.room
-        line = Chat(seat, room.table.seat(seat).name, text)
+        line = Chat(seat, room.engine.seat(seat).name, text)
         room.chat = [*room.chat, write(line)][-_RECENT_CHAT_LINES:]
         room.outbox.when_saved(room.audience.send, Output.of(line))
 
@@ -102,7 +102,7 @@ def dismiss_player(room: Room, seat: int, code: Close, reason: Refusal) -> None:
 
 def pause_for_absence(room: Room) -> None:
     """A real-time game waits for its player."""
-    table = room.table
+    table = room.engine
     running = table.progress.status == "playing" and not table.progress.away
     if table.setup.timing == "real-time" and running:
         room.submit(("away", True))
@@ -111,7 +111,7 @@ def pause_for_absence(room: Room) -> None:
 def _presence(room: Room) -> Presence:
     online = [
         seat is not None and (seat.house_bot is not None or number in room.audience.players)
-        for number, seat in enumerate(room.table.progress.seats)
+        for number, seat in enumerate(room.engine.progress.seats)
     ]
     return Presence(online, room.audience.watchers)
 

@@ -5,8 +5,8 @@ import struct
 import sys
 import traceback
 
-from highwater_games.bots.house import house_bot
-from highwater_games.bots.turn import Turn
+from highwater_games.botkit.house import house_bot
+from highwater_games.botkit.turn import Turn
 from highwater_protocol.codec import pack, unpack
 
 LENGTH = struct.Struct("<I")

@@ -9,7 +9,7 @@ import logging
 import sys
 from typing import TYPE_CHECKING, Any
 
-from highwater_games.bots.turn import seed_for_bot
+from highwater_games.botkit.turn import seed_for_bot
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
 from highwater_server.rooms import house_bot_worker
@@ -52,7 +52,7 @@ class HouseBots:
     async def _play(self, room: "Room") -> None:
         try:
             with contextlib.suppress(Refusal):  # the room has gone, and will ask again if it can
-                while room.gone is None and room.table.house_bot_to_move():
+                while room.gone is None and room.engine.house_bot_to_move():
                     await self._move(room)
                     await room.outbox.saved()
         finally:
@@ -60,7 +60,7 @@ class HouseBots:
             del self._playing[room]
 
     async def _move(self, room: "Room") -> None:
-        table = room.table
+        table = room.engine
         setup, seat, seq = table.setup, table.turn or 0, table.progress.seq
         bot, own_seed = table.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
         question = pack([bot, setup.game, room.state(), seat, setup.options, own_seed])

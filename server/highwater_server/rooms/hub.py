@@ -16,15 +16,15 @@ from highwater_server import credentials
 from highwater_server.clock import Clock
 from highwater_server.rooms import saving
 from highwater_server.rooms.attendance import pause_for_absence
+from highwater_server.rooms.blocking_pool import BlockingPool
 from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.room import Room, no_such_room
 from highwater_server.rooms.seat import Seat
-from highwater_server.rooms.setup import Setup, prepare_sequel
+from highwater_server.rooms.setup import RoomSetup, prepare_sequel
 from highwater_server.rooms.sweeper import Sweeper
 from highwater_server.rooms.table import Progress, Table
 from highwater_server.rooms.ticker import Ticker
-from highwater_server.rooms.workshop import Workshop
 from highwater_server.settings import Limits
 from highwater_server.store.interface import AT_ONCE, HeldElsewhere, Store, StoreError
 
@@ -41,7 +41,7 @@ class Hub:
         self.journal = Journal(store, clock, self._drop_unsaved)
         self.ticker = Ticker(clock, limits.steps_per_s)
         self.house_bots = HouseBots()
-        self.workshop = Workshop()
+        self.blocking_pool = BlockingPool()
         self.rooms: dict[str, Room] = {}
         self.closing = False
         self.why_closing = "the server is restarting"
@@ -67,11 +67,11 @@ class Hub:
             room.used_at = self.clock.now()
             await room.outbox.saved()
 
-    async def glance(self, room_id: str) -> tuple[Setup, Progress]:
+    async def peek(self, room_id: str) -> tuple[RoomSetup, Progress]:
         """A room as it is stored now, whichever node runs it."""
         try:
             async with self.visit(room_id) as room:
-                return room.table.setup, copy.deepcopy(room.table.progress)
+                return room.engine.setup, copy.deepcopy(room.engine.progress)
         except HeldElsewhere as held:
             stored = await self.store.room(held.name)
             if stored is None:
@@ -80,7 +80,7 @@ class Hub:
             with saving.reading(held.name):
                 return setup, saving.restore_picture(setup, stored, entries).progress
 
-    async def create(self, setup: Setup, game: AnyGame, seated: Sequence[Seat]) -> Room:
+    async def create(self, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat]) -> Room:
         """The new room is in the open batch when this returns: await its `saved`."""
         if len(self.rooms) >= self.limits.rooms_in_memory:
             self.sweeper.make_space()
@@ -152,7 +152,7 @@ class Hub:
                 room.save()
         await self.settle()
         await self.journal.close()
-        self.workshop.close()
+        self.blocking_pool.close()
 
     def require_open(self) -> None:
         if self.closing:
@@ -193,25 +193,25 @@ class Hub:
             room = Room(picture, self, parked=False)
         self.rooms[room_id] = room
         self._failed.discard(room_id)
-        if room.table.progress.changed_at > self.clock.now():  # its last node was a little ahead
-            self.clock.resume_from(room.table.progress.changed_at)
+        if room.engine.progress.changed_at > self.clock.now():  # its last node was a little ahead
+            self.clock.resume_from(room.engine.progress.changed_at)
         if stored.left_at is not None:
-            room.excuse(stored.left_at)
-        if setup.event is not None and room.table.progress.result is not None and not parked:
+            room.refund_downtime(stored.left_at)
+        if setup.event is not None and room.engine.progress.result is not None and not parked:
             self.on_arranged_end(room_id)  # a last commit that seemed to fail has told nobody
-        if table is None and room.table.progress.status != "finished":
+        if table is None and room.engine.progress.status != "finished":
             room.submit(_FAILED)
         elif table is not None and amendments:
             room.submit(("amend", amendments))
-        if room.table.tick_rate():
+        if room.engine.tick_rate():
             pause_for_absence(room)
         room.schedule.update(self.clock.now())
         await room.outbox.saved()  # else a full disk would have `find` load and lose it for ever
 
     async def _make_sequel(self, room: Room) -> None:
-        progress = room.table.progress
-        setup, game = await self.workshop.run(
-            "sequels", prepare_sequel, room.table.setup, progress.steps_per_s
+        progress = room.engine.progress
+        setup, game = await self.blocking_pool.run(
+            "sequels", prepare_sequel, room.engine.setup, progress.steps_per_s
         )
         if room.gone is None and progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]

@@ -55,7 +55,7 @@ class Room:
     def __init__(self, table: Table, host: Host, *, parked: bool) -> None:
         """`parked` says that the store has the room as it is, with its wake-up time."""
         self.id = table.setup.id
-        self.table = table
+        self.engine, self.setup = table, table.setup
         self.deadline = next_deadline(table, host.limits)
         self.audience = Audience()
         self.outbox = Outbox(host.journal, self.audience)
@@ -77,7 +77,7 @@ class Room:
         """Apply an input, or raise its refusal."""
         if self.gone is not None:
             raise self.gone
-        table, host = self.table, self._host
+        table, host = self.engine, self._host
         now = host.clock.now() if now is None else now
         seq = table.progress.seq + 1
         try:
@@ -108,7 +108,7 @@ class Room:
         now = self._host.clock.now()
         if now >= self.deadline[0]:
             self.catch_up(now)
-        table = self.table
+        table = self.engine
         if action_id is not None and table.seat(seat).is_repeat(action_id, action):
             return table.seat(seat).last_seq
         if if_seq is not None and table.progress.seq > if_seq:
@@ -136,7 +136,7 @@ class Room:
     def state(self) -> Map:
         """The state now, which may be shown only by way of the outbox."""
         try:
-            return saving.checked_state(self.table)
+            return saving.checked_state(self.engine)
         except Exception:
             raise self._fail() from None
 
@@ -145,24 +145,24 @@ class Room:
     def save(self, *, origin: bool = False, wake_at: int | None = None) -> None:
         """Store a snapshot. Without `wake_at`, the room stays in this server's care."""
         try:
-            record = saving.record_of(self.table, wake_at)
-            origins = {self.id: saving.origin_of(self.table)} if origin else {}
+            record = saving.record_of(self.engine, wake_at)
+            origins = {self.id: saving.origin_of(self.engine)} if origin else {}
         except Exception:
             raise self._fail() from None
         changes = self.outbox.changes()
         changes.records[self.id] = record
         changes.origins.update(origins)
-        self._parked, self._snapshot_seq = wake_at is not None, self.table.progress.seq
+        self._parked, self._snapshot_seq = wake_at is not None, self.engine.progress.seq
 
-    def excuse(self, since: int) -> None:
+    def refund_downtime(self, since: int) -> None:
         """Give back the time in which no node ran the room. The state is the same, so there is no
         diff: whoever was connected gets a snapshot, which has the clock."""
-        progress = self.table.progress
+        progress = self.engine.progress
         if progress.clock is not None and progress.status == "playing":
             lost_ms = max(0, self._host.clock.now() - max(since, progress.changed_at))
             progress.began_at += lost_ms
             progress.clock.turn_began_at += lost_ms
-            self.deadline = next_deadline(self.table, self._host.limits)
+            self.deadline = next_deadline(self.engine, self._host.limits)
             self.save()
 
     def hold(self) -> None:

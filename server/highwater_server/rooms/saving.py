@@ -19,9 +19,9 @@ from highwater_protocol.ops import Op, apply_ops, diff
 from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map, check_value
-from highwater_server.rooms.setup import Setup
+from highwater_server.rooms.setup import RoomSetup
 from highwater_server.rooms.table import Input, Progress, Table
-from highwater_server.store.interface import Record, Store, StoredRoom, StoreError
+from highwater_server.store.interface import RoomRecord, Store, StoredRoom, StoreError
 
 
 class Entry(NamedTuple):
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 @attrs.frozen
 class Origin:
-    setup: Setup
+    setup: RoomSetup
     at: int
     state: Map
     game: Map
@@ -57,7 +57,7 @@ def origin_of(table: Table) -> bytes:
     return pack(write(Origin(table.setup, at, checked_state(table), freeze(table.game))))
 
 
-def record_of(table: Table, wake_at: int | None) -> Record:
+def record_of(table: Table, wake_at: int | None) -> RoomRecord:
     setup, progress, state = table.setup, table.progress, checked_state(table)
     snapshot = {
         "progress": write(progress),
@@ -68,7 +68,7 @@ def record_of(table: Table, wake_at: int | None) -> Record:
     locked = setup.password is not None
     listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
     accounts = {seat.account for seat in progress.seats if seat and seat.account}
-    return Record(
+    return RoomRecord(
         id=setup.id,
         seq=progress.seq,
         snapshot=pack(snapshot),
@@ -99,14 +99,14 @@ async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[li
         after += len(run)
 
 
-async def read_on(store: Store, room_id: str, stored: StoredRoom) -> tuple[Setup, list[Entry]]:
+async def read_on(store: Store, room_id: str, stored: StoredRoom) -> tuple[RoomSetup, list[Entry]]:
     """What restoring a room takes, beside its snapshot."""
     with reading(room_id):
         entries = [entry async for run in entries_of(store, room_id, stored.seq) for entry in run]
         return Origin.of(stored).setup, entries
 
 
-def restore(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> tuple[Table, list[Op]]:
+def restore(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> tuple[Table, list[Op]]:
     """Play the entries on from the snapshot.
 
     A later release may word or draw the same position differently. The ops lead from what was
@@ -134,7 +134,7 @@ def _amendments(shown: Map, table: Table) -> list[Op]:
     return [] if state == shown else diff(shown, unpack(pack(state)))
 
 
-def restore_picture(setup: Setup, stored: StoredRoom, entries: list[Entry]) -> Table:
+def restore_picture(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> Table:
     """The table as it was last shown, without running its game's code. It cannot be played on."""
     snapshot = unpack(stored.snapshot)
     progress = read(Progress, snapshot["progress"])

@@ -43,10 +43,10 @@ class Schedule:
         if room.gone is not None:
             return
         at: float = room.deadline[0]
-        if room.table.setup.timing != "turns":
+        if room.engine.setup.timing != "turns":
             self._plan_step(now)
             at = self.wake_at()
-        elif room.table.house_bot_to_move():
+        elif room.engine.house_bot_to_move():
             self._host.house_bots.wake(room)
         # A timer that fires too early only sets itself again, which is far cheaper than moving
         # it after every move.
@@ -61,7 +61,7 @@ class Schedule:
 
     def wake_at(self) -> float:
         """When the room next has something to do."""
-        room, table = self._room, self._room.table
+        room, table = self._room, self._room.engine
         at: float
         at, change = room.deadline
         if change is AGE:
@@ -79,7 +79,7 @@ class Schedule:
 
     def take_step(self, now: int) -> tuple[float, bool]:
         room, cost = self._room, 0.0
-        if self._step_due(now) and (rate := room.table.tick_rate()):
+        if self._step_due(now) and (rate := room.engine.tick_rate()):
             self._step_at = max((self._step_at or 0) + 1000 / rate, now - _STEP_BACKLOG_MS)
             cost = 1 + len(room.audience.readers) / _READERS_PER_STEP
             with contextlib.suppress(Refusal):  # the room has dealt with its game's failure
@@ -93,14 +93,14 @@ class Schedule:
 
     def _plan_step(self, now: int) -> None:
         room = self._room
-        rate = room.table.tick_rate()
-        if rate is None or (room.table.setup.channel and not room.audience):
+        rate = room.engine.tick_rate()
+        if rate is None or (room.engine.setup.channel and not room.audience):
             self._step_at = None
         else:
             self._step_at = min(self._step_at or NEVER, now + 1000 / rate)
 
     def _repeats(self) -> bool:
-        table = self._room.table
+        table = self._room.engine
         if table.progress.status != "finished" or table.progress.next is not None:
             return False
         return table.repeats() and (table.setup.channel or bool(self._room.audience))
@@ -116,5 +116,5 @@ class Schedule:
                     self._host.start_sequel(room)
                 if self._step_due(now) and not self._awaiting_step:
                     self._awaiting_step = True
-                    self._host.ticker.request(self, played=bool(room.table.progress.seats))
+                    self._host.ticker.request(self, played=bool(room.engine.progress.seats))
             self.update(now)

@@ -12,7 +12,7 @@ from highwater_server import credentials
 
 
 @attrs.frozen(kw_only=True)
-class Setup:
+class RoomSetup:
     id: str
     game: str
     seed: int | str
@@ -38,7 +38,7 @@ class Setup:
     """How long a seat has for its first move, before it forfeits."""
 
 
-def prepare(request: NewRoom, host: str) -> tuple[Setup, AnyGame]:
+def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
     """Check a request and start its game. It can be slow: call it off the event loop."""
     kind = find_game(request.game)
     traits = kind.traits(running.read_options(kind, request.options))
@@ -55,7 +55,7 @@ def prepare(request: NewRoom, host: str) -> tuple[Setup, AnyGame]:
         raise bad_request("password is required in a room with seats for guests, such as carers")
     seed = credentials.new_seed() if request.seed is None else request.seed
     game = running.start(kind, request.options, seed)
-    setup = Setup(
+    setup = RoomSetup(
         id=credentials.new_room_id(),
         game=request.game,
         seed=seed,
@@ -75,7 +75,7 @@ def prepare(request: NewRoom, host: str) -> tuple[Setup, AnyGame]:
     return setup, game
 
 
-def prepare_sequel(earlier: Setup, steps_per_s: float | None) -> tuple[Setup, AnyGame]:
+def prepare_sequel(earlier: RoomSetup, steps_per_s: float | None) -> tuple[RoomSetup, AnyGame]:
     """The same game again under a fresh seed, for the same host."""
     seed = credentials.new_seed()
     game = running.start(find_game(earlier.game), earlier.asked, seed)

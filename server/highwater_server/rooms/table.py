@@ -19,7 +19,7 @@ from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
 from highwater_server.rooms.move_clock import MoveClock
 from highwater_server.rooms.seat import Seat
-from highwater_server.rooms.setup import Setup
+from highwater_server.rooms.setup import RoomSetup
 
 Input: TypeAlias = Sequence[Any]
 
@@ -51,12 +51,12 @@ class Progress:
 class Table:
     __slots__ = ("_legal", "game", "progress", "setup", "turn")
 
-    def __init__(self, setup: Setup, progress: Progress, game: AnyGame) -> None:
+    def __init__(self, setup: RoomSetup, progress: Progress, game: AnyGame) -> None:
         self.setup, self.progress, self.game = setup, progress, game
         self.turn, self._legal = self._turn_and_legal()
 
     @classmethod
-    def new(cls, setup: Setup, game: AnyGame, seated: Sequence[Seat], at: int) -> "Table":
+    def new(cls, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat], at: int) -> "Table":
         empty = [None] * (setup.needed_seats + setup.spare_seats - len(seated))
         progress = Progress([*seated, *empty], changed_at=at)
         if setup.clock is not None:

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from highwater_server.store.interface import StoreError
-from highwater_server.store.sqlite import SqliteStore, unpack_run
-from highwater_server.store.sqlite_file import (
+from highwater_server.store.sqlite.file import (
     FILE_NAME,
     explain,
     open_database,
     open_to_read,
     require_ours,
 )
+from highwater_server.store.sqlite.store import SqliteStore, unpack_run
 
 TABLES = {
     "rooms": (

@@ -31,7 +31,7 @@ Entry: TypeAlias = tuple[str, int, bytes]
 
 
 @attrs.frozen
-class Record:
+class RoomRecord:
     """A room as of `seq`. Its later changes are in the entries after that."""
 
     id: str
@@ -66,7 +66,7 @@ class Changes:
 
     entries: list[Entry] = attrs.Factory(list)
     origins: dict[str, bytes] = attrs.Factory(dict)
-    records: dict[str, Record] = attrs.Factory(dict)
+    records: dict[str, RoomRecord] = attrs.Factory(dict)
     held: list[str] = attrs.Factory(list)
     """Rooms whose `wake_at` becomes None, and whose records are otherwise as they were."""
     removed: list[str] = attrs.Factory(list)
@@ -103,7 +103,7 @@ class StoredRoom:
 
 @attrs.frozen
 class RoomFilter:
-    """Each field is named like the one of `Record` that it must equal. None allows any."""
+    """Each field is named like the one of `RoomRecord` that it must equal. None allows any."""
 
     id: str | None = None
     game: str | None = None

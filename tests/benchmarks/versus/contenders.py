@@ -14,8 +14,8 @@ from pathlib import Path
 import aiohttp
 
 from highwater import Client
-from highwater.loadtest.bare_socket import client_frame
-from highwater.loadtest.targets import Door, Highwater
+from highwater.tools.loadtest.bare_socket import client_frame
+from highwater.tools.loadtest.targets import Door, Highwater
 from highwater_protocol.codec import pack
 
 HERE = Path(__file__).parent

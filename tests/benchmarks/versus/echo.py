@@ -7,7 +7,7 @@ import uvloop
 from aiohttp import web
 
 from highwater_protocol.codec import pack
-from highwater_server.web.frames import frame
+from highwater_server.sockets.frames import frame
 
 STATE = frame(2, pack({"type": "snapshot"}))
 MOVE = frame(2, pack({"type": "diff", "ops": "x" * 103}))

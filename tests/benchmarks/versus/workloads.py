@@ -5,8 +5,8 @@ import functools
 import itertools
 import time
 
-from highwater.loadtest.load import Load
-from highwater.loadtest.scripts import script
+from highwater.tools.loadtest.load import Load
+from highwater.tools.loadtest.scripts import script
 
 _script = functools.cache(script)
 

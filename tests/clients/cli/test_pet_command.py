@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from highwater.keyring import Keyring
+from highwater.client.keyring import Keyring
 from tests.support.servers import server_process
 from tests.support.terminal import environment, run_command
 

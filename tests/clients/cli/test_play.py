@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from highwater import Client
 from highwater.cli import main
-from highwater.keyring import Keyring
+from highwater.client.keyring import Keyring
 from tests.support.terminal import CORRIDOR, RING, environment, run_command
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from highwater.cli import servers
 from highwater.cli.servers import open_room, open_server
-from highwater.network import Unreachable
+from highwater.client.network import Unreachable
 from tests.support.terminal import until
 
 

@@ -2,7 +2,7 @@ from functools import partial
 
 from highwater.terminal import journeys
 from highwater.terminal.plans import Plan
-from highwater.terminal.visits import Keepsakes
+from highwater.terminal.visits import SavePaths
 from tests.support.terminal import CORRIDOR, RING, start, terminal
 
 
@@ -126,8 +126,8 @@ async def test_the_home_screen_says_when_the_server_has_gone(server, known):
 
 
 async def test_the_menu_refuses_other_keys_plays_a_game_and_comes_back(known, tmp_path):
-    keepsakes = Keepsakes(tmp_path / "save.txt", tmp_path / "game.log")
-    plan = Plan(fields={"options": {"board": CORRIDOR}}, keepsakes=keepsakes)
+    save_paths = SavePaths(tmp_path / "save.txt", tmp_path / "game.log")
+    plan = Plan(fields={"options": {"board": CORRIDOR}}, save_paths=save_paths)
     async with terminal(partial(journeys.menu, known, plan)) as screen:
         await screen.sees("Single player", "Two players", "Exit")
         await screen.press("4")
@@ -143,8 +143,8 @@ async def test_the_menu_refuses_other_keys_plays_a_game_and_comes_back(known, tm
         await screen.sees("Single player")
         await screen.press("3")
         await screen.exits()
-    assert keepsakes.log.read_text() == await known.client.log(room.id)
-    assert keepsakes.board.read_text() == await known.client.board(room.id)
+    assert save_paths.log.read_text() == await known.client.log(room.id)
+    assert save_paths.board.read_text() == await known.client.board(room.id)
 
 
 async def test_two_players_share_the_keyboard_and_the_rematch(known):

@@ -1,4 +1,4 @@
-from highwater.terminal.visits import Keepsakes, Visit, come_back, watching
+from highwater.terminal.visits import SavePaths, Visit, come_back, watching
 from highwater_protocol.replay import read_replay
 from tests.support.terminal import RING, known_server, opponent, start, visiting
 
@@ -207,13 +207,13 @@ async def test_everything_can_be_saved_from_a_key(known, tmp_path):
 
 
 async def test_quitting_writes_the_files_and_reports_one_that_it_cannot(known, tmp_path):
-    keepsakes = Keepsakes(tmp_path / "save.txt", tmp_path / "gone" / "game.log")
-    async with visiting(known, await start(known, "solo"), keepsakes) as screen:
+    save_paths = SavePaths(tmp_path / "save.txt", tmp_path / "gone" / "game.log")
+    async with visiting(known, await start(known, "solo"), save_paths) as screen:
         await screen.sees("Your turn")
         await screen.press("question_mark")
         await screen.sees("Steer with the arrows")
         await screen.press("ctrl+c")
         await screen.exits()
-    assert keepsakes.board.exists()
+    assert save_paths.board.exists()
     [problem] = screen.app.problems
     assert "cannot write" in problem

@@ -5,7 +5,7 @@ import sys
 import pytest
 from playwright.async_api import expect
 
-from highwater.bots.referee import Referee
+from highwater.runner.referee import Referee
 from tests.support.bots import doing, write_bot
 from tests.support.browser import PHONE, assert_accessible, chromium
 

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from highwater.tournament.ledger import open_ledger
+from highwater.tools.tournament.ledger import open_ledger
 from tests.support.bots import QUICK, has_ended, write_bot
 
 # The second time that it is imported, it says who it is and waits to be stopped.

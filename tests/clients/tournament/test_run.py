@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from highwater.bots.referee import Referee
-from highwater.tournament.ledger import open_ledger
+from highwater.runner.referee import Referee
+from highwater.tools.tournament.ledger import open_ledger
 from highwater_games.grid import DIRECTIONS
 from tests.support.bots import doing, write_bot
 

@@ -12,7 +12,7 @@ import random
 import attrs
 
 from highwater import house_bot
-from highwater.bots.referee import Referee
+from highwater.runner.referee import Referee
 from highwater_games import SILENT, IllegalAction, running
 from highwater_games.grid import DIRECTIONS
 from highwater_games.registry import find_game

@@ -4,8 +4,8 @@ import importlib
 import inspect
 import re
 
-from highwater.bots.faults import Fault
-from highwater.bots.offline import Played
+from highwater.runner.faults import Fault
+from highwater.runner.offline import Played
 from highwater_games.registry import ENTRY_POINT_GROUP
 from tests.released.facts import Fact
 

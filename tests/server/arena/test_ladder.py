@@ -6,7 +6,7 @@ import pytest
 
 from highwater import Refusal
 from highwater_server.arena.ladder import Seeker, pair_off
-from highwater_server.store.sqlite import SqliteStore
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.durability.faulty_store import FaultyStore
 from tests.support.arena import accounts, next_game, resign, with_time
 from tests.support.servers import LocalServer, ManualClock, server_process

@@ -46,7 +46,7 @@ export function mount(table) {
 	return {
 		update: perFrame(() => {
 			const { game, legal, turn, status } = table.state;
-			const mayAct = status === "playing" && table.hands.some(({ seat }) => seat === (turn ?? seat));
+			const mayAct = status === "playing" && table.controllers.some(({ seat }) => seat === (turn ?? seat));
 			const choices = () => legal?.map((action) => button(asText(action), () => act(action)));
 			fill(shown, render(game));
 			offer([mayAct, legal], () => mayAct && (choices() ?? form));

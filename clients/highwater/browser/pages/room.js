@@ -59,8 +59,8 @@ function followNext(table) {
 /** Connects the second player at this keyboard, if that seat is still ours. @param {Table} table @param {string} token */
 const seatPartner = (table, token) =>
 	new Promise((settled) => {
-		const hand = new LiveRoom(table.id, token, table.signal, ({ type }) => {
-			if (type === "snapshot") table.hands[1] = hand;
+		const controller = new LiveRoom(table.id, token, table.signal, ({ type }) => {
+			if (type === "snapshot") table.controllers[1] = controller;
 			if (type === "snapshot" || type === "closed") settled(null);
 		});
 	});
@@ -70,7 +70,7 @@ function chime(table) {
 	let before = table.state.status;
 	table.watchers.push(() => {
 		const { status, result } = table.state;
-		const lost = table.hands.length === 1 && result?.outcomes[table.seat ?? 0] === "loss";
+		const lost = table.controllers.length === 1 && result?.outcomes[table.seat ?? 0] === "loss";
 		if (status === before) return;
 		table.sound(!result ? [523, 784] : lost ? [392, 330, 262] : [523, 659, 784, 1047], 0.13);
 		scrollTo(0, 0);
@@ -96,7 +96,7 @@ async function furnish(page, room, signal) {
 	if (host && room.timing === "lasting") table.keep({ host: undefined });
 	if (room.seat !== null) {
 		table.keep({ game: room.game });
-		table.hands.push(room);
+		table.controllers.push(room);
 		if (partner) await seatPartner(table, partner);
 	}
 	const parts = frame(page, table, info.title);

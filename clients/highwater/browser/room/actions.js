@@ -27,7 +27,7 @@ function joinForm({ id, game }, locked) {
 function resign(table) {
 	const { turn } = table.state;
 	// At a shared keyboard, it is the player to move who gives up.
-	const guest = table.hands.length > 1 && turn !== table.seat;
+	const guest = table.controllers.length > 1 && turn !== table.seat;
 	const [seat, token] = guest ? [turn, table.tokens.partner] : [table.seat];
 	ask("Resign this game?", "", "Yes, resign", () => table.call("DELETE", `seats/${seat}`, undefined, token));
 }

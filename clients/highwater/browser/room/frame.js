@@ -6,7 +6,7 @@ import { setTitle } from "../kit/router.js";
 const ANNOUNCE_GAP_MS = 400;
 
 /** @param {Table} table */
-function statusLine({ state, view, seat, hands, mode }) {
+function statusLine({ state, view, seat, controllers, mode }) {
 	const { status, result, seats, turn, paused } = state;
 	if (status === "waiting") return "Waiting for a player";
 	if (result) {
@@ -19,7 +19,7 @@ function statusLine({ state, view, seat, hands, mode }) {
 	const own = view?.status?.();
 	if (own) return own;
 	if (turn === null) return mode === "live" ? "Live" : "Replay";
-	return turn === seat && hands.length === 1 ? "Your turn" : `${seats[turn]?.name} to move`;
+	return turn === seat && controllers.length === 1 ? "Your turn" : `${seats[turn]?.name} to move`;
 }
 
 /** @param {HTMLElement} page @param {Table} table @param {string} title */
@@ -50,7 +50,7 @@ export function frame(page, table, title) {
 		rows.forEach((row, n) => {
 			const { presence, clock } = parts.seats[n];
 			const note = h("span.note", {}, table.view?.seatNote?.(n) ?? result?.scores[n]);
-			const tags = [seats[n]?.bot && "bot", table.hands.length === 1 && table.seat === n && "you"];
+			const tags = [seats[n]?.bot && "bot", table.controllers.length === 1 && table.seat === n && "you"];
 			row.ariaCurrent = `${turn === n}`;
 			showRows[n]([seats[n], note.textContent], () => [
 				h("b.chip", {}, n + 1),

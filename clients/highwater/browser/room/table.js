@@ -20,7 +20,7 @@ export class Table {
 	/** Called after the view, for each state. @type {((change: Change) => void)[]} */
 	watchers = [];
 	/** The sockets of the seats played here: two when a keyboard is shared. @type {LiveRoom[]} */
-	hands = [];
+	controllers = [];
 	#room;
 
 	/** @param {"live" | "replay" | "thumbnail"} mode @param {Mirror} room @param {AbortSignal} signal */
@@ -42,7 +42,7 @@ export class Table {
 
 	/** Our seat, or null for anyone who can only look. */
 	get seat() {
-		return this.hands[0]?.seat ?? null;
+		return this.controllers[0]?.seat ?? null;
 	}
 
 	get tokens() {
@@ -57,7 +57,7 @@ export class Table {
 	/** Sends an action, once. A refusal is shown to the user, and gives false. @param {Wire} action */
 	async act(action, seat = this.seat) {
 		try {
-			await this.#hand(seat)?.act(action);
+			await this.#controller(seat)?.act(action);
 			return true;
 		} catch (refusal) {
 			// A move that crosses the ending on the wire is nobody's mistake.
@@ -68,8 +68,8 @@ export class Table {
 
 	/** Whether a seat's last action has yet to show in `state`. */
 	busy(seat = this.seat) {
-		const hand = this.#hand(seat);
-		return !hand || hand.pending.length > 0 || hand.seq > this.#room.seq;
+		const controller = this.#controller(seat);
+		return !controller || controller.pending.length > 0 || controller.seq > this.#room.seq;
 	}
 
 	/** Calls one of this room's routes, such as "transfer". @param {string} method @param {string} path @param {Wire} [body] */
@@ -101,7 +101,7 @@ export class Table {
 	}
 
 	/** @param {number | null} seat */
-	#hand(seat) {
-		return this.hands.find((hand) => hand.seat === seat);
+	#controller(seat) {
+		return this.controllers.find((controller) => controller.seat === seat);
 	}
 }

@@ -2,7 +2,7 @@
 
 import attrs
 
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal import lobby
 from highwater.terminal.menu import ENTRIES, game_chosen
 from highwater.terminal.plain.console import Console
@@ -38,7 +38,7 @@ async def menu(console: Console, server: Server, plan: Plan) -> None:
             continue
         if game is None:
             return
-        await follow(console, server, await plan.begin(server, game), plan.keepsakes)
+        await follow(console, server, await plan.begin(server, game), plan.save_paths)
 
 
 def replay(console: Console, recorded: Replay) -> None:

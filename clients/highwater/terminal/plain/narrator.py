@@ -1,6 +1,6 @@
 """Telling a room's story as it happens."""
 
-from highwater.live_room import Connection, Update
+from highwater.client.live_room import Connection, Update
 from highwater.terminal.games import plain_view_for
 from highwater.terminal.room import Room
 from highwater.terminal.wording import CLOSING_CODES, rematch_offer, status_of

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Awaitable
 
-from highwater.known_server import Server
-from highwater.live_room import Update
+from highwater.client.known_server import Server
+from highwater.client.live_room import Update
 from highwater.terminal.disk import typed_path, write_text
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, Record, open_visit
 from highwater.terminal.plain.console import Console
 from highwater.terminal.plain.narrator import Narrator
-from highwater.terminal.visits import Keepsakes, Visit
+from highwater.terminal.visits import SavePaths, Visit
 from highwater.terminal.wording import reach_of
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.values import Map, quoted
@@ -26,7 +26,7 @@ _COMMANDS = (
 
 
 async def follow(
-    console: Console, server: Server, visit: Visit | None, keepsakes: Keepsakes | None = None
+    console: Console, server: Server, visit: Visit | None, save_paths: SavePaths | None = None
 ) -> None:
     """Play or watch a room until it ends or the user leaves, and any run that repeats it."""
     while visit is not None:
@@ -36,7 +36,7 @@ async def follow(
             console.say(f"{room.game}, room {room.id}")
             if room.state["status"] == "waiting":
                 console.say_all(filter(None, [f"Invite: {url}", reach_of(url)]))
-            visit = await _Session(console, room).run(keepsakes or Keepsakes())
+            visit = await _Session(console, room).run(save_paths or SavePaths())
 
 
 class _Session:
@@ -46,7 +46,7 @@ class _Session:
         self._interruption: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._has_quit = False
 
-    async def run(self, keepsakes: Keepsakes) -> Visit | None:
+    async def run(self, save_paths: SavePaths) -> Visit | None:
         room = self._room
         if room.seats:
             self._console.say(self._narrator.view.HELP, "/help lists the other commands.")
@@ -58,7 +58,7 @@ class _Session:
         finally:
             if room.live.connected:
                 await self._narrator.view.before_leaving()
-                await room.write(keepsakes)
+                await room.write(save_paths)
         return None if self._has_quit else room.next_visit()
 
     def _tell(self, update: Update) -> None:

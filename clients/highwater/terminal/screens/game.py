@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from highwater.live_room import Update
+from highwater.client.live_room import Update
 from highwater.terminal.games import view_for
 from highwater.terminal.games.view import GameView
 from highwater.terminal.room import Room

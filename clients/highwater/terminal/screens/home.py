@@ -12,9 +12,9 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
-from highwater.arena import split_tournament
-from highwater.client import split_invite
-from highwater.known_server import Server
+from highwater.client.arena import split_tournament
+from highwater.client.known_server import Server
+from highwater.client.rest import split_invite
 from highwater.terminal import arranged, lobby
 from highwater.terminal.games.view import attempt
 from highwater.terminal.screens.dialogs import Choice, FormDialog, Menu, text_field

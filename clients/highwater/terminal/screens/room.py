@@ -10,14 +10,14 @@ from textual.events import DescendantFocus
 from textual.message import Message
 from textual.widgets import Input
 
-from highwater.live_room import Connection, Update
+from highwater.client.live_room import Connection, Update
 from highwater.terminal.games.view import attempt
 from highwater.terminal.online_room import OnlineRoom, Record
 from highwater.terminal.screens.dialogs import Choice
 from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
 from highwater.terminal.screens.room_dialogs import save_dialog, seat_dialog
-from highwater.terminal.visits import Keepsakes, Visit, has_free_seat
+from highwater.terminal.visits import SavePaths, Visit, has_free_seat
 from highwater.terminal.wording import CLOSING_CODES, reach_of, rematch_offer, sentence
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
@@ -58,10 +58,10 @@ class RoomScreen(GameScreen):
     room: OnlineRoom
 
     def __init__(
-        self, room: OnlineRoom, game: GameInfo, about: RoomView, keepsakes: Keepsakes
+        self, room: OnlineRoom, game: GameInfo, about: RoomView, save_paths: SavePaths
     ) -> None:
         super().__init__(room, game.title)
-        self._game, self._url, self._keepsakes = game, about.url, keepsakes
+        self._game, self._url, self._keepsakes = game, about.url, save_paths
         self._event = about.event if room.seats and about.state["result"] is None else None
         self._chat = Input(
             placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
@@ -254,7 +254,7 @@ class RoomScreen(GameScreen):
     def action_withdraw(self) -> None:
         async def withdraw() -> None:
             await self.room.withdraw()
-            self._keepsakes = Keepsakes()
+            self._keepsakes = SavePaths()
             self._go(None)
 
         attempt(self, withdraw())

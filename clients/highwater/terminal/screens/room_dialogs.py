@@ -5,7 +5,7 @@ from typing import Any
 
 from textual.app import App
 
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal.disk import typed_path, write_text
 from highwater.terminal.online_room import OnlineRoom, Record
 from highwater.terminal.screens.dialogs import FormDialog, text_field

@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal import arranged
 from highwater.terminal.screens.dialogs import Dialog
 from highwater.terminal.visits import Visit

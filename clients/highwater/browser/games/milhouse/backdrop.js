@@ -4,10 +4,10 @@ import { colour } from "../../kit/canvas.js";
 import { h } from "../../kit/dom.js";
 import { BARE, FIXED, HOUSES, paint, TRADED, TUFT } from "./sprites.js";
 
-/** @returns {(onto: Pen, beat: import("./scene.js").Beat) => void} */
+/** @returns {(onto: Context, beat: import("./scene.js").Beat) => void} */
 export function backdrop() {
 	const picture = h("canvas");
-	const pen = /** @type {Pen} */ (picture.getContext("2d"));
+	const ctx = /** @type {Context} */ (picture.getContext("2d"));
 	/** @type {import("./sprites.js").Sprite[]} */
 	let painted = [];
 	let look = "";
@@ -18,7 +18,7 @@ export function backdrop() {
 		if (look !== width + lawns[0]) {
 			[look, painted] = [width + lawns[0], []];
 			Object.assign(picture, { width, height: width });
-			pen.scale(width / size, width / size);
+			ctx.scale(width / size, width / size);
 		}
 		const wanted = town.flat().map((letter, n) => FIXED[letter] ?? ((n * n) % 23 < 2 ? TUFT : BARE));
 		houses.forEach(({ pos: [y, x], has_pants }, n) => {
@@ -27,9 +27,9 @@ export function backdrop() {
 		wanted.forEach((sprite, n) => {
 			if (sprite === painted[n]) return;
 			const [x, y] = [n % size, Math.floor(n / size)];
-			pen.fillStyle = lawns[(x + y) % 2];
-			pen.fillRect(x, y, 1, 1);
-			paint(pen, sprite, x, y);
+			ctx.fillStyle = lawns[(x + y) % 2];
+			ctx.fillRect(x, y, 1, 1);
+			paint(ctx, sprite, x, y);
 		});
 		painted = wanted;
 		onto.drawImage(picture, 0, 0, size, size);

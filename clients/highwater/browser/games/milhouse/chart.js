@@ -15,36 +15,36 @@ const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
 
 /** @param {Table} table */
 export function chart(table) {
-	const { canvas, redraw } = sharpCanvas(table, WIDTH, HEIGHT, (pen) => {
+	const { canvas, redraw } = sharpCanvas(table, WIDTH, HEIGHT, (ctx) => {
 		/** @type {{history: number[][], step: number}} */
 		const { history, step } = table.state.game;
 		const steps = roundUp(step);
 		const x = (/** @type {number} */ at) => LEFT + ((RIGHT - LEFT) * at) / steps;
-		pen.fillStyle = colour("line");
-		for (const y of [TOP, (TOP + BASE) / 2, BASE]) pen.fillRect(LEFT, y, RIGHT - LEFT, 0.08);
-		pen.fillStyle = colour("muted");
-		label(pen, "0", LEFT, HEIGHT - 0.6, TEXT);
-		label(pen, `step ${short(steps)}`, RIGHT - 1.4, HEIGHT - 0.6, TEXT);
+		ctx.fillStyle = colour("line");
+		for (const y of [TOP, (TOP + BASE) / 2, BASE]) ctx.fillRect(LEFT, y, RIGHT - LEFT, 0.08);
+		ctx.fillStyle = colour("muted");
+		label(ctx, "0", LEFT, HEIGHT - 0.6, TEXT);
+		label(ctx, `step ${short(steps)}`, RIGHT - 1.4, HEIGHT - 0.6, TEXT);
 
 		/** @param {number} column @param {string} token @param {string} unit @param {number} labelAt */
 		function line(column, token, unit, labelAt) {
 			const top = roundUp(Math.max(...history.map((point) => point[column])));
 			const ink = colour(token);
 			let y = 0;
-			pen.beginPath();
+			ctx.beginPath();
 			for (const point of history) {
-				if (y) pen.lineTo(x(point[0]), y);
+				if (y) ctx.lineTo(x(point[0]), y);
 				y = BASE - ((BASE - TOP) * point[column]) / top;
-				pen.lineTo(x(point[0]), y);
+				ctx.lineTo(x(point[0]), y);
 			}
-			pen.lineTo(x(step), y);
-			Object.assign(pen, { strokeStyle: ink, lineWidth: 0.2, lineJoin: "round" });
-			pen.stroke();
-			disc(pen, ink, x(step), y, 0.34);
-			label(pen, unit + short(top), labelAt, TOP, TEXT);
+			ctx.lineTo(x(step), y);
+			Object.assign(ctx, { strokeStyle: ink, lineWidth: 0.2, lineJoin: "round" });
+			ctx.stroke();
+			disc(ctx, ink, x(step), y, 0.34);
+			label(ctx, unit + short(top), labelAt, TOP, TEXT);
 		}
 		line(1, "good", "$", LEFT / 2 - 0.1);
-		pen.setLineDash([0.5, 0.25]); // so that the two differ in more than colour
+		ctx.setLineDash([0.5, 0.25]); // so that the two differ in more than colour
 		line(2, "bad", "♥", (RIGHT + WIDTH) / 2 + 0.1);
 	});
 	canvas.className = "chart";

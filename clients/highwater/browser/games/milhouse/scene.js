@@ -43,32 +43,32 @@ function beatOf(table, events) {
 	};
 }
 
-/** @param {Pen} pen @param {Beat} from @param {Beat} to @param {number} part */
-function drawPhantoms(pen, from, to, part) {
+/** @param {Context} ctx @param {Beat} from @param {Beat} to @param {number} part */
+function drawPhantoms(ctx, from, to, part) {
 	from.phantoms.forEach((pos, n) => {
 		if (!pos) return;
 		const [x, y] = between(pos, to.phantoms[n] ?? pos, part);
 		const sway = Math.sin(part * 2 * Math.PI) * 0.12;
-		paint(pen, PHANTOM, x, y - Math.abs(sway), to.phantoms[n] ? 1.1 : 1.1 - part, sway);
+		paint(ctx, PHANTOM, x, y - Math.abs(sway), to.phantoms[n] ? 1.1 : 1.1 - part, sway);
 	});
 }
 
 /**
- * @param {Pen} pen @param {Beat} from @param {Beat} to @param {number} part
+ * @param {Context} ctx @param {Beat} from @param {Beat} to @param {number} part
  * @param {number} facing
  */
-function drawTailor(pen, from, to, part, facing) {
+function drawTailor(ctx, from, to, part, facing) {
 	const [x, y] = between(from.at, to.at, to.flies ? 1 - (1 - part) ** 1.5 : part);
-	disc(pen, colour("milhouse-glow"), x + 0.5, y + 0.5, 0.72);
-	if (!from.alive) paint(pen, GRAVE, x, y, 1.15);
+	disc(ctx, colour("milhouse-glow"), x + 0.5, y + 0.5, 0.72);
+	if (!from.alive) paint(ctx, GRAVE, x, y, 1.15);
 	else if (to.flies) {
 		const height = Math.sin(part * Math.PI);
-		if (part < 0.5) paint(pen, POW, from.at[1], from.at[0], Math.sin(part * 2 * Math.PI) * 1.4);
+		if (part < 0.5) paint(ctx, POW, from.at[1], from.at[0], Math.sin(part * 2 * Math.PI) * 1.4);
 		const lift = height * Math.min(2.5, y - 0.5);
-		paintTailor(pen, x, y - lift, 1.2 + height, part * 4 * Math.PI * facing, facing, height * 0.4);
+		paintTailor(ctx, x, y - lift, 1.2 + height, part * 4 * Math.PI * facing, facing, height * 0.4);
 	} else {
 		const stride = `${from.at}` === `${to.at}` ? 0 : Math.sin(part * 2 * Math.PI);
-		paintTailor(pen, x, y - 0.08 - Math.abs(stride) * 0.06, 1.2, 0, facing, stride * 0.45);
+		paintTailor(ctx, x, y - 0.08 - Math.abs(stride) * 0.06, 1.2, 0, facing, stride * 0.45);
 	}
 }
 
@@ -96,7 +96,7 @@ export function scene(table, arrived) {
 		part = 0;
 	}
 
-	const { canvas, redraw } = sharpCanvas(table, size, size, (pen, now) => {
+	const { canvas, redraw } = sharpCanvas(table, size, size, (ctx, now) => {
 		// The further behind the picture is, the quicker it plays.
 		if (waiting[0])
 			part += ((now - clock) / waiting[0].ms) * (waiting[0].flies ? 1 : 0.7 + waiting.length * 0.3);
@@ -104,9 +104,9 @@ export function scene(table, arrived) {
 		if (part >= 1) finish(1);
 		const next = waiting[0] ?? shown;
 		facing = Math.sign(next.at[1] - shown.at[1]) || facing;
-		drawTown(pen, shown);
-		drawPhantoms(pen, shown, next, part);
-		drawTailor(pen, shown, next, part, facing);
+		drawTown(ctx, shown);
+		drawPhantoms(ctx, shown, next, part);
+		drawTailor(ctx, shown, next, part, facing);
 		arrived(passed.splice(0), shown.at, !waiting.length);
 		return waiting.length > 0;
 	});

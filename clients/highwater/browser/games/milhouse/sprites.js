@@ -94,23 +94,23 @@ export const POW = sprite(
 
 /**
  * Paints a sprite on the cell at `x`, `y`, turned and scaled about its middle.
- * @param {Pen} pen @param {Sprite} layers @param {number} x @param {number} y
+ * @param {Context} ctx @param {Sprite} layers @param {number} x @param {number} y
  */
-export function paint(pen, layers, x, y, size = 1, turn = 0, facing = 1) {
-	pen.save();
-	pen.translate(x + 0.5, y + 0.5);
-	pen.rotate(turn);
-	pen.scale((size * facing) / 20, size / 20);
-	pen.translate(-10, -10);
+export function paint(ctx, layers, x, y, size = 1, turn = 0, facing = 1) {
+	ctx.save();
+	ctx.translate(x + 0.5, y + 0.5);
+	ctx.rotate(turn);
+	ctx.scale((size * facing) / 20, size / 20);
+	ctx.translate(-10, -10);
 	for (const [fill, path] of layers) {
-		pen.fillStyle = fill[0] === "#" ? fill : colour(fill);
-		pen.fill(path);
+		ctx.fillStyle = fill[0] === "#" ? fill : colour(fill);
+		ctx.fill(path);
 	}
-	pen.restore();
+	ctx.restore();
 }
 
-/** @param {Pen} pen @param {number} x @param {number} y */
-export function paintTailor(pen, x, y, size = 1, turn = 0, facing = 1, stride = 0) {
-	for (const side of [-1, 1]) paint(pen, LEG, x + side * 0.09 * size, y, size, turn + side * stride, facing);
-	paint(pen, TAILOR, x, y, size, turn, facing);
+/** @param {Context} ctx @param {number} x @param {number} y */
+export function paintTailor(ctx, x, y, size = 1, turn = 0, facing = 1, stride = 0) {
+	for (const side of [-1, 1]) paint(ctx, LEG, x + side * 0.09 * size, y, size, turn + side * stride, facing);
+	paint(ctx, TAILOR, x, y, size, turn, facing);
 }

@@ -35,7 +35,7 @@ function legend(table) {
 	};
 	const entries = Object.entries(cast).map(([name, sprite]) => {
 		if (!sprite) return null;
-		const { canvas } = sharpCanvas(table, 1, 1, (pen) => paint(pen, sprite, 0, 0, 0.9));
+		const { canvas } = sharpCanvas(table, 1, 1, (ctx) => paint(ctx, sprite, 0, 0, 0.9));
 		return h("li", {}, Object.assign(canvas, { className: "", ariaHidden: "true" }), name);
 	});
 	return h("ul.row.legend", { "aria-label": "Key" }, entries);

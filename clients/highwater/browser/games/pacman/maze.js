@@ -20,42 +20,42 @@ export function wallPainter(board) {
 		}
 	});
 	let painted = "";
-	/** @param {Pen} pen @param {string} rim @param {string} body */
-	return (pen, rim, body) => {
-		const { width, height } = pen.canvas;
+	/** @param {Context} ctx @param {string} rim @param {string} body */
+	return (ctx, rim, body) => {
+		const { width, height } = ctx.canvas;
 		if (painted !== width + body) {
 			painted = width + body;
 			const ink = /** @type {Wire} */ (Object.assign(layer, { width, height }).getContext("2d"));
-			ink.setTransform(pen.getTransform());
+			ink.setTransform(ctx.getTransform());
 			Object.assign(ink, { lineJoin: "round", strokeStyle: rim, lineWidth: 0.46 });
 			ink.stroke(outline);
 			Object.assign(ink, { strokeStyle: body, fillStyle: body, lineWidth: 0.3 }).stroke(outline);
 			ink.fill(outline);
 		}
-		pen.save();
-		pen.resetTransform();
-		pen.drawImage(layer, 0, 0);
-		pen.restore();
+		ctx.save();
+		ctx.resetTransform();
+		ctx.drawImage(layer, 0, 0);
+		ctx.restore();
 	};
 }
 
 /**
  * Dots, power tiles and taken cells. Seats differ in shape as well as colour, like their chips.
- * @param {Pen} pen @param {Wire} game @param {string} dot @param {number} pulse
+ * @param {Context} ctx @param {Wire} game @param {string} dot @param {number} pulse
  */
-export function drawCells(pen, { board, owners }, dot, pulse) {
+export function drawCells(ctx, { board, owners }, dot, pulse) {
 	const seats = [colour("seat0"), colour("seat1")];
 	for (let y = 0; y < board.length; y++) {
 		for (let x = 0; x < board[y].length; x++) {
 			const radius = board[y][x] === FRESH ? 0.11 : board[y][x] === POWER ? pulse : 0;
 			const owner = owners?.[y][x] ?? -1;
 			if (!radius && owner < 0) continue;
-			pen.globalAlpha = radius ? 1 : 0.5;
-			if (radius || !owner) disc(pen, radius ? dot : seats[0], x, y, radius || 0.4);
-			else Object.assign(pen, { fillStyle: seats[1] }).fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
+			ctx.globalAlpha = radius ? 1 : 0.5;
+			if (radius || !owner) disc(ctx, radius ? dot : seats[0], x, y, radius || 0.4);
+			else Object.assign(ctx, { fillStyle: seats[1] }).fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
 		}
 	}
-	pen.globalAlpha = 1;
+	ctx.globalAlpha = 1;
 }
 
 /** The cells of a shortest way, or none. @param {number[][]} board @param {boolean} wrap @param {Pos} from @param {Pos} to */

@@ -67,8 +67,8 @@ export class Scene {
 		return !!this.#death && performance.now() - this.#death.at < DEATH_MS;
 	}
 
-	/** Draws a frame, and says whether another is needed. @param {Pen} pen @param {number} now */
-	draw(pen, now) {
+	/** Draws a frame, and says whether another is needed. @param {Context} ctx @param {number} now */
+	draw(ctx, now) {
 		const { state, options, speed } = this.#table;
 		const { game } = state;
 		const [rows, cols] = [game.board.length, game.board[0].length];
@@ -78,34 +78,34 @@ export class Scene {
 		const dying = this.#death ? (now - this.#death.at) / DEATH_MS : 1;
 		let moving = false;
 
-		pen.fillStyle = this.#tone("board");
-		pen.fillRect(0, 0, cols + 1, rows + 1);
-		pen.translate(0.5 + MARGIN, 0.5 + MARGIN);
-		this.#walls(pen, this.#tone("accent"), this.#tone("reef"));
-		drawCells(pen, game, this.#tone("warn"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
-		if (this.showPlans) this.#drawPlans(pen);
+		ctx.fillStyle = this.#tone("board");
+		ctx.fillRect(0, 0, cols + 1, rows + 1);
+		ctx.translate(0.5 + MARGIN, 0.5 + MARGIN);
+		this.#walls(ctx, this.#tone("accent"), this.#tone("reef"));
+		drawCells(ctx, game, this.#tone("warn"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
+		if (this.showPlans) this.#drawPlans(ctx);
 		this.#players.forEach((walker, seat) => {
 			moving = walker.advance(now, pace) || moving;
-			if (dying >= 1) walker.place(pen, () => this.#drawPlayer(pen, walker, seat));
+			if (dying >= 1) walker.place(ctx, () => this.#drawPlayer(ctx, walker, seat));
 		});
 		this.#ghosts.forEach((walker, n) => {
 			// Ghosts rest on some ticks; gliding at their average speed hides the rests.
 			const share = !this.arcade ? 1 : game.ghosts[n].mode === "frightened" ? 0.5 : 0.75;
 			moving = walker.advance(now, pace * share) || moving;
-			if (dying >= 1) walker.place(pen, () => this.#drawGhost(pen, walker, n, lively ? now / 70 : 0));
+			if (dying >= 1) walker.place(ctx, () => this.#drawGhost(ctx, walker, n, lively ? now / 70 : 0));
 		});
 		if (this.#death && dying < 1) {
-			pen.save();
-			pen.translate(this.#death.pos[1], this.#death.pos[0]);
-			drawPacMan(pen, colour("seat0"), STEPS.up, Math.min(Math.PI, 0.3 + dying * 3.4));
-			pen.restore();
-		} else if (this.arcade && !running) this.#drawBanner(pen, rows, cols);
-		pen.fillStyle = this.#tone("ink");
+			ctx.save();
+			ctx.translate(this.#death.pos[1], this.#death.pos[0]);
+			drawPacMan(ctx, colour("seat0"), STEPS.up, Math.min(Math.PI, 0.3 + dying * 3.4));
+			ctx.restore();
+		} else if (this.arcade && !running) this.#drawBanner(ctx, rows, cols);
+		ctx.fillStyle = this.#tone("ink");
 		for (const { pos, text, at } of this.#popUps) {
 			const age = (now - at) / POP_UP_MS;
 			const x = Math.max(0.5, Math.min(cols - 1.5, pos[1]));
-			pen.globalAlpha = Math.max(0, Math.min(1, 3 - 3 * age));
-			label(pen, text, x, Math.max(0, pos[0] - (reducedMotion() ? 0.8 : 0.4 + age)), 0.8);
+			ctx.globalAlpha = Math.max(0, Math.min(1, 3 - 3 * age));
+			label(ctx, text, x, Math.max(0, pos[0] - (reducedMotion() ? 0.8 : 0.4 + age)), 0.8);
 			moving ||= age < 1;
 		}
 		return moving || dying < 1 || (lively && this.#table.mode === "live");
@@ -116,29 +116,29 @@ export class Scene {
 		return this.arcade ? ARCADE[token] : colour(token);
 	}
 
-	/** @param {Pen} pen @param {Walker} walker @param {number} seat */
-	#drawPlayer(pen, walker, seat) {
-		const { state, hands } = this.#table;
+	/** @param {Context} ctx @param {Walker} walker @param {number} seat */
+	#drawPlayer(ctx, walker, seat) {
+		const { state, controllers } = this.#table;
 		const { players } = state.game;
 		const { dir, power, pos } = players[seat];
 		const { crumbs, walked, ahead } = walker;
 		const queued = this.queued(seat) ?? players[seat].queued;
-		for (const { x, y } of crumbs) disc(pen, this.#tone("warn"), x, y, 0.11);
+		for (const { x, y } of crumbs) disc(ctx, this.#tone("warn"), x, y, 0.11);
 		if (power > 0 || (state.turn === seat && players.length > 1)) {
-			pen.globalAlpha = 0.3;
-			disc(pen, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);
-			pen.globalAlpha = 1;
+			ctx.globalAlpha = 0.3;
+			disc(ctx, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);
+			ctx.globalAlpha = 1;
 		}
-		if (queued && queued !== dir) drawArrow(pen, this.#tone("ink"), STEPS[queued], 0.3);
-		else if (state.turn === seat && hands.some((hand) => hand.seat === seat)) {
-			for (const way of state.legal ?? []) drawArrow(pen, this.#tone("accent"), STEPS[way], 0.2);
+		if (queued && queued !== dir) drawArrow(ctx, this.#tone("ink"), STEPS[queued], 0.3);
+		else if (state.turn === seat && controllers.some((controller) => controller.seat === seat)) {
+			for (const way of state.legal ?? []) drawArrow(ctx, this.#tone("accent"), STEPS[way], 0.2);
 		}
 		if (!ahead.length && players.length > 1 && `${pos}` === `${players[1 - seat].pos}`) {
-			pen.transform(0.7, 0, 0, 0.7, seat * 0.4 - 0.2, seat * 0.4 - 0.2);
+			ctx.transform(0.7, 0, 0, 0.7, seat * 0.4 - 0.2, seat * 0.4 - 0.2);
 		}
 		const facing = !ahead.length && dir ? STEPS[dir] : walker.facing;
 		drawPacMan(
-			pen,
+			ctx,
 			colour(`seat${seat}`),
 			facing,
 			0.04 + 0.7 * Math.abs(Math.cos(walked * Math.PI)),
@@ -146,41 +146,41 @@ export class Scene {
 		);
 	}
 
-	/** @param {Pen} pen @param {Walker} walker @param {number} n @param {number} ripple */
-	#drawGhost(pen, walker, n, ripple) {
+	/** @param {Context} ctx @param {Walker} walker @param {number} n @param {number} ripple */
+	#drawGhost(ctx, walker, n, ripple) {
 		const { ghosts, players, blinking, tick } = this.#table.state.game;
 		const { mode, dir } = ghosts[n];
 		const scared = mode === "frightened" || (mode === "chase" && players[0].power > 0);
 		const fading = this.arcade ? blinking && (reducedMotion() || tick % 4 < 2) : players[0].power < 4;
 		const facing = dir ? STEPS[dir] : walker.facing;
-		if (mode === "harmless") pen.globalAlpha = 0.4;
-		if (scared) drawGhost(pen, fading ? "#f2f5ff" : "#3350ff", facing, ripple, fading ? "#e03131" : "#fff");
+		if (mode === "harmless") ctx.globalAlpha = 0.4;
+		if (scared) drawGhost(ctx, fading ? "#f2f5ff" : "#3350ff", facing, ripple, fading ? "#e03131" : "#fff");
 		else if (mode !== "eaten")
-			drawGhost(pen, mode === "harmless" ? "#9db4c2" : tint(ghosts[n], n), facing, ripple);
+			drawGhost(ctx, mode === "harmless" ? "#9db4c2" : tint(ghosts[n], n), facing, ripple);
 	}
 
-	/** @param {Pen} pen */
-	#drawPlans(pen) {
+	/** @param {Context} ctx */
+	#drawPlans(ctx) {
 		const { board, ghosts } = this.#table.state.game;
 		for (const [n, ghost] of ghosts.entries()) {
 			if (!ghost.target) continue;
 			const way = shortestWay(board, this.#table.options.wrap, ghost.pos, ghost.target);
-			drawPlan(pen, tint(ghost, n), way, ghost.target, (n % 4) * 0.1 - 0.15);
+			drawPlan(ctx, tint(ghost, n), way, ghost.target, (n % 4) * 0.1 - 0.15);
 		}
 	}
 
-	/** @param {Pen} pen @param {number} rows @param {number} cols */
-	#drawBanner(pen, rows, cols) {
+	/** @param {Context} ctx @param {number} rows @param {number} cols */
+	#drawBanner(ctx, rows, cols) {
 		const { result, paused } = this.#table.state;
 		const text = result ? (result.winner === 0 ? "CLEARED!" : "GAME OVER") : paused ? "PAUSED" : "READY!";
 		const size = Math.min(cols, rows * 2) / 16;
 		const [x, y] = [(cols - 1) / 2, (rows - 1) * 0.3];
-		pen.fillStyle = `${NIGHT}e0`;
-		pen.beginPath();
-		pen.roundRect(x - 4 * size, y - size, 8 * size, 2 * size, size / 3);
-		pen.fill();
-		pen.fillStyle = colour("seat0");
-		label(pen, text, x, y, size);
+		ctx.fillStyle = `${NIGHT}e0`;
+		ctx.beginPath();
+		ctx.roundRect(x - 4 * size, y - size, 8 * size, 2 * size, size / 3);
+		ctx.fill();
+		ctx.fillStyle = colour("seat0");
+		label(ctx, text, x, y, size);
 	}
 }
 

@@ -22,7 +22,7 @@ const TUNES = {
 function controls(table, scene, canvas, changed) {
 	// A last desperate key must not start the next life.
 	const action = (/** @type {Direction} */ to) => (scene.dying ? null : to);
-	return table.hands.map(({ seat }, n, { length }) => {
+	return table.controllers.map(({ seat }, n, { length }) => {
 		const active = () => table.state.turn === seat;
 		const shared = length > 1;
 		const keys = steer(table, shared ? null : canvas, {
@@ -36,8 +36,8 @@ function controls(table, scene, canvas, changed) {
 }
 
 /** @param {Table} table */
-function keyHelp({ hands, state, timing }) {
-	const [first, second] = hands.map(({ seat }) => state.seats[seat ?? 0]?.name);
+function keyHelp({ controllers, state, timing }) {
+	const [first, second] = controllers.map(({ seat }) => state.seats[seat ?? 0]?.name);
 	if (second) return `${first} moves with W A S D, and ${second} with the arrows.`;
 	const early = state.seats.length > 1 ? "A key pressed early waits for your turn." : "";
 	const tip = timing === "real-time" ? "To pause, press P." : early;
@@ -56,10 +56,10 @@ export function mount(table) {
 	const { board } = table.state.game;
 	const scene = new Scene(table);
 	const [cols, rows] = [board[0].length, board.length].map((cells) => cells + 2 * MARGIN);
-	const { canvas, redraw } = sharpCanvas(table, cols, rows, (pen, now) => scene.draw(pen, now));
-	const hands = controls(table, scene, canvas, redraw);
-	scene.queued = (seat) => hands.find((hand) => hand.seat === seat)?.keys.queued;
-	table.stage.append(canvas, ...hands.map(({ pad }) => pad));
+	const { canvas, redraw } = sharpCanvas(table, cols, rows, (ctx, now) => scene.draw(ctx, now));
+	const controllers = controls(table, scene, canvas, redraw);
+	scene.queued = (seat) => controllers.find((controller) => controller.seat === seat)?.keys.queued;
+	table.stage.append(canvas, ...controllers.map(({ pad }) => pad));
 
 	const left = h("p");
 	const showLeft = keyed(left);
@@ -67,7 +67,7 @@ export function mount(table) {
 		scene.showPlans = on;
 		redraw();
 	};
-	const help = hands.length > 0 && h("p.muted.keys", {}, keyHelp(table));
+	const help = controllers.length > 0 && h("p.muted.keys", {}, keyHelp(table));
 	table.panel.append(
 		h(
 			"section.card",
@@ -90,8 +90,9 @@ export function mount(table) {
 			" left to visit",
 			stallIn > 0 && h("b.lost", {}, `. Moves left to find one: ${stallIn}`),
 		]);
-		const words = describe(state, (hands.length > 1 ? state.turn : seat) ?? 0);
-		if (words !== canvas.ariaLabel && hands.some((hand) => hand.seat === state.turn)) announce(words);
+		const words = describe(state, (controllers.length > 1 ? state.turn : seat) ?? 0);
+		if (words !== canvas.ariaLabel && controllers.some((controller) => controller.seat === state.turn))
+			announce(words);
 		canvas.ariaLabel = words;
 	});
 

@@ -76,17 +76,17 @@ export class Walker {
 		});
 	}
 
-	/** Calls `draw` with the pen on the figure: twice while it is half through a tunnel. @param {Pen} pen @param {() => void} draw */
-	place(pen, draw) {
+	/** Calls `draw` with the ctx on the figure: twice while it is half through a tunnel. @param {Context} ctx @param {() => void} draw */
+	place(ctx, draw) {
 		const { x, y } = this;
 		const [rows, cols] = this.#size;
 		const dx = x < 0 ? cols : x > cols - 1 ? -cols : 0;
 		const dy = y < 0 ? rows : y > rows - 1 ? -rows : 0;
 		for (const copy of dx || dy ? [0, 1] : [0]) {
-			pen.save();
-			pen.translate(x + dx * copy, y + dy * copy);
+			ctx.save();
+			ctx.translate(x + dx * copy, y + dy * copy);
 			draw();
-			pen.restore();
+			ctx.restore();
 		}
 	}
 }

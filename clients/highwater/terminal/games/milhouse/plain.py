@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from highwater.simulation.plain import status_line, town_lines
 from highwater.terminal.games.view import PlainView
 from highwater.terminal.keys import STEERING
+from highwater.tools.milhouse.plain import status_line, town_lines
 from highwater_protocol.values import Map, printable
 
 

@@ -9,7 +9,7 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from highwater.known_server import Server
+from highwater.client.known_server import Server
 from highwater.terminal.games.pet import drawing, wording
 from highwater.terminal.games.pet.keeping import moving_instructions
 from highwater.terminal.plans import Plan

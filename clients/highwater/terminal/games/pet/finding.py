@@ -2,8 +2,8 @@
 
 import attrs
 
-from highwater.keyring import Keyring, Ticket
-from highwater.known_server import LOCAL, Server
+from highwater.client.keyring import Keyring, Ticket
+from highwater.client.known_server import LOCAL, Server
 from highwater.terminal.room import Room
 from highwater.terminal.visits import Visit
 from highwater_protocol.errors import Code, Refusal

@@ -2,8 +2,8 @@
 
 import attrs
 
-from highwater.keyring import Ticket
-from highwater.known_server import Server
+from highwater.client.keyring import Ticket
+from highwater.client.known_server import Server
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import Transfer

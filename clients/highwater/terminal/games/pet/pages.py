@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import attrs
 
-from highwater.live_room import Update
+from highwater.client.live_room import Update
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.messages import Diff

@@ -1,0 +1,1 @@
+"""The network client, and the tokens that a user keeps for it."""

@@ -1,0 +1,146 @@
+"""`Client`: one server's REST routes, and the way into its rooms."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, Literal, Self, TypeVar
+
+from highwater.client.live_room import LiveRoom
+from highwater.client.network import DEFAULT_SERVER, Patience
+from highwater.client.transport import Http, server_address
+from highwater_protocol import rest
+from highwater_protocol.errors import bad_request
+from highwater_protocol.shapes import read_known
+from highwater_protocol.values import Map, quoted
+
+T = TypeVar("T")
+
+_ROOM_ID = "[A-Za-z0-9]{1,32}"
+_INVITE = re.compile(rf"(?P<server>.+)/r/(?P<room>{_ROOM_ID})/?([?#].*)?")
+
+
+def split_invite(room: str) -> tuple[str | None, str]:
+    """The server and room id in an invite link. A bare id names no server."""
+    if invite := _INVITE.fullmatch(room.strip()):
+        return server_address(invite["server"]), invite["room"].upper()
+    if re.fullmatch(_ROOM_ID, room.strip()):
+        return None, room.strip().upper()
+    raise bad_request(f"{quoted(room)} is neither an invite link nor a room's code")
+
+
+class Client:
+    """Talks to one server. Use it with `async with`, which closes its connections.
+
+    Every method raises `Refusal` when the server says no, and its subclass `Unreachable` when
+    no server answers. `room` is always a room's id or its invite link.
+    """
+
+    def __init__(self, server: str = DEFAULT_SERVER, *, patience: Patience | None = None) -> None:
+        self._http = Http(server, patience or Patience())
+
+    @property
+    def server(self) -> str:
+        return self._http.server
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    @asynccontextmanager
+    async def connect(self, room: str, token: str | None = None) -> AsyncIterator[LiveRoom]:
+        """Follow a room: in the token's seat, or as a spectator. Enters once its state is here."""
+        async with LiveRoom(self._http, split_invite(room)[1], token) as live:
+            yield live
+
+    async def info(self) -> rest.ServerInfo:
+        return await self._call(rest.ServerInfo, "GET", "/v1/server")
+
+    async def games(self) -> list[rest.GameInfo]:
+        return (await self._call(rest.Games, "GET", "/v1/games")).games
+
+    async def rooms(self, **query: Any) -> rest.Lobby:
+        """A page of the lobby. Takes `game`, `status`, `channel`, `limit` and `cursor`."""
+        return await self._call(rest.Lobby, "GET", "/v1/rooms", query=query)
+
+    async def create_room(self, game: str, **fields: Any) -> rest.CreatedRoom:
+        """Takes `options`, `seed`, `name`, `bot`, `listed`, `password`, `clock` and `pace`."""
+        return await self._call(rest.CreatedRoom, "POST", "/v1/rooms", {"game": game, **fields})
+
+    async def room(self, room: str, *, after: int | None = None) -> rest.RoomView:
+        """The room now or, with `after`, once it is past that `seq` or 25 s have gone by."""
+        return await self._call(rest.RoomView, "GET", _path(room), query={"after": after})
+
+    async def delete_room(self, room: str, host_token: str) -> None:
+        await self._http.request("DELETE", _path(room), token=host_token)
+
+    async def join(
+        self, room: str, name: str, *, bot: bool = False, password: str | None = None
+    ) -> rest.TakenSeat:
+        body = {"name": name, "bot": bot, "password": password}
+        return await self._call(rest.TakenSeat, "POST", _path(room, "/seats"), body)
+
+    async def seat_house_bot(self, room: str, host_token: str, bot: str) -> rest.TakenSeat:
+        path, body = _path(room, "/seats"), {"house_bot": bot}
+        return await self._call(rest.TakenSeat, "POST", path, body, token=host_token)
+
+    async def leave(self, room: str, seat: int, token: str) -> None:
+        """Free a seat before play, resign it during play, or evict a guest."""
+        await self._http.request("DELETE", _path(room, f"/seats/{seat}"), token=token)
+
+    async def me(self, room: str, token: str) -> rest.Me:
+        return await self._call(rest.Me, "GET", _path(room, "/me"), token=token)
+
+    async def rematch(self, room: str, token: str) -> rest.Rematch:
+        return await self._call(rest.Rematch, "POST", _path(room, "/rematch"), token=token)
+
+    async def control(
+        self,
+        room: str,
+        token: str,
+        do: Literal["pause", "resume", "step", "speed"],
+        value: float | None = None,
+    ) -> None:
+        path, body = _path(room, "/control"), {"do": do, "value": value}
+        await self._http.request("POST", path, body, token=token, repeatable=do != "step")
+
+    async def transfer(self, room: str, token: str) -> rest.Transfer:
+        """A short-lived code that moves this seat to whoever claims it."""
+        return await self._call(rest.Transfer, "POST", _path(room, "/transfer"), token=token)
+
+    async def claim(self, code: str) -> rest.TakenSeat:
+        """Take over a seat. The code begins with its room's id and a hyphen."""
+        path = _path(code.partition("-")[0], "/claim")
+        return await self._call(rest.TakenSeat, "POST", path, {"code": code.strip()})
+
+    async def replace_token(self, room: str, token: str) -> rest.TakenSeat:
+        return await self._call(rest.TakenSeat, "POST", _path(room, "/token"), token=token)
+
+    async def board(self, room: str, *, at: Literal["now", "start"] = "now") -> str:
+        """The position as a save file."""
+        return (await self._http.request("GET", _path(room, "/board"), query={"at": at})).decode()
+
+    async def log(self, room: str) -> str:
+        return (await self._http.request("GET", _path(room, "/log"))).decode()
+
+    async def replay(self, room: str) -> str:
+        """The replay, as JSON Lines."""
+        return (await self._http.request("GET", _path(room, "/replay"))).decode()
+
+    async def metrics(self) -> str:
+        """The server's metrics, in Prometheus's text format."""
+        return (await self._http.request("GET", "/metrics")).decode()
+
+    async def _call(
+        self, reply: type[T], method: str, path: str, body: Map | None = None, **more: Any
+    ) -> T:
+        content = await self._http.request(method, path, body, **more)
+        return read_known(reply, self._http.read_map(content))
+
+
+def _path(room: str, rest_of_path: str = "") -> str:
+    return f"/v1/rooms/{split_invite(room)[1]}{rest_of_path}"

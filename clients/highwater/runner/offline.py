@@ -1,0 +1,142 @@
+"""Playing one game between bots, with no server."""
+
+import contextlib
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from highwater.runner.faults import BotFailed, Fault, illegal
+from highwater.runner.players import LocalPlayer, Player, Seating
+from highwater.runner.referee import Referee
+from highwater_games import IllegalAction, Result
+from highwater_games.botkit.house import Move
+from highwater_games.botkit.turn import seed_for_bot
+from highwater_protocol.codec import pack
+from highwater_protocol.rest import ClockSetting
+from highwater_protocol.values import Map, printable
+
+MAX_ROUNDS = 10_000
+"""A game without turns may have no end. Its bots are asked this often."""
+MAX_LASTING_ROUNDS = 500
+"""A lasting game never ends, so each one takes them all. A pet left alone starves in half."""
+
+
+@attrs.frozen
+class Played:
+    """One finished game. Its sequences are by seat."""
+
+    seed: int | str
+    result: Result
+    moves: tuple[int, ...]
+    thinking_s: tuple[float, ...]
+    faults: tuple[Fault | None, ...]
+    replay: bytes | None = attrs.field(repr=False)
+
+
+def play_game(
+    *bots: Player | Path | str | Move,
+    game: str = "pacman-duel",
+    options: Map | None = None,
+    seed: int | str = 0,
+    clock: ClockSetting | None = None,
+    record: bool = False,
+) -> Played:
+    """Play a game, with one bot for each seat. A bot that fails forfeits, and nothing is raised.
+
+    A bot is a `move` function, a house bot's name, the `Path` of a file, or a `Player`, which is
+    left open for further games. Only a `ProcessPlayer` can be stopped when its time runs out.
+    """
+    with contextlib.ExitStack() as stack:
+        players = [
+            bot if isinstance(bot, Player) else stack.enter_context(LocalPlayer(bot))
+            for bot in bots
+        ]
+        referee = Referee(game, options or {}, seed, [p.name for p in players], record=record)
+        seats = [_Seat(referee, number, player, clock) for number, player in enumerate(players)]
+        for seat in seats:
+            seat.begin(seed)
+        if not any(seat.fault for seat in seats):
+            _play(referee, seats)
+    if referee.rules.result is None:
+        referee.end(_cut_short(referee, seats))
+    assert referee.rules.result is not None
+    return Played(
+        seed,
+        referee.rules.result,
+        tuple(seat.moves for seat in seats),
+        tuple(seat.thinking_s for seat in seats),
+        tuple(seat.fault for seat in seats),
+        referee.replay(),
+    )
+
+
+class _Seat:
+    def __init__(
+        self, referee: Referee, number: int, player: Player, clock: ClockSetting | None
+    ) -> None:
+        self.player, self._referee, self._number = player, referee, number
+        self._free_s = clock.move_s if clock else math.inf
+        self._bank_s = clock.bank_s if clock else 0.0
+        self.moves, self.thinking_s = 0, 0.0
+        self.fault: Fault | None = None
+
+    def begin(self, seed: int | str) -> None:
+        referee, own_seed = self._referee, seed_for_bot(seed, self._number)
+        try:
+            self.player.begin(Seating(referee.rules.name, referee.options, self._number, own_seed))
+        except BotFailed as failure:
+            self.fault = failure.fault
+
+    def play(self) -> Any:
+        action = None
+        try:
+            action = self._think()
+            self._referee.act(self._number, action)
+        except (BotFailed, IllegalAction) as error:
+            fault = error.fault if isinstance(error, BotFailed) else illegal(action, error.message)
+            self.fault = attrs.evolve(fault, board=str(self._referee.turn(self._number)))
+        return action
+
+    def _think(self) -> Any:
+        state, allowed = pack(self._referee.state()), self._free_s + self._bank_s
+        self.moves += 1
+        began = time.perf_counter()
+        action = self.player.move(state, allowed)
+        spent = time.perf_counter() - began
+        self.thinking_s += spent
+        if spent > allowed:
+            raise BotFailed(Fault("timeout", "ran out of time"))
+        self._bank_s -= max(spent - self._free_s, 0)
+        return action
+
+
+def _play(referee: Referee, seats: Sequence[_Seat]) -> None:
+    rules, rounds, most = referee.rules, 0, _most_rounds(referee)
+    while rules.result is None and rounds < most:
+        in_turns, waiting = rules.turn is not None, True
+        for seat in seats if rules.turn is None else [seats[rules.turn]]:
+            waiting &= seat.play() is None
+            if seat.fault or rules.result:
+                return
+        if not in_turns:
+            referee.pass_time(waiting=waiting)
+            rounds += 1
+
+
+def _most_rounds(referee: Referee) -> int:
+    return MAX_LASTING_ROUNDS if referee.traits.timing == "lasting" else MAX_ROUNDS
+
+
+def _cut_short(referee: Referee, seats: Sequence[_Seat]) -> Result:
+    scores = referee.rules.scores()
+    failed = [(seat.player.name, seat.fault) for seat in seats if seat.fault]
+    if not failed:
+        text = f"Stopped after {_most_rounds(referee):,} moves."
+        return Result.undecided("move_limit", text, scores)
+    reason = "timeout" if failed[0][1].kind == "timeout" else "forfeit"
+    text = printable("; ".join(f"{name} {fault.message}" for name, fault in failed))
+    return Result(reason, f"{text}.", scores, ["loss" if seat.fault else "win" for seat in seats])

@@ -1,0 +1,1 @@
+"""What the larger commands run: tournaments, load tests and studies."""

@@ -1,0 +1,43 @@
+"""Duels played in advance, so that making load takes no thought."""
+
+import random
+
+import attrs
+
+from highwater_games import SILENT
+from highwater_games.botkit.house import house_bot
+from highwater_games.botkit.turn import Turn
+from highwater_games.registry import find_game
+from highwater_games.running import shown_options, start
+from highwater_protocol.values import Map
+
+GAME = "pacman-duel"
+
+
+@attrs.frozen(eq=False)
+class Script:
+    seed: int
+    opening: Map
+    """The game's first view."""
+    moves: list[str]
+    """Seat 0's first. The game's last move is left out, so its room stays in play."""
+
+
+def script(seed: int, most_moves: int = 10_000) -> Script:
+    """Two nearest-cell bots on the default board, who score on about six moves in ten."""
+    game, greedy, dice = (
+        start(find_game(GAME), {}, seed),
+        house_bot("greedy", GAME),
+        random.Random(0),
+    )
+    opening, options = game.view(), shown_options(game)
+    moves: list[str] = []
+    while len(moves) < most_moves:
+        seat = len(moves) % 2
+        state = {"status": "playing", "turn": seat, "legal": game.legal(), "game": game.view()}
+        move = greedy(Turn(GAME, state, seat, options, rng=dice))
+        game.act(seat, move, SILENT)
+        if game.result is not None:
+            break
+        moves.append(move)
+    return Script(seed, opening, moves)

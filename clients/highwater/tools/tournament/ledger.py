@@ -1,0 +1,82 @@
+"""The state file, from which a stopped tournament resumes.
+
+It is SQLite, which on every system keeps a match whole or not at all, and a second run out.
+"""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from highwater.tools.tournament.records import MatchRecord, Setup
+from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.shapes import read, write
+
+FILE_NAME = "tournament.db"
+VERSION = 1
+
+_SCHEMA = f"""
+    BEGIN EXCLUSIVE;
+    CREATE TABLE IF NOT EXISTS setup (json TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS matches (json TEXT NOT NULL);
+    PRAGMA user_version = {VERSION};
+    COMMIT;
+"""
+
+T = TypeVar("T")
+
+
+class Ledger:
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path, self._connection = path, connection
+
+    def setup(self) -> Setup | None:
+        return next(iter(self._read("setup", Setup)), None)
+
+    def matches(self) -> list[MatchRecord]:
+        return self._read("matches", MatchRecord)
+
+    def begin(self, setup: Setup) -> None:
+        """Forget any earlier tournament."""
+        with self._connection:
+            self._connection.execute("DELETE FROM matches")
+            self._connection.execute("DELETE FROM setup")
+            self._connection.execute("INSERT INTO setup VALUES (?)", [json.dumps(write(setup))])
+
+    def add(self, match: MatchRecord) -> None:
+        with self._connection:
+            self._connection.execute("INSERT INTO matches VALUES (?)", [json.dumps(write(match))])
+
+    def copy_to(self, folder: Path) -> None:
+        with contextlib.closing(sqlite3.connect(folder / FILE_NAME)) as copy:
+            self._connection.backup(copy)
+
+    def _read(self, table: str, shape: type[T]) -> list[T]:
+        rows = self._connection.execute(f"SELECT json FROM {table} ORDER BY rowid")
+        try:
+            return [read(shape, json.loads(text)) for (text,) in rows]
+        except (ValueError, Refusal) as error:
+            raise unusable(self.path, error) from None
+
+
+def unusable(path: Path, cause: object) -> Refusal:
+    return bad_request(f"cannot use {path}: {cause}. Move it away, or choose another --out")
+
+
+@contextlib.contextmanager
+def open_ledger(folder: Path) -> Iterator[Ledger]:
+    path = folder / FILE_NAME
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=0)) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            [(version,)] = connection.execute("PRAGMA user_version")
+            if version not in (0, VERSION):
+                raise unusable(path, f"it has version {version}, and this release reads {VERSION}")
+            connection.executescript(_SCHEMA)
+            yield Ledger(path, connection)
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise bad_request(f"another tournament is being played into {folder}") from None
+        raise unusable(path, error) from None

@@ -1,0 +1,144 @@
+"""One HTML file with the standings, the faults and every game, which needs no network.
+
+A game is kept as its board and one letter a move, and all of them are gzipped together: a few
+hundred bytes each, where a replay file takes over a hundred thousand.
+"""
+
+import base64
+import gzip
+import hashlib
+import json
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from string import Template
+
+import attrs
+
+from highwater.tools.tournament.run import Run
+from highwater_games.pacman.base import CELL_POINTS
+from highwater_games.tournaments import TITLES, BracketSlot, Standing, rules_of
+from highwater_protocol.values import printable
+
+_SHOWN_FAULTS = 3
+
+
+def describe(run: Run) -> str:
+    rounds, bots = run.setup.rounds, len(run.tournament.draw)
+    return f"{TITLES[run.setup.format]}: {bots:,} bots, {rounds:,} round{'s' * (rounds > 1)}"
+
+
+def points_text(points: float) -> str:
+    whole, half = divmod(points, 1)
+    return f"{whole:,.0f}" if not half else f"{whole:,.0f}½" if whole else "½"
+
+
+def report(run: Run) -> str:
+    setup, standings = run.setup, run.tournament.standings()
+    style, script = _asset("style.css"), _asset("replay.js") + _asset("report.js")
+    settings = [
+        f"seed {setup.seed}",
+        f"{setup.move_s:g} s a move and {setup.bank_s:g} s in the bank",
+        *(
+            f"{name}={json.dumps(set_to)}"
+            for name, set_to in setup.options.items()
+            if name != "board"
+        ),
+    ]
+    return Template(_asset("report.html")).substitute(
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        style=style,
+        script=script,
+        title=describe(run),
+        settings=escape(printable(" · ".join([f"{2 * len(run.records):,} games", *settings]))),
+        format=setup.format,
+        podium="".join(_podium_place(run, row) for row in standings[:3] if row.points),
+        standings="\n".join(map(_standings_row, standings)),
+        bracket=_section("Bracket", _bracket(run.tournament.bracket())),
+        faults=_section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
+        rules=_each("li", rules_of(setup.format)),
+        games=_packed_games(run),
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("page", name).read_text(encoding="utf-8")
+
+
+def _hash(inline: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
+
+
+def _each(tag: str, texts: Iterable[object]) -> str:
+    return "".join(f"<{tag}>{escape(str(text))}</{tag}>" for text in texts)
+
+
+def _section(heading: str, body: str) -> str:
+    return body and f'<section class="card"><h2>{heading}</h2>{body}</section>'
+
+
+def _bot_button(name: str) -> str:
+    return f'<button type="button" class="bot" dir="auto">{escape(name)}</button>'
+
+
+def _podium_place(run: Run, row: Standing) -> str:
+    feat = f"{points_text(row.points)} point{'s' * (row.points > 1)}"
+    if run.setup.format == "knockout":
+        feat = f"Reached round {row.out_in_round}" if row.out_in_round else "Winner"
+    return f'<li class="card"><b>{row.rank}</b>{_bot_button(row.name)}<span>{feat}</span></li>'
+
+
+def _standings_row(row: Standing) -> str:
+    figures = (
+        *(points_text(row.points), row.wins, row.draws, row.losses, row.forfeits or ""),
+        *(f"{row.strength:g}", f"{row.margin:+,}" if row.margin else 0),
+    )
+    name = f'<th scope="row">{_bot_button(row.name)}</th>'
+    return f"<tr><td>{row.rank}</td>{name}{_each('td', figures)}</tr>"
+
+
+def _bracket(rounds: list[list[BracketSlot]]) -> str:
+    columns = "".join(f"<ol>{''.join(map(_bracket_slot, slots))}</ol>" for slots in rounds)
+    return columns and f'<div class="bracket">{columns}</div>'
+
+
+def _bracket_slot(slot: BracketSlot) -> str:
+    places = (
+        f'<p class="{"through" if name and name == slot.winner else "out"}">'
+        f"{_bot_button(name) if name else '<i>bye</i>'}</p>"
+        for name in (slot.first, slot.second)
+    )
+    return f"<li>{''.join(places)}</li>"
+
+
+def _faults(run: Run, row: Standing) -> str:
+    return "".join(
+        f"<details><summary><b><bdi>{escape(row.name)}</bdi></b> "
+        f"{escape(printable(mishap.fault.message))} "
+        f"<small>{count} game{'s' * (count > 1)}</small></summary>"
+        f'<pre tabindex="0">{escape(mishap.fault.explain(row.name, mishap.where))}</pre></details>'
+        for mishap, count in run.distinct_mishaps(row.name)[:_SHOWN_FAULTS]
+    )
+
+
+def _packed_games(run: Run) -> str:
+    matches = [
+        {
+            "round": record.pairing.round,
+            "names": record.pairing.seats(0),
+            "board": attrs.asdict(record.board),
+            "games": [
+                attrs.asdict(game) | {"faults": [fault is not None for fault in game.faults]}
+                for game in record.games
+            ],
+        }
+        for record in run.records
+    ]
+    byes = [
+        {"round": pairing.round, "names": [pairing.first], "games": []}
+        for pairings in run.tournament.schedule
+        for pairing in pairings
+        if pairing.second is None
+    ]
+    data = json.dumps({"cellPoints": CELL_POINTS, "matches": matches + byes}, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(data.encode(), 6, mtime=0)).decode()

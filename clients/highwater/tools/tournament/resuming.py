@@ -1,0 +1,66 @@
+"""Whether a command carries on the tournament in the results folder, or starts another."""
+
+import itertools
+from pathlib import Path
+
+import attrs
+
+from highwater.tools.tournament.ledger import Ledger
+from highwater.tools.tournament.records import Setup
+from highwater.tools.tournament.results import OUTPUTS
+from highwater_games.tournaments import Tournament
+from highwater_protocol.errors import bad_request
+from highwater_protocol.values import printable
+
+_NAMED_CHANGES = 5
+
+
+def take_up(ledger: Ledger, setup: Setup, *, restart: bool) -> Path | None:
+    """Make the ledger this setup's. If it held another's results, say where they have gone."""
+    earlier, kept_in = ledger.setup(), None
+    if earlier == setup and not restart:
+        return None
+    if earlier and ledger.matches():
+        if not restart and not _is_finished(earlier, ledger):
+            raise bad_request(
+                f"{ledger.path.parent} holds an unfinished tournament, and this has changed since: "
+                f"{_changes(earlier, setup)}. Undo that to resume it, or add --restart"
+            )
+        kept_in = _set_aside(ledger)
+    ledger.begin(setup)
+    return kept_in
+
+
+def _is_finished(setup: Setup, ledger: Ledger) -> bool:
+    names = [Path(file).stem for file in setup.files if not file.startswith("_")]
+    matches = [record.match() for record in ledger.matches()]
+    try:
+        return Tournament(setup.format, names, setup.seed, matches, rounds=setup.rounds).finished
+    except ValueError:
+        return False
+
+
+def _changes(earlier: Setup, now: Setup) -> str:
+    before, after = attrs.asdict(earlier), attrs.asdict(now)
+    changes = [
+        f"--{name.replace('_', '-')} (it was {before[name]})"
+        for name in before
+        if name not in ("files", "options") and before[name] != after[name]
+    ]
+    if earlier.options != now.options:
+        changes.append("--set or --board")
+    changes += sorted({file for file, _ in earlier.files.items() ^ now.files.items()})
+    more = len(changes) - _NAMED_CHANGES
+    return printable(", ".join(changes[:_NAMED_CHANGES]) + f" and {more} more" * (more > 0))
+
+
+def _set_aside(ledger: Ledger) -> Path:
+    results = ledger.path.parent
+    candidates = (results / f"earlier-{number}" for number in itertools.count(1))
+    folder = next(path for path in candidates if not path.exists())
+    folder.mkdir()
+    ledger.copy_to(folder)
+    for name in OUTPUTS:
+        if (results / name).exists():
+            (results / name).rename(folder / name)
+    return folder

@@ -1,0 +1,101 @@
+"""Playing a tournament's rounds on all cores, keeping each match as it ends."""
+
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import Executor, as_completed
+from pathlib import Path
+
+import attrs
+
+from highwater.runner.faults import Fault
+from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
+from highwater.tools.tournament.ledger import Ledger, unusable
+from highwater.tools.tournament.records import MatchRecord, Setup
+from highwater.tools.tournament.table import Entrant, Table, play_match
+from highwater_games.tournaments import Pairing, Tournament
+
+
+@attrs.frozen
+class Mishap:
+    """One forfeited game."""
+
+    fault: Fault
+    where: str
+
+
+class Run:
+    """A tournament, from wherever its ledger has got to."""
+
+    def __init__(self, setup: Setup, bots: Mapping[str, Path], ledger: Ledger) -> None:
+        self.setup, self._bots, self._ledger = setup, bots, ledger
+        self.records: list[MatchRecord] = []
+        self.mishaps: dict[str, list[Mishap]] = defaultdict(list)
+        self._unloadable: dict[str, Fault | None] = {}
+        try:
+            for record in ledger.matches():
+                self._note(record)
+            self.tournament = self._tournament()
+        except (ValueError, IndexError) as error:
+            raise unusable(ledger.path, error) from None
+
+    def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
+        """Play what is left. Close the iterator to stop the workers."""
+        workers = min(jobs or usable_cores(), len(self._bots) // 2)
+        crew = worker_pool(workers, pinned=True) if workers > 1 else contextlib.nullcontext()
+        with crew as pool:
+            while not self.tournament.finished:
+                tables = [self._table(pairing) for pairing in self.tournament.pending]
+                for record in _as_they_end(tables, pool):
+                    with uninterrupted():
+                        self._ledger.add(record)
+                        self._note(record)
+                    yield record
+                self.tournament = self.tournament.after(
+                    record.match() for record in self.records[-len(tables) :]
+                )
+        self.records.sort(key=lambda record: (record.pairing.round, record.pairing.table))
+
+    def distinct_mishaps(self, name: str) -> list[tuple[Mishap, int]]:
+        """The first game lost to each message, and how many were. The commonest comes first."""
+        mishaps = self.mishaps.get(name, [])
+        first = {mishap.fault.message: mishap for mishap in reversed(mishaps)}
+        counts = Counter(mishap.fault.message for mishap in mishaps)
+        return [(first[message], count) for message, count in counts.most_common()]
+
+    def main_fault(self, name: str) -> str | None:
+        return next((mishap.fault.message for mishap, _ in self.distinct_mishaps(name)), None)
+
+    def _tournament(self) -> Tournament:
+        setup, matches = self.setup, [record.match() for record in self.records]
+        return Tournament(setup.format, self._bots, setup.seed, matches, rounds=setup.rounds)
+
+    def _table(self, pairing: Pairing) -> Table:
+        entrants = tuple(
+            Entrant(name, self._bots[name], self._unloadable.get(name)) for name in pairing.seats(0)
+        )
+        return Table(self.setup, pairing, self.tournament.board_seed(pairing), entrants)
+
+    def _note(self, record: MatchRecord) -> None:
+        self.records.append(record)
+        pairing = record.pairing
+        for side in (0, 1):
+            name, opponent = pairing.seats(side)
+            faults = record.faults_of(name)
+            for number, fault in enumerate(faults):
+                if fault:
+                    where = f"Round {pairing.round} against {opponent}, seat {side ^ number}."
+                    self.mishaps[name].append(Mishap(fault, where))
+            # A fault with no board came before any move. One that hangs there would otherwise
+            # hold up every round.
+            never_loaded = all(fault and not fault.board for fault in faults)
+            self._unloadable[name] = faults[0] if never_loaded else None
+
+
+def _as_they_end(tables: list[Table], pool: Executor | None) -> Iterator[MatchRecord]:
+    """In any order, so that a bot that hangs holds up only its own table."""
+    if pool is None:
+        return map(play_match, tables)
+    with uninterrupted():
+        futures = [pool.submit(play_match, table) for table in tables]
+    return (future.result() for future in as_completed(futures))

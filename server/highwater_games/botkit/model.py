@@ -1,0 +1,93 @@
+"""A game of a bot's own, to copy and step while it searches."""
+
+from typing import Any, Self
+
+from highwater_games.botkit.choices import choices
+from highwater_games.botkit.ground import ground_of
+from highwater_games.game import IllegalAction
+from highwater_games.grid import Pos
+from highwater_games.report import SILENT, Report
+from highwater_games.result import Result
+from highwater_games.rng import Rng
+from highwater_games.running import AnyGame
+from highwater_protocol.values import Map
+
+PAUSE_MS = 250
+"""The time between a bot's moves in a game that lives on by itself, such as the pet's."""
+
+
+class Model:
+    """Made by `Turn.model`. Chance in it is invented, and foretells nothing of the real game."""
+
+    __slots__ = ("_options", "_rules", "_seat")
+
+    def __init__(self, rules: AnyGame, options: Map, seat: int) -> None:
+        self._rules, self._options, self._seat = rules, options, seat
+
+    @property
+    def turn(self) -> int:
+        """The seat that `step` acts for."""
+        return self._seat if self._rules.turn is None else self._rules.turn
+
+    @property
+    def legal(self) -> list[Any]:
+        rules = self._rules
+        if rules.result is not None:
+            return []
+        if rules.turn is not None:
+            return rules.legal() or []
+        view = rules.view()
+        return choices(rules.name, view, self._seat, ground_of(rules.name, view, self._options))
+
+    @property
+    def scores(self) -> list[int]:
+        return self._rules.scores()
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game is over."""
+        return self._rules.result
+
+    @property
+    def positions(self) -> list[Pos]:
+        """Where each seat's player stands. Like `view`, it is far slower than `step`."""
+        ground = ground_of(self._rules.name, self.view(), self._options)
+        return ground.players if ground else []
+
+    def view(self) -> Map:
+        """What `state["game"]` would be."""
+        return self._rules.view()
+
+    def copy(self, seed: int | None = None) -> Self:
+        """An independent twin. It has the same luck, unless it gets a `seed` of its own."""
+        rules = self._rules.copy()
+        if seed is not None:
+            rules.rng = Rng(seed, "model")
+        return type(self)(rules, self._options, self._seat)
+
+    def step(self, action: Any) -> Self:
+        """Make a move, let the game answer it, and return this same model."""
+        rules = self._rules
+        if rules.result is not None:
+            raise IllegalAction("the game is over")
+        if rules.turn is not None:
+            rules.act(rules.turn, action, SILENT)
+            return self
+        if action is not None:
+            rules.act(self._seat, action, SILENT)
+        pass_time(rules, SILENT, waiting=action is None)
+        return self
+
+
+def pass_time(game: AnyGame, report: Report, *, waiting: bool) -> float:
+    """Run a game without turns until its bots are next asked. Returns the milliseconds."""
+    if game.result is not None:
+        return 0
+    if game.traits(game.options).timing == "lasting":
+        ms = max(PAUSE_MS, (waiting and game.changes_in_ms()) or 0)
+        game.age(ms, report)
+        return ms
+    if rate := game.tick_rate():
+        game.tick(report)
+        return 1000 / rate
+    return 0

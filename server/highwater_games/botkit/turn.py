@@ -1,0 +1,164 @@
+"""`Turn`: all that a bot is told, and the helpers that most bots would otherwise write."""
+
+import functools
+import math
+import pprint
+import random
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+import attrs
+
+from highwater_games import running
+from highwater_games.botkit.choices import choices
+from highwater_games.botkit.ground import Ground, ground_of
+from highwater_games.botkit.model import Model
+from highwater_games.grid import Pos
+from highwater_games.registry import find_game
+from highwater_games.rng import Rng
+from highwater_games.running import AnyGame
+from highwater_protocol.codec import pack, unpack
+from highwater_protocol.values import Map
+
+
+@attrs.define(eq=False, repr=False)
+class Turn:
+    """One moment of one game, from one seat. Positions are `(row, col)` from the top left."""
+
+    game: str
+    state: Map
+    """The room's state. It is this turn's own copy."""
+    seat: int
+    options: Map
+    memory: dict[Any, Any] = attrs.Factory(dict)
+    """The same dict on every turn of one game."""
+    rng: random.Random = attrs.Factory(lambda: random.Random(0))
+    _countdown: Callable[[], float] = lambda: math.inf
+
+    @classmethod
+    def from_board(
+        cls, board: str, game: str = "pacman-duel", *, seat: int = 0, **options: Any
+    ) -> Self:
+        """A turn on a drawn Pac-Man board, for a bot's tests. `P` is seat 0 and `Q` seat 1."""
+        rules = running.start(find_game(game), options | {"board": board}, 0)
+        if not 0 <= seat < len(rules.scores()):
+            raise ValueError(f"{game} has no seat {seat}")
+        if rules.turn is not None:
+            rules.turn = seat
+        return cls(game, state_of(rules), seat, running.shown_options(rules))
+
+    @property
+    def time_left(self) -> float:
+        """Seconds until this seat loses on time, counting down; infinite with no clock."""
+        return self._countdown()
+
+    @functools.cached_property
+    def legal(self) -> list[Any]:
+        """What `move` may return."""
+        if self.state["turn"] is not None or self.state["status"] != "playing":
+            return list(self.state["legal"] or ())
+        return choices(self.game, self.state["game"], self.seat, self._ground_if_any)
+
+    @property
+    def pos(self) -> Pos:
+        players = self._ground.players
+        return players[min(self.seat, len(players) - 1)]  # a pet's carers all steer the one pet
+
+    @property
+    def opponent(self) -> Pos | None:
+        """Where the other player stands, in a duel."""
+        players = self._ground.players
+        return players[1 - self.seat] if len(players) == 2 else None
+
+    @property
+    def threats(self) -> list[Pos]:
+        """Where the dangerous ghosts or phantoms are."""
+        return self._ground.threats
+
+    @functools.cached_property
+    def targets(self) -> frozenset[Pos]:
+        """The cells that pay: unvisited ones, the doorsteps of stocked houses, or treats."""
+        return frozenset(self._ground.targets())
+
+    def neighbours(self, pos: Sequence[int] | None = None) -> dict[str, Pos]:
+        """The open directions from a cell, each with where it leads."""
+        return self._ground.neighbours(pos or self.pos)
+
+    def distances(
+        self, start: Sequence[int] | None = None, *, avoid: Iterable[Sequence[int]] = ()
+    ) -> dict[Pos, int]:
+        """The steps to each cell that can be reached, nearest first."""
+        return self._ground.distances(start or self.pos, _positions(avoid))
+
+    def path_to(
+        self,
+        goal: Sequence[int] | Iterable[Sequence[int]],
+        *,
+        start: Sequence[int] | None = None,
+        avoid: Iterable[Sequence[int]] = (),
+    ) -> list[str] | None:
+        """The directions of a shortest path to a cell, or to the nearest of many; else None."""
+        return self._ground.path(start or self.pos, _positions(goal), _positions(avoid))
+
+    def model(self) -> Model:
+        """The game as it stands, built from the visible state alone."""
+        kind, options = _rules(self.game, pack(self.options))
+        luck = Rng(self.rng.getrandbits(64), "model")
+        rules = kind.from_view(options, self.state["game"], self.state["turn"], luck)
+        return Model(rules, self.options, self.seat)
+
+    def __str__(self) -> str:
+        """The board in plain characters, or the game's view if it has no board."""
+        if ground := self._ground_if_any:
+            return ground.drawing().rstrip("\n")
+        return pprint.pformat(self.state["game"], compact=True, sort_dicts=False, width=100)
+
+    def __repr__(self) -> str:
+        return f"<Turn of seat {self.seat} in {self.game}>"
+
+    @functools.cached_property
+    def _ground_if_any(self) -> Ground | None:
+        return ground_of(self.game, self.state["game"], self.options)
+
+    @property
+    def _ground(self) -> Ground:
+        if (ground := self._ground_if_any) is None:
+            raise LookupError(f"{self.game} has no grid to walk just now; read turn.state")
+        return ground
+
+
+def state_of(game: AnyGame, names: Sequence[str] | None = None) -> Map:
+    """The state that a room would have, with that game in it and bots in its seats."""
+    names = names or [f"seat {seat}" for seat in range(len(game.scores()))]
+    result = game.result
+    turn = None if result else game.turn
+    state = {
+        "status": "finished" if result else "playing",
+        "seats": [{"name": name, "bot": True} for name in names],
+        "turn": turn,
+        "legal": None if turn is None else game.legal(),
+        "paused": False,
+        "result": result and result.view(),
+        "next": None,
+        "game": game.view(),
+    }
+    return state | {"ending": result.text} if result else state
+
+
+def seed_for_bot(seed: int | str, stream: int) -> str:
+    """A seed for a bot's own random numbers. It is a digest, which hides the game's seed."""
+    return str(Rng(seed, f"bot {stream}").dump()[0])
+
+
+def _positions(cells: Any) -> frozenset[Pos] | set[Pos]:
+    if isinstance(cells, set | frozenset):
+        return cells
+    cells = list(cells)
+    is_one = bool(cells) and not isinstance(cells[0], Iterable)
+    return {(row, col) for row, col in ([cells] if is_one else cells)}
+
+
+@functools.lru_cache(maxsize=64)
+def _rules(game: str, packed_options: bytes) -> tuple[type[AnyGame], Any]:
+    kind = find_game(game)
+    return kind, running.read_options(kind, unpack(packed_options))

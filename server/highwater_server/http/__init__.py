@@ -1,0 +1,1 @@
+"""REST routes and pages, and the checks that guard them."""

@@ -1,0 +1,176 @@
+"""What a route's handler is given."""
+
+import contextlib
+import hmac
+import re
+from collections.abc import AsyncIterator, Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
+
+import attrs
+from aiohttp import web
+
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.values import Map
+from highwater_server import credentials
+from highwater_server.arena.accounts import Account
+from highwater_server.arena.arena import Arena
+from highwater_server.http.addresses import Addresses
+from highwater_server.http.idempotency import Receipts
+from highwater_server.metrics import Metrics
+from highwater_server.rates import Rates
+from highwater_server.rooms.hub import Hub
+from highwater_server.rooms.room import Room
+from highwater_server.settings import Settings
+from highwater_server.sockets.peer import Peers, SocketPeer, Wait
+from highwater_server.store.interface import HeldElsewhere
+
+if TYPE_CHECKING:
+    from highwater_server.http.routing import Route
+
+T = TypeVar("T")
+
+
+class Talk(Protocol):
+    """What follows a socket's hello."""
+
+    def receive(self, data: bytes, binary: bool) -> Wait | None: ...
+
+    def end(self) -> None: ...
+
+
+class Neighbours(Protocol):
+    """The other nodes of a cluster."""
+
+    async def forward(self, route: "Route", call: "Call", fields: Map, held: HeldElsewhere) -> Any:
+        """Run a route on the node that has what it needs.
+
+        The fields go as the client sent them. One that is left out may mean more than its
+        default does, or be unknown to a node of an earlier release.
+        """
+
+    def relay(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> Talk: ...
+
+    def watchers(self, room_id: str) -> int: ...
+
+
+@attrs.define
+class Site:
+    """The parts of a running server that requests use."""
+
+    settings: Settings
+    hub: Hub
+    addresses: Addresses
+    rates: Rates
+    receipts: Receipts
+    peers: Peers
+    arena: Arena
+    metrics: Metrics
+    neighbours: Neighbours | None = None
+
+
+class RequestInfo(NamedTuple):
+    """All that a handler learns from HTTP, in plain values that can go to another node."""
+
+    address: str
+    site_url: str
+    params: dict[str, str]
+    token: str | None
+    """Its digest."""
+    is_key: bool
+
+
+class Call:
+    def __init__(self, site: Site, info: RequestInfo, is_open: Callable[[], bool]) -> None:
+        self.site, self.info, self.is_open = site, info, is_open
+        self.address, self.params, self._token = info.address, info.params, info.token
+        self.payer = self.address
+        """Whom a refusal counts against: the token, once it has proved valid."""
+        self.receipt_secret: bytes | None = None
+        self._account: str | None = None
+
+    @classmethod
+    def of(cls, site: Site, request: web.Request) -> Self:
+        def is_open() -> bool:
+            return request.transport is not None and not request.transport.is_closing()
+
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        digest = credentials.digest(token.strip()) if scheme.lower() == "bearer" else None
+        is_key = digest is not None and credentials.is_key(token.strip())
+        address, site_url = site.addresses.client(request), site.addresses.site_url(request)
+        return cls(
+            site, RequestInfo(address, site_url, {**request.match_info}, digest, is_key), is_open
+        )
+
+    async def identify(self) -> None:
+        if self.info.is_key and self._token is not None:
+            self._account = await self.site.arena.accounts.id_for(self._token)
+
+    @property
+    def account(self) -> str | None:
+        """The id of the key's account. A dead key is refused, not taken for a guest."""
+        if self._account is None and self.info.is_key:
+            raise _dead_key()
+        return self._account
+
+    def signed_in(self) -> Account:
+        """For the arena's routes. The key is checked again, as it may have gone during a wait."""
+        if (account_id := self.account) is None:
+            raise needs_token("an account's key")
+        account = self.site.arena.accounts.stored.get(account_id)
+        if account is None or account.key != self._token:
+            raise _dead_key()
+        self.payer = account_id
+        return account
+
+    @contextlib.asynccontextmanager
+    async def room(self) -> AsyncIterator[Room]:
+        """The room in the path. Its changes are stored by the time that the block is left."""
+        async with self.site.hub.visit(self.params["id"]) as room:
+            if self.is_host(room) or self.seat_if_any(room) is not None:
+                self.payer = self._token or self.address
+            yield room
+
+    def seat_in_path(self) -> int:
+        if not re.fullmatch("[0-9]{1,4}", self.params["n"]):
+            raise Refusal(Code.NOT_FOUND, "a seat is named by its number, from 0")
+        return int(self.params["n"])
+
+    @property
+    def has_token(self) -> bool:
+        return self._token is not None
+
+    def bears(self, token: str) -> bool:
+        return hmac.compare_digest(self._token or "", credentials.digest(token))
+
+    def is_host(self, room: Room) -> bool:
+        return room.engine.is_hosted_by(self._token, self.account)
+
+    def seat_if_any(self, room: Room) -> int | None:
+        return room.engine.seat_of(self._token, self.account)
+
+    def seat(self, room: Room) -> int:
+        if (seat := self.seat_if_any(room)) is None:
+            raise needs_token("the token of a seat in this room")
+        return seat
+
+    def require_host(self, room: Room) -> None:
+        if not self.is_host(room):
+            raise needs_token("this room's host token")
+
+    def url_of(self, room_id: str) -> str:
+        return f"{self.info.site_url}/r/{room_id}"
+
+    def once(self, reply: T) -> T:
+        """Keep a reply for a repeat of this request. Call it with no `await` since the change,
+        so that both are in one commit."""
+        if self.receipt_secret is not None:
+            self.site.receipts.keep(self.receipt_secret, reply)
+        return reply
+
+
+def needs_token(which: str) -> Refusal:
+    return Refusal(Code.BAD_TOKEN, f"this needs {which}, sent as Authorization: Bearer TOKEN")
+
+
+def _dead_key() -> Refusal:
+    return Refusal(Code.BAD_TOKEN, "that key is wrong, replaced or revoked: sign in again")

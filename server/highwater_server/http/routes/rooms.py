@@ -1,0 +1,176 @@
+"""Making, finding, reading, controlling and deleting rooms."""
+
+import io
+
+import attrs
+import segno
+
+from highwater_games.registry import find_game
+from highwater_protocol import rest
+from highwater_protocol.codec import unpack
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.shapes import spec
+from highwater_protocol.values import check_line
+from highwater_server import credentials
+from highwater_server.clock import wait_for_news
+from highwater_server.http.bodies import Download
+from highwater_server.http.call import Call
+from highwater_server.http.paging import next_cursor, position_of
+from highwater_server.http.routing import Routes
+from highwater_server.rooms import history
+from highwater_server.rooms.room import Room
+from highwater_server.rooms.seat import Seat
+from highwater_server.rooms.setup import prepare
+from highwater_server.settings import LONG_POLL_MS
+
+routes = Routes()
+
+
+@routes.add("POST", "/v1/rooms", status=201, idempotent=True)
+async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
+    """Make a room"""
+    call.site.rates.new_rooms.check(call.address)
+    host_token, token, seated = credentials.new_token("host"), None, []
+    if body.name is not None:
+        check_line("name", body.name, call.site.settings.limits.name_length)
+        token = credentials.new_token("seat")
+        seated.append(Seat(body.name, body.bot, credentials.digest(token), account=call.account))
+    setup, game = await call.site.hub.blocking_pool.run(
+        call.address, prepare, body, credentials.digest(host_token)
+    )
+    setup = attrs.evolve(setup, account=call.account)
+    call.site.rates.new_rooms.take(call.address)
+    room = await call.site.hub.create(setup, game, seated)
+    url, seat = call.url_of(room.id), 0 if seated else None
+    reply = call.once(rest.CreatedRoom(room.id, url, host_token, list(game.warnings), seat, token))
+    await room.outbox.saved()
+    return reply
+
+
+@routes.add("GET", "/v1/rooms")
+async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
+    """List the rooms in the lobby"""
+    if query.game is not None:
+        find_game(query.game)
+    before = position_of(query.cursor)
+    hub = call.site.hub
+    rows = await hub.store.lobby(query, before)
+    listings = []
+    for _, packed in rows[: query.limit]:
+        listing = unpack(packed)
+        if room := hub.rooms.get(listing["id"]):
+            listing["watchers"] = room.audience.watchers
+        elif call.site.neighbours is not None:
+            listing["watchers"] = call.site.neighbours.watchers(listing["id"])
+        listings.append(rest.Listing(**listing))
+    return rest.Lobby(listings, next_cursor(rows, query.limit))
+
+
+@routes.add("GET", "/v1/rooms/{id}")
+async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
+    """Read a room, or wait for it to change"""
+    clock = call.site.hub.clock
+    async with call.room() as room:
+        if query.after is not None and room.engine.progress.seq <= query.after:
+            await _wait_for_newer(call, room, query.after)
+            room.catch_up(clock.now())
+        setup, progress = room.setup, room.engine.progress
+        return rest.RoomView(
+            id=room.id,
+            game=setup.game,
+            seq=progress.seq,
+            state=room.state(),
+            options=setup.options,
+            custom=setup.custom,
+            clock=room.engine.clock_reading(clock.now()),
+            timing=setup.timing,
+            url=call.url_of(room.id),
+            locked=setup.password is not None,
+            seed=setup.seed if progress.status == "finished" else None,
+            event=setup.event,
+        )
+
+
+async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
+    clock = call.site.hub.clock
+    until = clock.now() + LONG_POLL_MS
+    with call.site.rates.holding(call.address), room.audience.polling() as changed:
+        room.schedule.update(clock.now())
+        while room.engine.progress.seq <= after and room.gone is None and clock.now() < until:
+            await wait_for_news(clock, changed, until)
+
+
+@routes.add("DELETE", "/v1/rooms/{id}", token="the host's")
+async def delete_room(call: Call) -> None:
+    """Delete a room, with its replay"""
+    async with call.room() as room:
+        if room.setup.event is not None:
+            raise Refusal(
+                Code.ARRANGED, "a rated or tournament game is kept, and cannot be deleted"
+            )
+        call.require_host(room)
+        room.remove()
+
+
+@routes.add(
+    "POST", "/v1/rooms/{id}/control", token="the host's, or the player's in a real-time game"
+)
+async def control_room(call: Call, body: rest.Control) -> rest.Done:
+    """Pause, resume, step or pace a game that runs by itself"""
+    async with call.room() as room:
+        if room.setup.timing != "real-time" or call.seat_if_any(room) is None:
+            call.require_host(room)
+        room.submit(("control", body.do, body.value))
+        return rest.Done(room.engine.progress.seq)
+
+
+@routes.add("GET", "/v1/rooms/{id}/board", media="text/plain")
+async def get_board(call: Call, query: rest.BoardQuery) -> Download:
+    """Save the position as a board file"""
+    async with call.room() as room:
+        game = room.engine.game
+        if query.at == "start":
+            await room.outbox.saved()
+            game = (await history.origin_of(call.site.hub.store, room.id)).thaw()
+        if (text := game.save_file()) is None:
+            raise Refusal(Code.NOT_FOUND, f"this {room.setup.game} room has no board file")
+        return Download(text.encode(), f"{room.id}-{query.at}.txt")
+
+
+@routes.add("GET", "/v1/rooms/{id}/log", media="text/plain")
+async def get_log(call: Call) -> Download:
+    """Read every move, change of score, event and ending, one a line"""
+    hub = call.site.hub
+    setup, progress = await hub.peek(call.params["id"])
+    origin = await history.origin_of(hub.store, setup.id)
+    return Download(history.log(hub.store, origin, progress.seq), f"{setup.id}.log")
+
+
+@routes.add("GET", "/v1/rooms/{id}/replay", media="application/jsonl")
+async def get_replay(call: Call) -> Download:
+    """Download the replay
+
+    JSON Lines: a header with the first state, then every diff. The header has the seed only
+    once the room is finished.
+    """
+    hub = call.site.hub
+    setup, progress = await hub.peek(call.params["id"])
+    origin = await history.origin_of(hub.store, setup.id)
+    lines = history.replay(hub.store, origin, progress.seq, finished=progress.status == "finished")
+    return Download(lines, f"{setup.id}.jsonl")
+
+
+@attrs.frozen
+class _QrQuery:
+    room: str = spec("The room's code", length=(1, 32))
+
+
+@routes.add("GET", "/v1/qr.svg", media="image/svg+xml")
+async def get_invite_code(call: Call, query: _QrQuery) -> Download:
+    """Draw a room's invite link as a QR code"""
+    async with call.site.hub.visit(query.room) as room:
+        url = call.url_of(room.id)
+    picture = io.BytesIO()
+    # A fixed mask: choosing the best of the eight would hold up the loop for milliseconds.
+    segno.make_qr(url, mask=0).save(picture, kind="svg", scale=6, light="#fff", xmldecl=False)
+    return Download(picture.getvalue())

@@ -1,0 +1,174 @@
+"""Taking, using, moving and leaving seats."""
+
+import asyncio
+import math
+
+import segno
+
+from highwater_games.botkit.house import house_bot
+from highwater_protocol import rest
+from highwater_protocol.errors import Close, Code, Refusal, bad_request
+from highwater_protocol.values import check_line
+from highwater_server import credentials
+from highwater_server.clock import wait_for_news
+from highwater_server.http.call import Call, needs_token
+from highwater_server.http.routing import Routes
+from highwater_server.rooms.attendance import dismiss_player, pause_for_absence
+from highwater_server.rooms.room import Room
+
+routes = Routes()
+
+_TRANSFER_S = 600
+
+
+@routes.add("POST", "/v1/rooms/{id}/seats", status=201, idempotent=True)
+async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
+    """Take the first free seat
+
+    With the host's token, `house_bot` seats one of the server's own bots instead.
+    """
+    if (body.name is None) == (body.house_bot is None):
+        raise bad_request("name is required, or else house_bot, but not both")
+    async with call.room() as room:
+        if body.house_bot is not None:
+            call.require_host(room)
+            if room.setup.timing != "turns":
+                raise bad_request("house_bot must be left out: this room is not played in turns")
+            house_bot(body.house_bot, room.setup.game)
+        else:
+            check_line("name", body.name or "", call.site.settings.limits.name_length)
+        if not call.is_host(room):
+            await _check_password(call, room, body.password)
+        seat, token = room.engine.free_seat(), credentials.new_token("seat")
+        name, is_bot = body.name or body.house_bot, body.bot or body.name is None
+        account = None if body.house_bot else call.account
+        room.submit(("sit", name, is_bot, credentials.digest(token), body.house_bot, account))
+        return call.once(rest.TakenSeat(seat, token))
+
+
+async def _check_password(call: Call, room: Room, password: str | None) -> None:
+    if (stored := room.setup.password) is None:
+        return
+    if password is None:
+        raise Refusal(Code.BAD_PASSWORD, "this room needs a password to sit")
+    guesses, guesser = call.site.rates.guesses, (call.address, room.id)
+    guesses.take(guesser)  # before the slow check, so that guesses sent together count too
+    matches = await call.site.hub.blocking_pool.run(
+        call.address, credentials.password_matches, password, stored
+    )
+    if not matches:
+        raise Refusal(Code.BAD_PASSWORD, "that is not this room's password")
+
+
+@routes.add("GET", "/v1/rooms/{id}/me", token="a seat's")
+async def get_my_seat(call: Call) -> rest.Me:
+    """Find a token's seat, and the id of its last action"""
+    async with call.room() as room:
+        seat = call.seat(room)
+        return rest.Me(seat, room.engine.seat(seat).last_id)
+
+
+@routes.add("POST", "/v1/rooms/{id}/actions", token="a seat's")
+async def act(call: Call, body: rest.NewAction) -> rest.Applied:
+    """Make a move
+
+    Refusals are checked in this order: id_conflict, stale, not_playing, not_your_turn,
+    illegal_action. A refused action does not use up its id.
+    """
+    async with call.room() as room:
+        if room.setup.timing != "turns":
+            await _slow_down(call, (room.id, call.seat(room)))
+        earlier_seq = room.act(call.seat(room), body.action, body.id, body.if_seq)
+        return rest.Applied(earlier_seq or room.engine.progress.seq, earlier_seq is not None)
+
+
+async def _slow_down(call: Call, seat: tuple[str, int]) -> None:
+    """Past its allowance, a seat's actions wait in line. Nothing is refused for that."""
+    allowance, clock = call.site.rates.unprompted, call.site.hub.clock
+    wait_ms = allowance.wait_ms(seat)
+    allowance.charge(seat)
+    if wait_ms:
+        await wait_for_news(clock, asyncio.Event(), clock.now() + math.ceil(wait_ms))
+
+
+@routes.add(
+    "DELETE",
+    "/v1/rooms/{id}/seats/{n}",
+    token="that seat's; the host's before play; the host's or seat 0's for a carer",
+)
+async def leave_seat(call: Call) -> None:
+    """Free a seat before play, resign it during play, or evict a carer"""
+    seat = call.seat_in_path()
+    async with call.room() as room:
+        engine, caller = room.engine, call.seat_if_any(room)
+        is_guest = seat >= room.setup.needed_seats
+        host_may = call.is_host(room) and (is_guest or engine.progress.status == "waiting")
+        if not (caller == seat or host_may or (is_guest and caller == 0)):
+            raise needs_token("that seat's token, or before play the host's")
+        room.submit(("leave", seat))
+        if engine.progress.seats[seat] is None:
+            _revoke(room, seat, "you no longer have a seat in this room")
+
+
+@routes.add("POST", "/v1/rooms/{id}/rematch", token="a seat's")
+async def ask_for_rematch(call: Call) -> rest.Rematch:
+    """Ask for a rematch
+
+    Once every seat has asked, `next` names a room with the sides swapped and a fresh seed, in
+    which the same tokens work.
+    """
+    async with call.room() as room:
+        engine, seat = room.engine, call.seat(room)
+        if not engine.seat(seat).wants_rematch:
+            room.submit(("rematch", seat))
+        players = map(engine.seat, range(room.setup.needed_seats))
+        if engine.progress.next is None and all(p.wants_rematch or p.house_bot for p in players):
+            await asyncio.shield(call.site.hub.start_sequel(room))
+        return rest.Rematch(engine.progress.seq, engine.progress.next)
+
+
+@routes.add("POST", "/v1/rooms/{id}/transfer", status=201, token="a seat's", idempotent=True)
+async def offer_seat(call: Call) -> rest.Transfer:
+    """Get a code that moves this seat to another device
+
+    It works once, for ten minutes, and replaces any earlier code.
+    """
+    async with call.room() as room:
+        code = credentials.new_transfer_code(room.id)
+        ends_at = call.site.hub.clock.now() + _TRANSFER_S * 1000
+        room.submit(("offer", call.seat(room), credentials.digest(code), ends_at))
+        url = f"{call.url_of(room.id)}#move={code}"  # browsers send no fragment, so no log has it
+        qr = ["".join(map(str, row)) for row in segno.make_qr(url, mask=0).matrix]
+        return call.once(rest.Transfer(code, url, _TRANSFER_S, qr))
+
+
+@routes.add("POST", "/v1/rooms/{id}/claim", idempotent=True)
+async def claim_seat(call: Call, body: rest.Claim) -> rest.TakenSeat:
+    """Take over a seat with its transfer code. Its old token stops working"""
+    async with call.room() as room:
+        call.site.rates.guesses.take((call.address, room.id))
+        code, now = credentials.digest(body.code.strip().upper()), call.site.hub.clock.now()
+        for number, seat in enumerate(room.engine.progress.seats):
+            if seat is not None and seat.transfer == code and now < seat.transfer_ends_at:
+                return _replace_token(call, room, number, "this seat has moved to another device")
+        raise Refusal(Code.BAD_TOKEN, "that code is wrong, used or too old; ask for a new one")
+
+
+@routes.add("POST", "/v1/rooms/{id}/token", token="a seat's", idempotent=True)
+async def replace_token(call: Call) -> rest.TakenSeat:
+    """Replace a seat's token, if it has leaked. The old one stops working"""
+    async with call.room() as room:
+        return _replace_token(call, room, call.seat(room), "this seat's token has been replaced")
+
+
+def _replace_token(call: Call, room: Room, seat: int, why: str) -> rest.TakenSeat:
+    token = credentials.new_token("seat")
+    room.submit(("token", seat, credentials.digest(token)))
+    _revoke(room, seat, why)
+    return call.once(rest.TakenSeat(seat, token))
+
+
+def _revoke(room: Room, seat: int, why: str) -> None:
+    if seat in room.audience.players:
+        dismiss_player(room, seat, Close.BAD_TOKEN, Refusal(Code.BAD_TOKEN, why))
+        pause_for_absence(room)

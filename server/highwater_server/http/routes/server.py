@@ -1,0 +1,104 @@
+"""What the server says about itself."""
+
+import functools
+import importlib.metadata
+import logging
+
+from highwater_games.botkit.house import house_bots_for
+from highwater_games.registry import find_game, game_names
+from highwater_protocol import rest
+from highwater_protocol.schema import json_schema
+from highwater_protocol.shapes import write
+from highwater_protocol.values import Map
+from highwater_server.http import openapi
+from highwater_server.http.bodies import Download
+from highwater_server.http.call import Call
+from highwater_server.http.routes import accounts, admin, admin_accounts, rooms, seats, tournaments
+from highwater_server.http.routing import Route, Routes
+from highwater_server.rooms.journal import unavailable
+
+_log = logging.getLogger(__name__)
+
+routes = Routes()
+
+
+def all_routes() -> list[Route]:
+    public = (rooms, seats, accounts, tournaments)
+    for_admin = [*admin.routes, *admin_accounts.routes]
+    return [*(route for module in public for route in module.routes), *routes, *for_admin]
+
+
+@functools.cache
+def _version() -> str:
+    return importlib.metadata.version("highwater")
+
+
+@routes.add("GET", "/v1/games")
+async def list_games(call: Call) -> rest.Games:
+    """List the games, with their options"""
+    return rest.Games([info for name in game_names() if (info := describe_game(name))])
+
+
+@functools.cache
+def describe_game(name: str) -> rest.GameInfo | None:
+    """None for a game from another package that cannot be imported."""
+    try:
+        kind = find_game(name)
+        traits, options = kind.traits(kind.options_type()), json_schema(kind.options_type)
+        bots = house_bots_for(name) if traits.timing == "turns" else []
+        return rest.GameInfo(
+            name, kind.title, kind.summary, traits.seats, traits.timing, options, bots
+        )
+    except Exception:
+        _log.exception("the game %s cannot be offered", name)
+        return None
+
+
+@routes.add("GET", "/v1/server")
+async def describe_server(call: Call) -> rest.ServerInfo:
+    """Read the server's version, limits and features"""
+    settings = call.site.settings
+    features = {
+        "channel": settings.channel,
+        "class_code": settings.registration and settings.class_code is not None,
+        "registration": settings.registration and settings.class_code is None,
+        "rate_limits": settings.rate_limits,
+        "survives_power_loss": settings.survive_power_loss,
+    }
+    return rest.ServerInfo(
+        version=_version(),
+        limits=write(settings.limits),
+        features=[name for name, on in features.items() if on],
+        creators=sorted(settings.creators, key=str.casefold) or ["The Highwater maintainers"],
+    )
+
+
+@routes.add("GET", "/v1/openapi.json")
+async def describe_api(call: Call) -> Map:
+    """Read this document"""
+    return _document(call.site.addresses.prefix)
+
+
+@functools.cache
+def _document(prefix: str) -> Map:
+    return openapi.document(all_routes(), _version(), prefix)
+
+
+@routes.add("GET", "/healthz")
+async def check_health(call: Call) -> Map:
+    """Check that the process answers"""
+    return {"status": "ok"}
+
+
+@routes.add("GET", "/readyz")
+async def check_readiness(call: Call) -> Map:
+    """Check that the server can save moves. 503 if not"""
+    if call.site.hub.closing or not call.site.hub.journal.healthy:
+        raise unavailable("the server cannot save moves just now")
+    return {"status": "ok"}
+
+
+@routes.add("GET", "/metrics", media="text/plain")
+async def read_metrics(call: Call) -> Download:
+    """Read the metrics, in Prometheus's text format"""
+    return Download(call.site.metrics.text())

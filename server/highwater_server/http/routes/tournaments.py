@@ -1,0 +1,135 @@
+"""Making, entering, starting and following hosted tournaments."""
+
+from highwater_protocol import arena as shapes
+from highwater_protocol.values import check_line
+from highwater_server import credentials
+from highwater_server.arena import scoreboard
+from highwater_server.arena.tournaments import Hosted, terms_of
+from highwater_server.http.call import Call, needs_token
+from highwater_server.http.routes.accounts import ACCOUNT
+from highwater_server.http.routing import Routes
+from highwater_server.rooms.setup import prepare
+
+routes = Routes(in_arena=True)
+
+_ORGANISER = "the organiser's key"
+_LISTED = 50
+_NAME_LENGTH = 80
+
+
+@routes.add("POST", "/v1/tournaments", status=201, token=ACCOUNT, idempotent=True)
+async def create_tournament(call: Call, body: shapes.NewTournament) -> shapes.Tournament:
+    """Make a tournament of duels, and open its sign-up"""
+    arena, organiser = call.site.arena, call.signed_in().id
+    check_line("name", body.name, _NAME_LENGTH)
+    call.site.rates.new_tournaments.check(call.address)
+    # One board is made now, so that the organiser hears of bad options and not the first round.
+    trial = terms_of(body).request(credentials.new_seed())
+    await call.site.hub.blocking_pool.run(call.address, prepare, trial, "")
+    call.site.rates.new_tournaments.take(call.address)
+    async with arena.ledger.writing():
+        return call.once(_summary(call, arena.tournaments.create(body, organiser)))
+
+
+@routes.add("GET", "/v1/tournaments")
+async def list_tournaments(call: Call) -> shapes.Tournaments:
+    """List the tournaments"""
+    everything = call.site.arena.tournaments.stored.values()
+    ordered = sorted(everything, key=lambda each: (each.status == "finished", -each.made_at))
+    return shapes.Tournaments([_summary(call, hosted) for hosted in ordered[:_LISTED]])
+
+
+@routes.add("GET", "/v1/tournaments/{tournament}")
+async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.TournamentView:
+    """Read a tournament's standings, matches and rules"""
+    arena, hosted = call.site.arena, _named(call)
+    summary, rules = _summary(call, hosted), scoreboard.rules(hosted.asked)
+    if hosted.status == "waiting":
+        accounts = (arena.accounts.stored[entrant] for entrant in hosted.entrants)
+        entries = [scoreboard.entry(place, each) for place, each in enumerate(accounts, 1)]
+        return shapes.TournamentView(summary, entries, [], rules)
+    position = await arena.tournaments.position(hosted)
+    standings = scoreboard.standings(position, arena.accounts)
+    matches = scoreboard.matches(position, query.round)
+    return shapes.TournamentView(summary, standings, matches, rules)
+
+
+@routes.add("DELETE", "/v1/tournaments/{tournament}", token=_ORGANISER)
+async def delete_tournament(call: Call) -> None:
+    """Delete a tournament. Games under way are played out, and count for nothing"""
+    async with call.site.arena.ledger.writing():
+        call.site.arena.tournaments.delete(_organised(call))
+
+
+@routes.add("POST", "/v1/tournaments/{tournament}/entries", token=ACCOUNT)
+async def enter_tournament(call: Call) -> shapes.Tournament:
+    """Sign up
+
+    Doing so again changes nothing, after the start too. 409 closed or room_full.
+    """
+    arena = call.site.arena
+    async with arena.ledger.writing():
+        return _summary(call, arena.tournaments.enter(_named(call), call.signed_in().id))
+
+
+@routes.add(
+    "DELETE",
+    "/v1/tournaments/{tournament}/entries/{player}",
+    token="that player's key, or the organiser's",
+)
+async def withdraw_entry(call: Call) -> None:
+    """Withdraw a player before the start"""
+    player = call.params["player"].upper()
+    async with call.site.arena.ledger.writing():
+        hosted = _named(call) if call.signed_in().id == player else _organised(call)
+        call.site.arena.tournaments.withdraw(hosted, player)
+
+
+@routes.add("POST", "/v1/tournaments/{tournament}/start", token=_ORGANISER)
+async def start_tournament(call: Call) -> shapes.Tournament:
+    """Close the sign-up and begin the first round. Doing so again changes nothing"""
+    arena = call.site.arena
+    async with arena.ledger.writing():
+        hosted = arena.tournaments.start(_organised(call))
+        arena.work_soon()  # even if this request is cancelled while its commit goes on
+    arena.work_now()
+    return _summary(call, hosted)
+
+
+@routes.add("GET", "/v1/tournaments/{tournament}/next", token=ACCOUNT)
+async def await_tournament_game(call: Call) -> shapes.NextGame:
+    """Wait up to 25 s for the account's next game in a tournament"""
+    arena, account, event = call.site.arena, call.signed_in().id, _named(call).id
+
+    def is_over() -> bool:
+        hosted = arena.tournaments.stored.get(event)
+        return hosted is None or hosted.status == "finished" or account not in hosted.entrants
+
+    with call.site.rates.holding(call.address):
+        return await arena.fixtures.next_game(account, event, is_over)
+
+
+def _named(call: Call) -> Hosted:
+    return call.site.arena.tournaments.find(call.params["tournament"])
+
+
+def _organised(call: Call) -> Hosted:
+    if (hosted := _named(call)).organiser != call.signed_in().id:
+        raise needs_token("the key of this tournament's organiser")
+    return hosted
+
+
+def _summary(call: Call, hosted: Hosted) -> shapes.Tournament:
+    return shapes.Tournament(
+        id=hosted.id,
+        name=hosted.asked.name,
+        url=f"{call.info.site_url}/t/{hosted.id}",
+        format=hosted.asked.format,
+        status=hosted.status,
+        organiser=hosted.organiser,
+        entries=len(hosted.entrants),
+        round=hosted.round,
+        rounds=hosted.rounds,
+        clock=hosted.asked.clock,
+        show_up_s=hosted.asked.show_up_s,
+    )

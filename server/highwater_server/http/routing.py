@@ -1,0 +1,141 @@
+"""Routes, declared once: a handler's signature gives both its parsing and its documentation."""
+
+import inspect
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar, get_type_hints
+
+import attrs
+from aiohttp import web
+
+from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.shapes import read, write
+from highwater_protocol.values import Map
+from highwater_server.http import bodies, idempotency
+from highwater_server.http.call import Call
+from highwater_server.rooms.journal import unavailable
+from highwater_server.store.interface import HeldElsewhere, StoreError
+
+_log = logging.getLogger(__name__)
+
+Handler = Callable[..., Awaitable[Any]]
+H = TypeVar("H", bound=Handler)
+
+
+@attrs.frozen
+class _Nothing:
+    """The body or query of a route that takes none."""
+
+
+@attrs.frozen(kw_only=True)
+class Route:
+    method: str
+    path: str
+    handler: Handler
+    doc: str
+    body: type | None
+    query: type | None
+    reply: Any
+    status: int
+    token: str | None
+    media: str | None
+    idempotent: bool
+    in_arena: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.method} {self.path}"
+
+    async def serve(self, call: Call, request: web.Request) -> web.StreamResponse:
+        in_query = bodies.query_fields(request, self.query or _Nothing)
+        query: object = read(self.query or _Nothing, in_query)
+        in_body = await bodies.body_fields(request, call.site.settings.limits)
+        body: object = read(self.body or _Nothing, in_body)
+        argument = body if self.body else query if self.query else None
+        if self.idempotent:
+            call.receipt_secret = idempotency.secret_of(request, body)
+        try:
+            reply = await self.run(call, argument)
+        except HeldElsewhere as held:
+            assert call.site.neighbours is not None
+            fields = in_body if self.body else in_query
+            reply = await call.site.neighbours.forward(self, call, fields, held)
+        if reply is None:
+            return web.Response(status=204)
+        if self.media is not None:
+            return await bodies.send_download(request, reply, self.media)
+        return bodies.respond(request, reply, self.status)
+
+    def argument_of(self, fields: Map) -> object:
+        shape = self.body or self.query
+        return shape and read(shape, fields)
+
+    async def run(self, call: Call, argument: object) -> Any:
+        """None, a map or a `Download`. `HeldElsewhere` is raised before anything has changed."""
+        if self.in_arena:
+            await call.site.arena.ledger.ready()
+        if call.receipt_secret is None:
+            return await self._handle(call, argument)
+        async with call.site.receipts.earlier_reply(call.receipt_secret) as earlier:
+            return earlier or await self._handle(call, argument)
+
+    async def _handle(self, call: Call, argument: object) -> Any:
+        await call.identify()
+        reply = await (self.handler(call) if argument is None else self.handler(call, argument))
+        return reply if reply is None or self.media or type(reply) is dict else write(reply)
+
+
+def refusal_for(error: Exception, call: Call, route: str) -> Refusal:
+    """Log a failure, and say what the client may know of it."""
+    if isinstance(error, StoreError):
+        if call.site.hub.closing:  # whose cause is logged once, and not for every request
+            return unavailable(call.site.hub.why_closing)
+        _log.error("cannot read: %s", error)
+        return unavailable("the server could not read its data")
+    _log.error("%s failed", route, exc_info=error)
+    return Refusal(Code.INTERNAL, "this is a bug in the server")
+
+
+class Routes(list[Route]):
+    def __init__(self, *, in_arena: bool = False) -> None:
+        """Routes `in_arena` use its shelves, so in a cluster they run on the node that has them."""
+        self._in_arena = in_arena
+
+    def add(
+        self,
+        method: str,
+        path: str,
+        *,
+        status: int = 200,
+        token: str | None = None,
+        media: str | None = None,
+        idempotent: bool = False,
+    ) -> Callable[[H], H]:
+        """Declare `handler(call)`, `handler(call, body)` or `handler(call, query)`.
+
+        `token` says whose token it takes, and `media` the type of a `Download` that it returns.
+        An `idempotent` handler passes its reply through `Call.once`.
+        """
+
+        def declare(handler: H) -> H:
+            hints = get_type_hints(handler)
+            reply = None if hints["return"] is type(None) else hints["return"]
+            self.append(
+                Route(
+                    method=method,
+                    path=path,
+                    handler=handler,
+                    doc=inspect.getdoc(handler) or "",
+                    body=hints.get("body"),
+                    query=hints.get("query"),
+                    reply=reply,
+                    status=204 if reply is None else status,
+                    token=token,
+                    media=media,
+                    idempotent=idempotent,
+                    in_arena=self._in_arena,
+                )
+            )
+            return handler
+
+        return declare

@@ -1,0 +1,1 @@
+"""WebSockets: framing, the upgrade from HTTP, and the messages of a room."""

@@ -1,0 +1,150 @@
+"""What a room's WebSocket says, and how it is answered."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+
+from highwater_protocol import messages
+from highwater_protocol.codec import Encoding, parse
+from highwater_protocol.errors import Close, Code, Refusal, bad_request
+from highwater_protocol.values import MAX_INTEGER, Map, check_line, check_value
+from highwater_server import credentials
+from highwater_server.http.call import Site
+from highwater_server.rates import Allowance
+from highwater_server.rooms.attendance import Attendance, replaced
+from highwater_server.rooms.audience import Peer
+from highwater_server.rooms.journal import unavailable
+from highwater_server.rooms.room import Room
+from highwater_server.sockets.peer import Wait
+from highwater_server.store.interface import HeldElsewhere, StoreError
+
+_LONGEST_WAIT_MS = 250
+_ENCODINGS = {True: Encoding.MSGPACK, False: Encoding.JSON}
+_CLOSES: dict[str, Close] = {
+    Code.BAD_MESSAGE: Close.BAD_HELLO,
+    Code.BAD_TOKEN: Close.BAD_TOKEN,
+    Code.NO_SUCH_ROOM: Close.NO_SUCH_ROOM,
+    Code.REPLACED: Close.REPLACED,
+}
+
+
+class Conversation:
+    def __init__(self, site: Site, peer: Peer, room_id: str) -> None:
+        self._site, self._peer, self._room_id = site, peer, room_id
+        self._limits, self._rates = site.settings.limits, site.rates
+        self._stay: Attendance | None = None
+
+    async def greet(self, hello: bytes, *, again: bool = False) -> None:
+        """Enter the room, close the peer, or raise `HeldElsewhere`.
+
+        A socket that comes `again`, after its room has moved, gives way to a newer one.
+        """
+        try:
+            greeting = self._read_hello(hello)
+            async with self._site.hub.visit(self._room_id) as room:
+                seat = await self._seat_of(room, greeting.token)
+                other = None if seat is None else room.audience.players.get(seat)
+                if again and other is not None and other.greeted_at > self._peer.greeted_at:
+                    raise replaced()
+                if not self._peer.closed:
+                    self._stay = Attendance(room, self._site.hub.clock, self._peer, seat)
+                    self._stay.enter(preview=greeting.preview)
+        except Refusal as refusal:
+            self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
+        except HeldElsewhere:
+            raise
+        except StoreError:
+            self._peer.close(Close.BUSY, unavailable("the server could not read this room"))
+
+    def end(self) -> None:
+        if (stay := self._stay) is not None:
+            self._stay = None
+            stay.leave()
+
+    def when_answered(self, deliver: Callable[[None], None]) -> None:
+        """Make a call once all that was received so far has had its answer, if it ever does."""
+        if self._stay is not None and self._stay.room.gone is None:
+            self._stay.room.outbox.when_saved(deliver, None)
+
+    def receive(self, data: bytes, binary: bool) -> Wait | None:
+        stay = self._stay
+        assert stay is not None, "a peer that did not get in is closed, and so is not read"
+        value: Map = {}
+        try:
+            try:
+                value = self._parse(data, binary=binary)  # first, so that an error has the act's id
+                message = self._read(value)
+            except Refusal as refusal:
+                raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
+            allowance = self._obey(stay, message)
+        except Refusal as refusal:
+            # If the room is gone, so is this socket, and the client sends the action again.
+            if stay.room.gone is None:
+                act_id = value.get("id")
+                is_id = type(act_id) is int and abs(act_id) <= MAX_INTEGER
+                stay.reply(messages.error_for(refusal, act_id if is_id else None))
+            allowance = self._rates.refusals
+        return None if allowance is None else self._slow_down(allowance)
+
+    async def _seat_of(self, room: Room, token: str | None) -> int | None:
+        if token is None:
+            return None
+        digest, accounts = credentials.digest(token), self._site.arena.accounts
+        account = await accounts.id_for(digest) if credentials.is_key(token) else None
+        seat = room.engine.seat_of(digest, account)
+        if seat is None and not room.engine.is_hosted_by(digest, account):
+            raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
+        return seat
+
+    def _read_hello(self, data: bytes) -> messages.Hello:
+        try:
+            hello = self._read(self._parse(data, binary=self._peer.binary))
+        except Refusal as refusal:
+            raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
+        if not isinstance(hello, messages.Hello):
+            raise Refusal(Code.BAD_MESSAGE, 'the first message must be {"type": "hello"}')
+        return hello
+
+    def _parse(self, data: bytes, *, binary: bool) -> Map:
+        if binary != self._peer.binary:
+            chosen = "binary (msgpack)" if self._peer.binary else "text (JSON)"
+            raise bad_request(f"frames must stay {chosen}, like the first")
+        return parse(data, _ENCODINGS[binary])
+
+    def _read(self, value: Map) -> messages.ClientMessage:
+        check_value(value, self._limits.nesting)
+        return messages.client_message(value)
+
+    def _obey(self, stay: Attendance, message: messages.ClientMessage) -> Allowance | None:
+        """Returns the allowance that the message counts against, if any."""
+        if type(message) is messages.Act:
+            room = stay.room
+            if room.act(self._seat(stay), message.action, message.id, message.if_seq) is not None:
+                stay.reply(messages.Ack(message.id))
+            return None if room.setup.timing == "turns" else self._rates.unprompted
+        match message:
+            case messages.Ping():
+                stay.reply(messages.Pong())
+                return None
+            case messages.Sync():
+                stay.send_snapshot()
+            case messages.Say(text):
+                seat = self._seat(stay)
+                check_line("text", text, self._limits.chat_length)
+                stay.say(seat, text)
+            case _:
+                raise Refusal(Code.BAD_MESSAGE, "hello is only for the first message")
+        return self._rates.chatter
+
+    def _seat(self, stay: Attendance) -> int:
+        if stay.seat is None:
+            raise Refusal(Code.SPECTATOR, "spectators can only watch; connect with a seat's token")
+        if stay.room.audience.players.get(stay.seat) is not self._peer:
+            raise Refusal(Code.REPLACED, "this socket no longer has the seat")
+        return stay.seat
+
+    def _slow_down(self, allowance: Allowance) -> Wait | None:
+        """Past its allowance, a socket is read more slowly. Nothing is refused for that."""
+        allowance.charge(id(self))
+        wait_ms = min(allowance.wait_ms(id(self)), _LONGEST_WAIT_MS)
+        return functools.partial(asyncio.sleep, wait_ms / 1000) if wait_ms else None

@@ -1,0 +1,212 @@
+"""A WebSocket after its handshake, and the watch over all of them.
+
+aiohttp does the handshake, and then a `SocketPeer` takes the connection over. A message is dealt
+with as it arrives, without waking a task. Frames are built once for all readers and written
+without waiting, where aiohttp's `send` and `close` would wait for ever on a peer that has stopped
+reading.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import Self, TypeAlias
+
+from highwater_protocol.codec import Encoding, encode, unpack
+from highwater_protocol.errors import Close, Code, Refusal
+from highwater_protocol.messages import error_for
+from highwater_server.clock import Clock, Periodic
+from highwater_server.rooms.audience import Output
+from highwater_server.settings import Limits
+from highwater_server.sockets import frames
+from highwater_server.sockets.frames import BINARY, TEXT, frame
+
+_ROUND_MS = 5000
+_PING_AFTER, _DROP_AFTER = 3, 7
+"""Rounds of silence. So a dead link is noticed within 35 s, and a live one has 20 s to answer."""
+_HELLO_MS = 10_000
+_GOODBYE_MS = 10_000
+"""How long a peer has to read its close frame."""
+_FRAMES_AT_ONCE = 32
+"""Then other sockets get a turn, however much this one has sent."""
+_NORMAL_CLOSE, _PROTOCOL_ERROR = 1000, 1002
+_REASONS = {code.value: code.name.lower() for code in Close} | {_PROTOCOL_ERROR: "bad_frame"}
+
+Wait: TypeAlias = Callable[[], Awaitable[object]]
+Receiver: TypeAlias = Callable[[bytes, bool], Wait | None]
+"""Takes a message and whether it was binary. It may ask for a wait before the next is read."""
+
+
+class SocketPeer(asyncio.Protocol):
+    def __init__(self, transport: asyncio.Transport, peers: "Peers", receive: Receiver) -> None:
+        self.binary = False
+        self.closed = False
+        self.greeted_at = self.silent_rounds = 0
+        self.receive = receive
+        self._transport, self._peers = transport, peers
+        self._unsent_limit = peers.limits.unsent_bytes
+        self._reader: frames.FrameReader | None = frames.FrameReader(peers.limits.message_bytes)
+        self._wait: Wait | None = None
+        self._lost = False
+        self._attention = asyncio.get_running_loop().create_future()
+        self._timer = peers.clock.call_at(peers.clock.now() + _HELLO_MS, self._miss_hello)
+        self._http = transport.get_protocol()
+        transport.set_protocol(self)
+        peers.open.add(self)
+
+    async def follow(self) -> None:
+        """Carry out the waits that the receiver asks for, until the connection has ended."""
+        try:
+            while True:
+                await self._attention
+                if self._lost or self._wait is None:
+                    return
+                await self._wait()
+                if self._lost:
+                    return
+                self._wait, self._attention = None, asyncio.get_running_loop().create_future()
+                self._read()
+                if self._wait is None and not self._transport.is_closing():
+                    self._transport.resume_reading()
+        finally:
+            self.abort()
+
+    def greeted(self, *, binary: bool) -> None:
+        self.binary, self.greeted_at = binary, self._peers.clock.now()
+        self._timer.cancel()
+
+    # Writing
+
+    def start_reading(self) -> Self:
+        return self
+
+    def send(self, output: Output) -> None:
+        if not self.binary:
+            if (data := output.text) is None:
+                data = output.text = b"".join(map(_text_frame, output.messages))
+        elif (data := output.binary) is None:
+            data = output.binary = b"".join([frame(BINARY, m) for m in output.messages])
+        self.write(data)
+
+    def write(self, data: bytes) -> None:
+        transport = self._transport
+        if self.closed or transport.is_closing():
+            return
+        if transport.get_write_buffer_size() <= self._unsent_limit:
+            transport.write(data)
+        else:
+            self.close(Close.TOO_SLOW, Refusal(Code.TOO_SLOW, "you are reading too slowly"))
+
+    def close(self, code: int, reason: Refusal | None) -> None:
+        """Say why, then give the peer a while to read that and answer. Hanging up on unread input
+        would reset the connection, and could destroy the reason on its way."""
+        if self.closed:
+            return
+        self.closed = True
+        if code in _REASONS:
+            self._peers.dropped[_REASONS[code]] += 1
+        goodbye = frame(frames.CLOSE, code.to_bytes(2))
+        if reason is not None:
+            [error] = Output.of(error_for(reason)).messages
+            goodbye = (frame(BINARY, error) if self.binary else _text_frame(error)) + goodbye
+        if not self._transport.is_closing():
+            self._transport.write(goodbye)
+        self._timer.cancel()
+        self._timer = self._peers.clock.call_at(self._peers.clock.now() + _GOODBYE_MS, self.abort)
+
+    def abort(self) -> None:
+        self.closed = True
+        if not self._lost:
+            self._transport.abort()
+
+    # Reading
+
+    def data_received(self, data: bytes) -> None:
+        if self._reader is not None:
+            self._reader.feed(data)
+            self._read()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed = self._lost = True
+        self._timer.cancel()
+        self._peers.open.discard(self)
+        self._http.connection_lost(exc)
+        self._call_for_attention()
+
+    def _read(self) -> None:
+        self.silent_rounds = count = 0
+        while (reader := self._reader) is not None and self._wait is None:
+            try:
+                if (received := reader.next()) is None:
+                    return
+            except frames.BadFrame as error:
+                self._reader = None
+                self.close(_PROTOCOL_ERROR, Refusal(Code.BAD_MESSAGE, str(error)))
+                return
+            opcode, payload = received
+            if opcode != BINARY and opcode != TEXT:
+                self._obey_control(opcode, payload)
+            elif not self.closed:
+                self._wait = self.receive(payload, opcode == BINARY)
+            if (count := count + 1) == _FRAMES_AT_ONCE:
+                self._wait = self._wait or _yield_to_others
+        if self._wait is not None and not self._transport.is_closing():
+            self._transport.pause_reading()
+            self._call_for_attention()
+
+    def _obey_control(self, opcode: int, payload: bytes) -> None:
+        if opcode == frames.PING:
+            self.write(frame(frames.PONG, payload))
+        elif opcode == frames.OVERSIZED:
+            message = f"a message may have {self._peers.limits.message_bytes} bytes at most"
+            self.close(Close.TOO_LARGE, Refusal(Code.TOO_LARGE, message))
+        elif opcode == frames.CLOSE:
+            self._reader = None
+            self.close(_NORMAL_CLOSE, None)
+            self._transport.close()
+
+    def _call_for_attention(self) -> None:
+        with contextlib.suppress(asyncio.InvalidStateError):
+            self._attention.set_result(None)
+
+    def _miss_hello(self) -> None:
+        late = Refusal(Code.BAD_MESSAGE, 'send {"type": "hello"} first, within 10 s')
+        self.close(Close.BAD_HELLO, late)
+
+
+def _text_frame(message: bytes) -> bytes:
+    return frame(TEXT, encode(unpack(message), Encoding.JSON))
+
+
+def _yield_to_others() -> Awaitable[None]:
+    return asyncio.sleep(0)
+
+
+class Peers:
+    """Every open socket. One timer pings the quiet ones and drops the dead."""
+
+    def __init__(self, clock: Clock, limits: Limits) -> None:
+        self.clock, self.limits = clock, limits
+        self.open: set[SocketPeer] = set()
+        self.dropped = dict.fromkeys([*_REASONS.values(), "silent"], 0)
+        """How many sockets the server has ended, for each reason."""
+        self._rounds = Periodic(clock, _ROUND_MS, self._look_round)
+
+    async def close(self, reason: Refusal, grace_s: float) -> None:
+        self._rounds.cancel()
+        for peer in list(self.open):
+            peer.close(Close.RESTART, reason)
+        loop = asyncio.get_running_loop()
+        until = loop.time() + grace_s
+        while self.open and loop.time() < until:  # noqa: ASYNC110 (once, at shutdown)
+            await asyncio.sleep(0.01)
+        for peer in list(self.open):
+            peer.abort()
+
+    def _look_round(self) -> None:
+        for peer in list(self.open):
+            peer.silent_rounds += 1
+            if peer.silent_rounds == _PING_AFTER:
+                peer.write(frame(frames.PING, b""))
+            elif peer.silent_rounds == _DROP_AFTER:
+                self.dropped["silent"] += 1
+                peer.abort()

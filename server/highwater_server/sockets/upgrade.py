@@ -1,0 +1,50 @@
+"""A room's WebSocket, from its handshake to whoever answers it: this node, or another."""
+
+import asyncio
+import functools
+
+from aiohttp import web
+
+from highwater_protocol.errors import bad_request
+from highwater_server.http.call import Call, Site, Talk
+from highwater_server.sockets.conversation import Conversation
+from highwater_server.sockets.peer import SocketPeer, Wait
+from highwater_server.store.interface import HeldElsewhere
+
+
+async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
+    handshake = web.WebSocketResponse(compress=False)
+    if not handshake.can_prepare(request).ok or (transport := request.transport) is None:
+        raise bad_request("this route is a WebSocket: connect to it with ws:// or wss://")
+    with call.site.rates.holding(call.address):
+        await handshake.prepare(request)
+        if not transport.is_closing():
+            await _Socket(call.site, transport, call.params["id"]).follow()
+    return handshake
+
+
+class _Socket:
+    def __init__(self, site: Site, transport: asyncio.Transport, room_id: str) -> None:
+        self._site, self._room_id = site, room_id
+        self._peer = SocketPeer(transport, site.peers, self._take_hello)
+        self._talk: Talk | None = None
+
+    async def follow(self) -> None:
+        try:
+            await self._peer.follow()
+        finally:
+            if self._talk is not None:
+                self._talk.end()
+
+    def _take_hello(self, hello: bytes, binary: bool) -> Wait:
+        self._peer.greeted(binary=binary)
+        return functools.partial(self._greet, hello)
+
+    async def _greet(self, hello: bytes) -> None:
+        self._talk = conversation = Conversation(self._site, self._peer, self._room_id)
+        try:
+            await conversation.greet(hello)
+        except HeldElsewhere as held:
+            assert self._site.neighbours is not None
+            self._talk = self._site.neighbours.relay(self._peer, held.name, hello, held.node)
+        self._peer.receive = self._talk.receive

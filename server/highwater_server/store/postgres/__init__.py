@@ -1,0 +1,1 @@
+"""The store of a cluster: one PostgreSQL database, with leases."""

@@ -1,0 +1,315 @@
+"""The SQLite store.
+
+A commit appends one row to `tail`, however many rooms it touches, so it dirties one page where
+a row for each room would dirty one page each. Entries wait there, and in memory, until their
+room's next snapshot files them in `history` as one compressed run.
+"""
+
+import asyncio
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from highwater_protocol.codec import pack, unpack
+from highwater_protocol.rest import LobbyQuery
+from highwater_server.store.interface import (
+    AT_ONCE,
+    Changes,
+    Entry,
+    RoomFilter,
+    RoomRecord,
+    StoredRoom,
+    StoreError,
+)
+from highwater_server.store.sqlite.backup import copy_in_steps
+from highwater_server.store.sqlite.file import FILE_NAME, explain, open_database
+
+_TAIL_ROWS = 40_000
+_TAIL_ENTRIES = 100_000
+"""A room that has waited while this much was appended is filed without a snapshot, so that the
+tail can be cut. That bounds memory, and the work of a restart."""
+
+_FILED_AT_ONCE = 8
+_SCANNED_AT_ONCE = 500
+
+_REMOVAL = 0
+"""The `seq` of a mark in the tail: the entries before it belong to an earlier room of that id."""
+
+
+def pack_run(entries: list[bytes]) -> bytes:
+    return zlib.compress(pack(entries), 1)
+
+
+def unpack_run(packed: bytes) -> list[bytes]:
+    entries: list[bytes] = unpack(zlib.decompress(packed))
+    return entries
+
+
+@attrs.define
+class _Unfiled:
+    first_row: int
+    appended_before: int
+    last_seq: int
+    entries: list[bytes]
+
+
+class SqliteStore:
+    """Runs on the event loop: a commit takes less time than handing it to a thread would."""
+
+    def __init__(self, folder: Path, *, survive_power_loss: bool = False) -> None:
+        self._path = folder / FILE_NAME
+        self._db = open_database(folder, survive_power_loss=survive_power_loss)
+        self._unfiled: dict[str, _Unfiled] = {}  # in the order of their first rows
+        self._appended = 0
+        self._next_row = 1
+        try:
+            with self._translating():
+                self.opened_at: int = self._recover()
+        except StoreError:
+            self._db.close()
+            raise
+
+    def require_current(self) -> None:
+        """The file's lock is this server's lease of everything, and it does not lapse."""
+
+    async def lease(self, name: str) -> None:
+        """This server has every lease."""
+
+    async def claim(self, room_id: str) -> StoredRoom | None:
+        return await self.room(room_id)
+
+    async def commit(self, changes: Changes, now: int) -> None:
+        overdue = self._overdue_rooms()
+        try:
+            if overdue or not changes.is_only_entries():
+                self._commit_everything(changes, now, [*changes.records, *overdue])
+            else:
+                self._append_to_tail(changes.entries, now)
+                self._remember(self._next_row, changes.entries)
+        except sqlite3.Error as error:
+            if self._db.in_transaction:
+                with contextlib.suppress(sqlite3.Error):
+                    self._db.execute("ROLLBACK")
+            raise explain(self._path, error) from None
+
+    async def room(self, room_id: str) -> StoredRoom | None:
+        rows = self._select(
+            "SELECT origin, snapshot, seq, wake_at FROM rooms JOIN origins ON room = id "
+            "WHERE id = ?",
+            room_id,
+        )
+        return StoredRoom(*rows[0]) if rows else None
+
+    async def entries(self, room_id: str, after: int) -> list[bytes]:
+        rows = self._select(
+            "SELECT last_seq, entries FROM history WHERE room = ? AND last_seq > ? "
+            "ORDER BY last_seq LIMIT 1",
+            room_id,
+            after,
+        )
+        if rows:
+            with self._translating():
+                last_seq, run = rows[0][0], unpack_run(rows[0][1])
+        elif (unfiled := self._unfiled.get(room_id)) and unfiled.last_seq > after:
+            last_seq, run = unfiled.last_seq, unfiled.entries
+        else:
+            return []
+        return list(run[after - last_seq :])
+
+    async def lobby(self, query: LobbyQuery, before: int | None) -> list[tuple[int, bytes]]:
+        filters = {"game = ?": query.game, "status = ?": query.status, "position < ?": before}
+        chosen = {test: value for test, value in filters.items() if value is not None}
+        where = " AND ".join(["listed AND channel" if query.channel else "listed", *chosen])
+        index = "INDEXED BY lobby_channels" if query.channel else ""
+        return self._select(
+            f"SELECT position, listing FROM rooms {index} WHERE {where} "
+            "ORDER BY position DESC LIMIT ?",
+            *chosen.values(),
+            query.limit + 1,
+        )
+
+    async def due(self, by: int, limit: int) -> list[str]:
+        sql = "SELECT id FROM rooms WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
+        return [room_id for (room_id,) in self._select(sql, by, limit)]
+
+    async def receipt(self, key: bytes) -> bytes | None:
+        rows = self._select("SELECT reply FROM receipts WHERE key = ?", key)
+        return rows[0][0] if rows else None
+
+    async def rooms_of(self, account: str, limit: int) -> list[str]:
+        sql = (
+            "SELECT id FROM seats JOIN rooms ON id = room WHERE account = ? "
+            "ORDER BY position DESC LIMIT ?"
+        )
+        return [room_id for (room_id,) in self._select(sql, account, limit)]
+
+    async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
+        sql = "SELECT * FROM documents WHERE key >= ? AND key < ? ORDER BY key DESC LIMIT ?"
+        return self._select(sql, first, end, limit)
+
+    async def all_rooms(
+        self, wanted: RoomFilter, before: int | None, limit: int
+    ) -> list[tuple[int, bool, bytes]]:
+        """No index serves these filters, since every new room would pay for it. So this reads a
+        stretch of the table at a time, and lets rooms play in between."""
+        chosen = wanted.chosen()
+        tests = "".join(f" AND {column} = ?" for column in chosen)
+        sql = (
+            "SELECT position, listed, listing FROM rooms WHERE position >= ? AND position < ?"
+            f"{tests} ORDER BY position DESC LIMIT ?"
+        )
+        found: list[Any] = []
+        end = 2**62 if before is None else before
+        while end and len(found) < limit:
+            start = 0 if wanted.id else self._start_of_stretch(end)
+            found += self._select(sql, start, end, *chosen.values(), limit - len(found))
+            end = start
+            await asyncio.sleep(0)
+        return [(position, bool(listed), listing) for position, listed, listing in found]
+
+    async def back_up(self, path: Path) -> None:
+        try:
+            await copy_in_steps(self._db, path)
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot copy the database to {path.parent}: {error}") from None
+
+    def empty_tail(self) -> None:
+        """File every entry in `history`, for a reader that knows nothing of the tail."""
+        with self._translating():
+            self._commit_everything(Changes(), self.opened_at, list(self._unfiled))
+
+    async def close(self) -> None:
+        self._db.close()
+
+    def _start_of_stretch(self, end: int) -> int:
+        [(last,)] = self._select("SELECT max(position) FROM rooms WHERE position < ?", end)
+        return max(0, int(last or 0) - _SCANNED_AT_ONCE)
+
+    def _recover(self) -> int:
+        now: int = self._db.execute("SELECT now FROM service").fetchone()[0]
+        filed: dict[str, int | None] = {}
+        for row, row_now, packed in self._db.execute("SELECT * FROM tail ORDER BY position"):
+            now = max(now, row_now)
+            waiting, entries = [], unpack(packed)
+            for room_id, seq, entry in entries:
+                if room_id not in filed:
+                    filed[room_id] = self._filed_up_to(room_id)
+                if seq == _REMOVAL:
+                    self._unfiled.pop(room_id, None)
+                elif (last_filed := filed[room_id]) is not None and seq > last_filed:
+                    waiting.append((room_id, seq, entry))
+            self._remember(row, waiting)
+            self._appended += len(entries) - len(waiting)
+        self._db.execute("UPDATE rooms SET wake_at = ? WHERE wake_at IS NULL", (AT_ONCE,))
+        return now
+
+    def _filed_up_to(self, room_id: str) -> int | None:
+        """None if the room has been removed."""
+        row = self._db.execute(
+            "SELECT (SELECT coalesce(max(last_seq), 0) FROM history WHERE room = id) "
+            "FROM rooms WHERE id = ?",
+            (room_id,),
+        ).fetchone()
+        return None if row is None else int(row[0])
+
+    def _append_to_tail(self, entries: list[Entry], now: int) -> None:
+        self._db.execute("INSERT INTO tail VALUES (?, ?, ?)", (self._next_row, now, pack(entries)))
+
+    def _remember(self, row: int, entries: list[Entry]) -> None:
+        self._next_row = row + 1
+        for room_id, seq, entry in entries:
+            if unfiled := self._unfiled.get(room_id):
+                unfiled.last_seq = seq
+                unfiled.entries.append(entry)
+            else:
+                self._unfiled[room_id] = _Unfiled(row, self._appended, seq, [entry])
+        self._appended += len(entries)
+
+    def _overdue_rooms(self) -> list[str]:
+        overdue: list[str] = []
+        for room_id, unfiled in self._unfiled.items():
+            crowded = self._appended - unfiled.appended_before > _TAIL_ENTRIES
+            too_old = self._next_row - unfiled.first_row > _TAIL_ROWS
+            if len(overdue) == _FILED_AT_ONCE or not (crowded or too_old):
+                break
+            overdue.append(room_id)
+        return overdue
+
+    def _commit_everything(self, changes: Changes, now: int, to_file: list[str]) -> None:
+        """Memory changes only after the transaction has succeeded."""
+        db = self._db
+        leaving: dict[str, list[Entry]] = {room: [] for room in (*to_file, *changes.removed)}
+        staying: list[Entry] = []
+        for entry in changes.entries:
+            leaving.get(entry[0], staying).append(entry)
+        oldest_row = next(
+            (unfiled.first_row for room, unfiled in self._unfiled.items() if room not in leaving),
+            self._next_row,
+        )
+        db.execute("BEGIN")
+        db.execute("UPDATE service SET now = ?", (now,))
+        db.execute("DELETE FROM tail WHERE position < ?", (oldest_row,))
+        if appended := staying + [(room_id, _REMOVAL, b"") for room_id in changes.removed]:
+            self._append_to_tail(appended, now)
+        db.executemany("INSERT INTO origins VALUES (?, ?)", changes.origins.items())
+        db.executemany("UPDATE rooms SET wake_at = NULL WHERE id = ?", zip(changes.held))
+        for record in changes.records.values():
+            self._write_record(record)
+        for room_id, fresh in leaving.items():
+            self._file(room_id, fresh)
+        for room_id in changes.removed:
+            db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))
+            db.execute("DELETE FROM origins WHERE room = ?", (room_id,))
+            db.execute("DELETE FROM history WHERE room = ?", (room_id,))
+            db.execute("DELETE FROM seats WHERE room = ?", (room_id,))
+        for key, document in changes.documents.items():
+            if document is None:
+                db.execute("DELETE FROM documents WHERE key = ?", (key,))
+            else:
+                db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (key, document))
+        db.execute("DELETE FROM receipts WHERE expires_at < ?", (now,))
+        db.executemany(
+            "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)",
+            [(receipt.key, receipt.expires_at, receipt.reply) for receipt in changes.receipts],
+        )
+        db.execute("COMMIT")
+        for room_id in leaving:
+            self._unfiled.pop(room_id, None)
+        self._remember(self._next_row, staying)
+
+    def _write_record(self, record: RoomRecord) -> None:
+        self._db.execute(
+            "INSERT INTO rooms (id, game, status, listed, channel, wake_at, listing, seq, snapshot)"
+            " VALUES (:id, :game, :status, :listed, :channel, :wake_at, :listing, :seq, :snapshot)"
+            " ON CONFLICT (id) DO UPDATE SET status = :status, wake_at = :wake_at,"
+            " listing = :listing, seq = :seq, snapshot = :snapshot",
+            attrs.asdict(record, recurse=False),
+        )
+        self._db.execute("DELETE FROM seats WHERE room = ?", (record.id,))
+        for account in record.accounts:
+            self._db.execute("INSERT INTO seats VALUES (?, ?)", (record.id, account))
+
+    def _file(self, room_id: str, fresh: list[Entry]) -> None:
+        waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, 0, [])
+        if run := [*waiting.entries, *(entry for _, _, entry in fresh)]:
+            last_seq = fresh[-1][1] if fresh else waiting.last_seq
+            packed = pack_run(run)
+            self._db.execute("INSERT INTO history VALUES (?, ?, ?)", (room_id, last_seq, packed))
+
+    def _select(self, sql: str, *values: object) -> list[Any]:
+        with self._translating():
+            return self._db.execute(sql, values).fetchall()
+
+    @contextlib.contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise explain(self._path, error) from None
+        except (zlib.error, ValueError, TypeError) as error:
+            raise StoreError(f"{self._path} is damaged ({error})") from None
