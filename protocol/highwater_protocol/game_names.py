@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
 
+DEFAULT_GAME = "pacman-duel"
+"""What commands, functions and the arena play unless they are told otherwise."""
+
 
 def full_name(typed: str, names: Sequence[str]) -> str:
     """`duel` is enough for `pacman-duel`, while no other name ends that way."""
