@@ -14,7 +14,7 @@ from PIL import Image
 from playwright.async_api import expect
 from rich.style import Style
 
-from highwater.terminal.visits import sit_down
+from highwater.terminal.entering import sit_down
 from highwater_games.grid import STEPS
 from highwater_games.pacman.cells import OBSTACLE, POWER_TILE, UNVISITED
 from tests.support.browser import chromium, hold_tokens

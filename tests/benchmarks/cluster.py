@@ -16,7 +16,7 @@ import attrs
 import psutil
 
 from highwater import Client
-from highwater.cli.runtime import run_with_many_sockets
+from highwater.cli.common.runtime import run_with_many_sockets
 from highwater.tools.loadtest.load import Load
 from highwater.tools.loadtest.scripts import script
 from highwater.tools.loadtest.targets import Highwater
@@ -29,21 +29,23 @@ _script = functools.cache(script)
 
 
 class _Cluster(Highwater):
-    """Makes its rooms on the owner, and opens their sockets at `door`."""
+    """Makes its rooms on the owner, and opens their sockets at `endpoint`."""
 
     def __init__(self, client, owner, relay, postgres, nats):
         super().__init__(client)
-        self.owner, self.relay, self.door = owner, relay, relay.url
+        self.owner, self.relay, self.endpoint = owner, relay, relay.url
         parts = {"owner": owner, "relay": relay, "PostgreSQL": postgres, "NATS": nats}
         self._processes = {name: psutil.Process(part.process.pid) for name, part in parts.items()}
 
-    async def open_duel(self, script, watchers):
-        doors = await super().open_duel(script, watchers)
-        return [attrs.evolve(d, url=d.url.replace(self.owner.url, self.door)) for d in doors]
+    async def open_room(self, script, watchers):
+        endpoints = await super().open_room(script, watchers)
+        return [
+            attrs.evolve(d, url=d.url.replace(self.owner.url, self.endpoint)) for d in endpoints
+        ]
 
     async def load(self, duels, watchers=0, moves=10_000):
         load = Load(self)
-        await load.open_duels([_script(n % 8, moves) for n in range(duels)], watchers)
+        await load.open_rooms([_script(n % 8, moves) for n in range(duels)], watchers)
         return load
 
     async def cost(self, load, unit, **how):
@@ -87,7 +89,7 @@ async def relayed(cluster, **how):
 
 
 async def direct(cluster, **how):
-    cluster.door = cluster.owner.url
+    cluster.endpoint = cluster.owner.url
     return await relayed(cluster, **how)
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from highwater.terminal.visits import sit_down
+from highwater.terminal.entering import sit_down
 from highwater_games.grid import STEPS
 from tests.browser.steps import (
     CORRIDOR,

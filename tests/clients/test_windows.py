@@ -12,7 +12,7 @@ import pytest
 
 from highwater import Client
 from highwater.files import write_whole
-from highwater.terminal.plain import console
+from highwater.terminal import console
 from highwater_server.store.sqlite.file import file_uri, open_database
 from tests.support.servers import server_process
 from tests.support.terminal import RING, environment
@@ -22,7 +22,7 @@ import asyncio, os, signal, sys, types
 
 import platformdirs, psutil  # which have code of their own for each system
 
-import highwater.cli.runtime, highwater.terminal.hangup
+import highwater.cli.common.runtime, highwater.terminal.hangup
 
 
 def missing(*_):
@@ -36,7 +36,8 @@ def keep_open_files(event, arguments):
             raise PermissionError(13, "it is being used by another process")
 
 
-highwater.cli.runtime.sys = highwater.terminal.hangup.sys = types.SimpleNamespace(platform="win32")
+windows = types.SimpleNamespace(platform="win32")
+highwater.cli.common.runtime.sys = highwater.terminal.hangup.sys = windows
 asyncio.SelectorEventLoop.add_signal_handler = missing
 sys.modules.update(dict.fromkeys(["fcntl", "resource", "uvloop", "termios", "pwd", "grp"]))
 for name in "SIGHUP", "SIGPIPE", "SIGUSR1", "pthread_sigmask":

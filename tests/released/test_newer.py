@@ -8,8 +8,8 @@ import json
 import pytest
 
 from highwater import Refusal
-from highwater.cli.admin_pass import AdminPass, find_pass, leaving_pass
-from highwater.cli.serve_config import Config, Mistakes
+from highwater.cli.serve.admin_file import AdminAccess, keeping_admin_file, read_admin_file
+from highwater.cli.serve.config import Config, ConfigErrors
 from highwater.client.keyring import Keyring, Ticket
 
 
@@ -38,16 +38,16 @@ def test_a_newer_file_in_the_config_folder_is_not_written_over(tmp_path, write):
 
 
 def test_a_newer_servers_pass_is_refused(tmp_path):
-    with leaving_pass(tmp_path, AdminPass("http://127.0.0.1:8717", "secret")):
-        assert find_pass(tmp_path).token == "secret"
+    with keeping_admin_file(tmp_path, AdminAccess("http://127.0.0.1:8717", "secret")):
+        assert read_admin_file(tmp_path).token == "secret"
         make_newer(tmp_path / "admin.json")
         with pytest.raises(Refusal, match="newer Highwater"):
-            find_pass(tmp_path)
+            read_admin_file(tmp_path)
 
 
 def test_a_newer_settings_file_is_refused_for_its_version_alone(tmp_path):
     (path := tmp_path / "server.toml").write_text("version = 2\nlater = true\n")
-    with pytest.raises(Mistakes, match=r"line 1: this file has version 2, .* reads version 1$"):
+    with pytest.raises(ConfigErrors, match=r"line 1: this file has version 2, .* reads version 1$"):
         Config({"config": str(path)}, {})
 
 

@@ -9,7 +9,7 @@ import pytest
 from aiohttp.test_utils import make_mocked_request
 from playwright.async_api import expect
 
-from highwater.cli.serve_config import Config
+from highwater.cli.serve.config import Config
 from highwater.client.keyring import Keyring
 from highwater_protocol.replay import read_replay
 from highwater_protocol.rest import NewRoom

@@ -10,7 +10,7 @@ import sys
 
 import attrs
 
-from highwater.cli.hosting import BROWSER_FILES
+from highwater.cli.common.hosting import BROWSER_FILES
 from highwater_server.server import serving
 from highwater_server.settings import Settings
 

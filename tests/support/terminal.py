@@ -12,10 +12,10 @@ from textual.keys import _character_to_key, key_to_character
 
 from highwater import Client
 from highwater.client.keyring import Keyring
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.network import Patience
 from highwater.terminal.app import HighwaterApp
-from highwater.terminal.visits import Recipe, begin, find_game
+from highwater.terminal.entering import RoomPlan, begin, find_game
 
 PATIENCE_S = 20
 
@@ -42,7 +42,7 @@ P + + + +
 async def known_server(url, folder):
     """A server as one user knows it, whose keyring is in `folder`."""
     async with Client(url, patience=Patience(first_retry_s=0.02, longest_retry_s=0.2)) as client:
-        yield Server(client, client.server, Keyring(folder))
+        yield KnownServer(client, client.server, Keyring(folder))
 
 
 async def until(condition, explain=lambda: ""):
@@ -108,9 +108,9 @@ class Terminal:
 
 
 @contextlib.asynccontextmanager
-async def terminal(journey, size=(80, 24)):
-    """`journey` is an async function of the app, as for `run_journey`."""
-    async with HighwaterApp(journey).run_test(size=size, notifications=True) as pilot:
+async def terminal(flow, size=(80, 24)):
+    """`flow` is an async function of the app, as for `run_flow`."""
+    async with HighwaterApp(flow).run_test(size=size, notifications=True) as pilot:
         yield Terminal(pilot)
 
 
@@ -121,7 +121,7 @@ def visiting(server, visit, save_paths=None, size=(80, 24)):
 async def start(server, game, *, name="left", board=None, fields=None, **company):
     """Make a room as the client does, and return the visit to it."""
     fields = {"options": {"board": board}} if board else fields or {}
-    return await begin(server, Recipe(await find_game(server, game), name, fields, **company))
+    return await begin(server, RoomPlan(await find_game(server, game), name, fields, **company))
 
 
 @contextlib.asynccontextmanager

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from highwater.cli.failures import as_error
+from highwater.cli.common.failures import as_error
 from highwater_protocol.errors import Refusal
 
 # Each command's module and summary. A module is imported only when its command runs, which keeps
@@ -17,16 +17,16 @@ _COMMANDS = {
     "play": ("play", "Start a game, or pick one from the Pac-Man menu."),
     "join": ("join", "Take a seat in a room, or go back to yours."),
     "watch": ("watch", "Watch a room."),
-    "pet": ("pet", "Go back to your pets, or adopt one."),
+    "pet": ("games.pet.command", "Go back to your pets, or adopt one."),
     "replay": ("replay", "Play a replay file."),
-    "serve": ("serve", "Host rooms for browsers, terminals and bots."),
-    "admin": ("admin", "Manage a server's rooms and accounts, and back it up."),
+    "serve": ("serve.command", "Host rooms for browsers, terminals and bots."),
+    "admin": ("admin.command", "Manage a server's rooms and accounts, and back it up."),
     "bot": ("bot", "Let a bot play in a room, on the ladder or in a tournament."),
     "match": ("match", "Play bots against each other, offline."),
     "tournament": ("tournament", "Run a tournament, for a folder of bots or on a server."),
     "login": ("login", "Sign in, for the ladder and tournaments."),
-    "board": ("board", "Check a Pac-Man board file and show it."),
-    "simulate": ("simulate", "Print a day of Milhouse, or statistics over many."),
+    "board": ("games.pacman.board", "Check a Pac-Man board file and show it."),
+    "simulate": ("games.milhouse.simulate", "Print a day of Milhouse, or statistics over many."),
     "loadtest": ("loadtest", "Measure a server of your own under many duels."),
 }
 _INTERRUPTED = 130

@@ -5,19 +5,19 @@ from collections.abc import Awaitable, Callable
 import attrs
 import click
 
-from highwater.cli.accounts import Desk, open_desk
+from highwater.cli.common.accounts import Accounts, open_accounts
 from highwater.client.arena import split_tournament
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.live_room import LiveRoom
 from highwater_protocol.arena import Player
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
 
-Play = Callable[[Server, LiveRoom], Awaitable[None]]
+Play = Callable[[KnownServer, LiveRoom], Awaitable[None]]
 
 
 @attrs.frozen(kw_only=True)
-class Caller:
+class AccountChoice:
     """Whose account plays: the key's, the named one, the signed-in one, or the bot's own."""
 
     key: str | None
@@ -25,11 +25,11 @@ class Caller:
     bot_name: str
     class_code: str | None
 
-    async def sign_in(self, desk: Desk) -> Player:
-        if self.key or (desk.client.key and self.name is None):
-            return await desk.require_account()
+    async def sign_in(self, accounts: Accounts) -> Player:
+        if self.key or (accounts.client.key and self.name is None):
+            return await accounts.require_account()
         try:
-            player, _ = await desk.become(
+            player, _ = await accounts.become(
                 self.name or self.bot_name, bot=True, code=self.class_code
             )
         except Refusal as refusal:
@@ -40,19 +40,19 @@ class Caller:
 
 
 async def play_arranged_games(
-    caller: Caller, play: Play, server: str | None, tournament: str | None, games: int | None
+    choice: AccountChoice, play: Play, server: str | None, tournament: str | None, games: int | None
 ) -> None:
     """Play on the ladder, or else in a tournament, until it is over or `games` are played."""
     linked = tournament and split_tournament(tournament)[0]
-    async with open_desk(linked or server, caller.key) as desk:
-        client = desk.client
-        if desk.server.is_local:
+    async with open_accounts(linked or server, choice.key) as accounts:
+        client = accounts.client
+        if accounts.server.is_local:
             raise click.ClickException(
                 "no server is running here to find opponents on: name one with --server URL"
             )
         if tournament is not None:
             await client.tournament(tournament)  # a mistyped link should not cost a name
-        player = await caller.sign_in(desk)
+        player = await choice.sign_in(accounts)
         if tournament is None:
             _say(f"{player.name} is on the ladder: {client.server}/p/{player.id}")
         else:
@@ -61,16 +61,16 @@ async def play_arranged_games(
         _say("Waiting for a game. Ctrl-C stops, and the same command resumes.")
         played = 0
         async for room_id in client.arranged_games(tournament):
-            await _play_room(desk, room_id, play, player)
+            await _play_room(accounts, room_id, play, player)
             if (played := played + 1) == games:
                 break
-        click.echo(printable(await _summary(desk, player, tournament)))
+        click.echo(printable(await _summary(accounts, player, tournament)))
 
 
-async def _play_room(desk: Desk, room_id: str, play: Play, player: Player) -> None:
+async def _play_room(accounts: Accounts, room_id: str, play: Play, player: Player) -> None:
     try:
-        async with desk.client.connect(room_id, desk.client.key) as room:
-            await play(desk.server, room)
+        async with accounts.client.connect(room_id, accounts.client.key) as room:
+            await play(accounts.server, room)
     except Refusal as refusal:
         if refusal.code != Code.REPLACED:
             raise
@@ -78,11 +78,11 @@ async def _play_room(desk: Desk, room_id: str, play: Play, player: Player) -> No
         raise Refusal(refusal.code, message) from None
 
 
-async def _summary(desk: Desk, player: Player, tournament: str | None) -> str:
+async def _summary(accounts: Accounts, player: Player, tournament: str | None) -> str:
     if tournament is None:
-        now = await desk.client.account()
+        now = await accounts.client.account()
         return f"{now.name} is rated {now.rating} ± {now.uncertainty}."
-    standings = (await desk.client.tournament(tournament)).standings
+    standings = (await accounts.client.tournament(tournament)).standings
     for row in standings:
         if row.player == player.id:
             return f"{row.name} is placed {row.rank} of {len(standings)}. Points: {row.points:g}."

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.accounts import code_option, key_option
-from highwater.cli.arguments import Assignments, seed_option, set_option
-from highwater.cli.arranged_games import Caller, play_arranged_games
-from highwater.cli.bot_argument import BOT
-from highwater.cli.servers import open_room, open_server, server_option
+from highwater.cli.arranged_games import AccountChoice, play_arranged_games
+from highwater.cli.common.accounts import code_option, key_option
+from highwater.cli.common.arguments import Assignments, seed_option, set_option
+from highwater.cli.common.bot_argument import BOT
+from highwater.cli.common.servers import open_room, open_server, server_option
 from highwater.client.keyring import Ticket
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Connection, LiveRoom, Update
 from highwater.runner.faults import BotFailed
 from highwater.runner.online import BotThread, play_online
 from highwater.runner.players import LocalPlayer
 from highwater.runner.referee import seated_options
 from highwater.runner.seats import find_seat, follow_rematch
-from highwater.terminal.visits import find_game
+from highwater.terminal.entering import find_game
 from highwater_games.botkit.house import house_bot
 from highwater_games.registry import game_names
 from highwater_protocol.errors import Code, Refusal
@@ -84,10 +84,10 @@ def bot(
         raise click.UsageError("--my-seat needs the room that you sit in: use --join ROOM")
 
     async def run() -> None:
-        visit = _Visit(source, name, password, seed)
+        visit = _BotSession(source, name, password, seed)
         await visit.load()
         if arranged:
-            caller = Caller(key=key, name=name, bot_name=visit.name, class_code=class_code)
+            caller = AccountChoice(key=key, name=name, bot_name=visit.name, class_code=class_code)
             await play_arranged_games(caller, visit.play_arranged, server, tournament, games)
             return
         async with contextlib.AsyncExitStack() as stack:
@@ -103,7 +103,7 @@ def bot(
     asyncio.run(run())
 
 
-class _Visit:
+class _BotSession:
     def __init__(
         self, source: Path | str, name: str | None, password: str | None, seed: int | str | None
     ) -> None:
@@ -124,7 +124,7 @@ class _Visit:
         except BotFailed as failure:
             raise click.ClickException(failure.fault.explain(self._name)) from None
 
-    async def join(self, server: Server, room: str, *, my_seat: bool) -> Ticket:
+    async def join(self, server: KnownServer, room: str, *, my_seat: bool) -> Ticket:
         self._check_can_play((await server.client.room(room)).game)
         if not my_seat:
             return await find_seat(server, room, self._name, self._password)
@@ -134,7 +134,7 @@ class _Visit:
         raise click.ClickException(f"you hold no seat in room {room} on this machine")
 
     async def open(
-        self, server: Server, typed: str, assigned: Assignments, against: str | None
+        self, server: KnownServer, typed: str, assigned: Assignments, against: str | None
     ) -> Ticket:
         info = await find_game(server, typed)
         game, options = info.name, assigned.typed_by(info.options)
@@ -156,7 +156,7 @@ class _Visit:
             raise
         return ticket
 
-    async def play(self, server: Server, ticket: Ticket, *, rematch: bool) -> None:
+    async def play(self, server: KnownServer, ticket: Ticket, *, rematch: bool) -> None:
         while True:
             try:
                 async with server.client.connect(ticket.room, ticket.token) as room:
@@ -172,18 +172,18 @@ class _Visit:
                     raise
                 ticket = await self._another_seat(server, ticket.room, refusal)
 
-    async def play_arranged(self, server: Server, room: LiveRoom) -> None:
+    async def play_arranged(self, server: KnownServer, room: LiveRoom) -> None:
         self._name, self._is_arranged = room.state["seats"][room.seat]["name"], True
         await self._play_one(server, room)
 
-    async def _another_seat(self, server: Server, room: str, replaced: Refusal) -> Ticket:
+    async def _another_seat(self, server: KnownServer, room: str, replaced: Refusal) -> Ticket:
         """Two copies that start together may both go for one seat."""
         try:
             return await find_seat(server, room, self._name, self._password, insist=False)
         except Refusal:
             raise replaced from None
 
-    async def _play_one(self, server: Server, room: LiveRoom) -> None:
+    async def _play_one(self, server: KnownServer, room: LiveRoom) -> None:
         _say(f"{self._name} has seat {room.seat} of {room.game}: {room.url}")
         if room.state["status"] == "waiting":
             _say("Waiting for an opponent.")

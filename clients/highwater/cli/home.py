@@ -5,8 +5,8 @@ import functools
 
 import click
 
-from highwater.cli.servers import open_server, server_option
-from highwater.cli.showing import plain_option
+from highwater.cli.common.display import plain_option
+from highwater.cli.common.servers import open_server, server_option
 
 
 @click.command()
@@ -19,11 +19,11 @@ def home(server: str | None, plain: bool) -> None:
 async def _home(named: str | None, plain: bool) -> None:
     async with open_server(named) as server:
         if plain:
-            from highwater.terminal.plain import journeys as lines
-            from highwater.terminal.plain.console import Console
+            from highwater.terminal.console import Console
+            from highwater.terminal.plain import flows as lines
 
             await lines.home(Console(), server)
         else:
-            from highwater.terminal import app, journeys
+            from highwater.terminal import app, flows
 
-            await app.run_journey(functools.partial(journeys.home, server))
+            await app.run_flow(functools.partial(flows.home, server))

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 
 import click
 
-from highwater.cli.accounts import Desk, key_option, open_desk
-from highwater.cli.arguments import Assignments, set_option
-from highwater.cli.servers import server_option
+from highwater.cli.common.accounts import Accounts, key_option, open_accounts
+from highwater.cli.common.arguments import Assignments, set_option
+from highwater.cli.common.servers import server_option
 from highwater.client.arena import split_tournament
 from highwater_games.tournaments import FORMATS, TITLES
 from highwater_protocol.arena import Tournament, TournamentView
@@ -43,13 +43,13 @@ def host(
 ) -> None:
     """Open a tournament on a server, and print its sign-up link."""
 
-    async def create(desk: Desk) -> None:
-        if desk.server.is_local:
+    async def create(accounts: Accounts) -> None:
+        if accounts.server.is_local:
             raise click.ClickException("others must be able to join: run `highwater serve --lan`")
-        await desk.require_account()
+        await accounts.require_account()
         options = assigned.typed_by({})
         clock = {"move_s": move_s, "bank_s": bank_s}
-        made = await desk.client.create_tournament(
+        made = await accounts.client.create_tournament(
             name, format=kind, rounds=rounds, options=options, clock=clock, show_up_s=show_up_s
         )
         _say(f"People sign up, and everyone watches, at {made.url}")
@@ -66,9 +66,9 @@ def host(
 def start(tournament: str, key: str | None, server: str | None) -> None:
     """Start a tournament that you host. TOURNAMENT is its link or code."""
 
-    async def begin(desk: Desk) -> None:
-        await desk.require_account()
-        _say(_heading(await desk.client.start_tournament(tournament)))
+    async def begin(accounts: Accounts) -> None:
+        await accounts.require_account()
+        _say(_heading(await accounts.client.start_tournament(tournament)))
 
     _run(begin, tournament, server, key)
 
@@ -80,8 +80,8 @@ def start(tournament: str, key: str | None, server: str | None) -> None:
 def show(tournament: str, as_json: bool, server: str | None) -> None:
     """Print a hosted tournament's standings."""
 
-    async def print_standings(desk: Desk) -> None:
-        view = await desk.client.tournament(tournament)
+    async def print_standings(accounts: Accounts) -> None:
+        view = await accounts.client.tournament(tournament)
         for line in [json.dumps(write(view))] if as_json else _table(view):
             _say(line)
 
@@ -96,9 +96,9 @@ def show(tournament: str, as_json: bool, server: str | None) -> None:
 def delete(tournament: str, key: str | None, server: str | None) -> None:
     """Delete a tournament that you host."""
 
-    async def remove(desk: Desk) -> None:
-        await desk.require_account()
-        await desk.client.delete_tournament(tournament)
+    async def remove(accounts: Accounts) -> None:
+        await accounts.require_account()
+        await accounts.client.delete_tournament(tournament)
         _say("Deleted.")
 
     _run(remove, tournament, server, key)
@@ -108,7 +108,7 @@ COMMANDS = [host, start, show, delete]
 
 
 def _run(
-    task: Callable[[Desk], Awaitable[None]],
+    task: Callable[[Accounts], Awaitable[None]],
     tournament: str | None,
     server: str | None,
     key: str | None,
@@ -116,8 +116,8 @@ def _run(
     linked = tournament and split_tournament(tournament)[0]
 
     async def run() -> None:
-        async with open_desk(linked or server, key) as desk:
-            await task(desk)
+        async with open_accounts(linked or server, key) as accounts:
+            await task(accounts)
 
     asyncio.run(run())
 

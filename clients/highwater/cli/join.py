@@ -7,22 +7,22 @@ from pathlib import Path
 
 import click
 
-from highwater.cli import showing
-from highwater.cli.servers import open_room, server_option
-from highwater.terminal import visits
-from highwater.terminal.visits import SavePaths, Visit
+from highwater.cli.common import display
+from highwater.cli.common.servers import open_room, server_option
+from highwater.terminal import entering
+from highwater.terminal.entering import SavePaths, Visit
 
 _TRANSFER = re.compile(r"(?:(?P<link>.+)#move=)?(?P<code>(?P<room>[A-Za-z0-9]+)-[\w-]+)")
 
 
 @click.command()
 @click.argument("room")
-@showing.name_option
-@showing.password_option
-@showing.save_option
-@showing.log_option
+@display.name_option
+@display.password_option
+@display.save_option
+@display.log_option
 @server_option
-@showing.plain_option
+@display.plain_option
 def join(
     room: str,
     name: str | None,
@@ -57,19 +57,17 @@ async def _join(
         if transfer:
             visit = Visit(room_id, (await server.claim(transfer["code"]),))
         else:
-            visit = await visits.come_back(server, room_id, name)
-        if visit is None and not visits.has_free_seat(about.state):
+            visit = await entering.come_back(server, room_id, name)
+        if visit is None and not entering.has_free_seat(about.state):
             notice = "There is no free seat, so you are watching."
-            visit = visits.watching(server, room_id, notice)
+            visit = entering.watching(server, room_id, notice)
         if visit is None and (plain or password or (name and not about.locked)):
-            visit = await visits.sit_down(
-                server, room_id, name or visits.usual_name(server), password
+            visit = await entering.sit_down(
+                server, room_id, name or entering.usual_name(server), password
             )
         if visit is not None:
-            await showing.show_room(server, visit, plain, save_paths)
+            await display.show_room(server, visit, plain, save_paths)
         else:
-            from highwater.terminal import app, journeys
+            from highwater.terminal import app, flows
 
-            await app.run_journey(
-                functools.partial(journeys.ask_to_sit, server, about, name, save_paths)
-            )
+            await app.run_flow(functools.partial(flows.ask_to_sit, server, about, name, save_paths))

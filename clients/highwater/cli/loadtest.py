@@ -8,7 +8,7 @@ import time
 import click
 from prometheus_client.parser import text_string_to_metric_families
 
-from highwater.cli.runtime import run_with_many_sockets
+from highwater.cli.common.runtime import run_with_many_sockets
 from highwater.client.network import DEFAULT_SERVER
 from highwater.client.rest import Client
 from highwater.tools.loadtest.load import Figures, Load, several_at_once
@@ -69,7 +69,7 @@ async def _measure(server: str, duels: int, watchers: int, rate: int | None, sec
         load = Load(target)
         try:
             scripts = itertools.cycle([script(seed) for seed in range(min(duels, _BOARDS))])
-            await load.open_duels(itertools.islice(scripts, duels), watchers)
+            await load.open_rooms(itertools.islice(scripts, duels), watchers)
             click.echo(f"Playing for up to {seconds} s…", err=True)
             before, own_before = await _process_figures(client), time.process_time()
             figures = await load.play(seconds=seconds, rate=rate)

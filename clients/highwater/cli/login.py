@@ -4,8 +4,8 @@ import asyncio
 
 import click
 
-from highwater.cli.accounts import Desk, code_option, key_option, open_desk
-from highwater.cli.servers import server_option
+from highwater.cli.common.accounts import Accounts, code_option, key_option, open_accounts
+from highwater.cli.common.servers import server_option
 from highwater_protocol.arena import Player
 from highwater_protocol.values import printable
 
@@ -44,34 +44,34 @@ def login(
         click.confirm(_SHUT_OUT, abort=True, err=True)
 
     async def run() -> None:
-        async with open_desk(server, key) as desk:
+        async with open_accounts(server, key) as accounts:
             if out:
-                desk.sign_in("")
+                accounts.sign_in("")
                 _say("Signed out.")
                 return
             if name is not None and not key:
-                player, is_new = await desk.become(name, bot=bot, code=class_code)
+                player, is_new = await accounts.become(name, bot=bot, code=class_code)
             else:
-                player, is_new = await desk.require_account(), False
+                player, is_new = await accounts.require_account(), False
             if revoke:
-                await desk.client.revoke_key()
-                desk.keep_key(player.name, None)
+                await accounts.client.revoke_key()
+                accounts.keep_key(player.name, None)
                 _say(f"The key of {player.name} is revoked.")
                 return
-            desk.keep_key(player.name, desk.client.key)
+            accounts.keep_key(player.name, accounts.client.key)
             if new_key:
-                desk.keep_key(player.name, (await desk.client.replace_key()).key)
-            desk.sign_in(player.name)
-            _report(desk, player, with_key=is_new or new_key or show_key)
+                accounts.keep_key(player.name, (await accounts.client.replace_key()).key)
+            accounts.sign_in(player.name)
+            _report(accounts, player, with_key=is_new or new_key or show_key)
 
     asyncio.run(run())
 
 
-def _report(desk: Desk, player: Player, *, with_key: bool) -> None:
+def _report(accounts: Accounts, player: Player, *, with_key: bool) -> None:
     rating = f"{player.rating} ± {player.uncertainty}"
-    _say(f"Signed in to {desk.server.key} as {player.name}, rated {rating}.")
+    _say(f"Signed in to {accounts.server.key} as {player.name}, rated {rating}.")
     if with_key:
-        _say(f"Key: {desk.client.key}")
+        _say(f"Key: {accounts.client.key}")
         _say("It is kept on this machine. Keep it secret: it signs you in anywhere else.")
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.arguments import Assignments, seed_option, set_option
-from highwater.cli.bot_argument import BOT
-from highwater.runner.match import Game, Match, Tally, playing
+from highwater.cli.common.arguments import Assignments, seed_option, set_option
+from highwater.cli.common.bot_argument import BOT
 from highwater.runner.process import ProcessLimits
 from highwater.runner.referee import Referee
-from highwater.runner.summary import print_summary
+from highwater.tools.match.run import MatchSettings, MatchTally, NumberedGame, playing
+from highwater.tools.match.summary import print_summary
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater_games.botkit.house import house_bot, house_bots_for
 from highwater_games.registry import find_game, game_names
@@ -30,7 +30,7 @@ _MAX_GAMES = 10_000_000
 _COUNT = click.IntRange(1, _MAX_GAMES)
 _SECONDS = click.FloatRange(0, 86_400)
 
-_Chooser = Callable[[Game], bool]
+_Chooser = Callable[[NumberedGame], bool]
 _CHOOSERS: dict[str, _Chooser] = {
     "all": lambda game: True,
     "wins": lambda game: game.played.result.outcomes[game.seats[0]] == "win",
@@ -114,7 +114,9 @@ def match(
     clock = None if debug else read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
     limits = None if debug else ProcessLimits(memory_mib=memory_mib)
     seated = _fill_seats(bots, game, options)
-    tally = Tally(Match(seated, game, options, seed, clock, limits, record=bool(replays)))
+    tally = MatchTally(
+        MatchSettings(seated, game, options, seed, clock, limits, record=bool(replays))
+    )
     numbers = [only] if only else range(1, games + 1)
     try:
         with _bots_print_to_stderr():
@@ -140,7 +142,11 @@ def _fill_seats(bots: tuple[Path | str, ...], game: str, options: Map) -> tuple[
 
 
 def _play(
-    tally: Tally, numbers: Sequence[int], jobs: int | None, replays: Path | None, keep: _Chooser
+    tally: MatchTally,
+    numbers: Sequence[int],
+    jobs: int | None,
+    replays: Path | None,
+    keep: _Chooser,
 ) -> None:
     is_debugging = tally.match.limits is None
     # A bar would draw over a debugger's prompt.
@@ -157,24 +163,24 @@ def _play(
                 return
 
 
-def _explain_new_faults(tally: Tally, game: Game) -> None:
+def _explain_new_faults(tally: MatchTally, game: NumberedGame) -> None:
     """A bot's first fault of each kind is shown in full. The rest are counted."""
-    for record, seat in zip(tally.records, game.seats, strict=True):
+    for bot, seat in zip(tally.bots, game.seats, strict=True):
         fault = game.played.faults[seat]
-        if fault is None or fault.kind in record.faults:
+        if fault is None or fault.kind in bot.faults:
             continue
         if fault.kind == "import" and not tally.games:
-            raise click.ClickException(fault.explain(record.name))
+            raise click.ClickException(fault.explain(bot.name))
         where = (
             f"Game {game.number}, seat {seat}, its move {game.played.moves[seat]}, "
             f"board seed {game.played.seed}.\n"
             f"To debug it, add: --seed {tally.match.seed} --only {game.number} --debug"
         )
         # Through sys.stderr as it is now, so that the text appears above the progress bar.
-        print(fault.explain(record.name, where), end="\n\n", file=sys.stderr)
+        print(fault.explain(bot.name, where), end="\n\n", file=sys.stderr)
 
 
-def _save(folder: Path, game: Game, digits: int) -> None:
+def _save(folder: Path, game: NumberedGame, digits: int) -> None:
     path = folder / f"game-{game.number:0{digits}}.jsonl"
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -197,7 +203,7 @@ def _bots_print_to_stderr() -> Iterator[None]:
         os.close(kept)
 
 
-def _present(tally: Tally, as_json: bool) -> None:
+def _present(tally: MatchTally, as_json: bool) -> None:
     if tally.games and as_json:
         click.echo(json.dumps(tally.to_json()))
     elif tally.games:

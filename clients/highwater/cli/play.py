@@ -6,33 +6,33 @@ from pathlib import Path
 
 import click
 
-from highwater.cli import showing
-from highwater.cli.arguments import (
+from highwater.cli.common import display
+from highwater.cli.common.arguments import (
     EXISTING_FILE,
     Assignments,
     read_text_file,
     seed_option,
     set_option,
 )
-from highwater.cli.servers import open_server, server_option
-from highwater.client.known_server import Server
+from highwater.cli.common.servers import open_server, server_option
+from highwater.client.known_server import KnownServer
+from highwater.terminal.entering import SavePaths, find_game
 from highwater.terminal.plans import Plan
-from highwater.terminal.visits import SavePaths, find_game
 
 
 @click.command()
 @click.argument("game", required=False)
 @click.option("--board", type=EXISTING_FILE, help="A board or a save to start from.")
-@showing.save_option
-@showing.log_option
+@display.save_option
+@display.log_option
 @seed_option
 @set_option
 @click.option("--bot", metavar="NAME", help="Play against one of the server's bots.")
 @click.option("--one-keyboard", is_flag=True, help="Two players here, on WASD and the arrows.")
-@showing.name_option
-@showing.password_option
+@display.name_option
+@display.password_option
 @server_option
-@showing.plain_option
+@display.plain_option
 def play(
     game: str | None,
     board: Path | None,
@@ -69,16 +69,16 @@ def play(
     asyncio.run(run())
 
 
-async def _play(server: Server, plan: Plan, plain: bool) -> None:
+async def _play(server: KnownServer, plan: Plan, plain: bool) -> None:
     if plan.game is not None:
         visit = await plan.begin(server, plan.game)
-        await showing.show_room(server, visit, plain, plan.save_paths)
+        await display.show_room(server, visit, plain, plan.save_paths)
     elif plain:
-        from highwater.terminal.plain import journeys as lines
-        from highwater.terminal.plain.console import Console
+        from highwater.terminal.console import Console
+        from highwater.terminal.plain import flows as lines
 
         await lines.menu(Console(), server, plan)
     else:
-        from highwater.terminal import app, journeys
+        from highwater.terminal import app, flows
 
-        await app.run_journey(functools.partial(journeys.menu, server, plan))
+        await app.run_flow(functools.partial(flows.menu, server, plan))

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.arguments import EXISTING_FILE
-from highwater.cli.failures import arguments_not_at_fault
-from highwater.cli.showing import plain_option
+from highwater.cli.common.arguments import EXISTING_FILE
+from highwater.cli.common.display import plain_option
+from highwater.cli.common.failures import arguments_not_at_fault
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import MAX_BYTES, Replay, read_replay
 from highwater_protocol.values import printable
@@ -22,14 +22,14 @@ def replay(file: Path, plain: bool) -> None:
     """Play the replay in FILE, with pause, speed, stepping both ways and a scrubber."""
     recorded = _read(file)
     if plain:
-        from highwater.terminal.plain import journeys as lines
-        from highwater.terminal.plain.console import Console
+        from highwater.terminal.console import Console
+        from highwater.terminal.plain import flows as lines
 
         lines.replay(Console(), recorded)
     else:
-        from highwater.terminal import app, journeys
+        from highwater.terminal import app, flows
 
-        asyncio.run(app.run_journey(functools.partial(journeys.replay, recorded)))
+        asyncio.run(app.run_flow(functools.partial(flows.replay, recorded)))
 
 
 def _read(path: Path) -> Replay:

@@ -11,24 +11,24 @@ from pathlib import Path
 import click
 
 from highwater.cli import hosted_tournament
-from highwater.cli.arguments import (
+from highwater.cli.common.arguments import (
     EXISTING_FILE,
     Assignments,
     read_text_file,
     seed_option,
     set_option,
 )
-from highwater.cli.failures import arguments_not_at_fault
+from highwater.cli.common.failures import arguments_not_at_fault
 from highwater.runner.process import ProcessLimits
 from highwater.runner.referee import Referee
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater.tools.tournament.folder import read_folder
-from highwater.tools.tournament.ledger import open_ledger
-from highwater.tools.tournament.records import GAME, Setup
+from highwater.tools.tournament.records import GAME, TournamentSetup
 from highwater.tools.tournament.report import describe
 from highwater.tools.tournament.results import FAULTS, REPORT, STANDINGS, as_json, write_results
 from highwater.tools.tournament.resuming import take_up
 from highwater.tools.tournament.run import Run
+from highwater.tools.tournament.state_file import open_state_file
 from highwater.tools.tournament.summary import print_standings
 from highwater_games.tournaments import FORMATS, Format, Tournament
 from highwater_protocol.rest import ClockSetting
@@ -127,11 +127,11 @@ def run(
     rounds = Tournament(kind, found.bots, 0, rounds=rounds).rounds
     # Run from inside FOLDER, a worker would take a bot called signal.py for Python's own.
     os.environ["PYTHONSAFEPATH"] = "1"
-    with arguments_not_at_fault(), _writing_to(out), open_ledger(out) as ledger:
+    with arguments_not_at_fault(), _writing_to(out), open_state_file(out) as state_file:
         if seed is None:
-            earlier = None if restart else ledger.setup()
+            earlier = None if restart else state_file.setup()
             seed = earlier.seed if earlier else secrets.randbelow(10**9)
-        setup = Setup(
+        setup = TournamentSetup(
             format=kind,
             rounds=rounds,
             seed=printable(str(seed)),
@@ -142,9 +142,9 @@ def run(
             memory_mib=memory_mib,
             files=found.digests,
         )
-        if kept_in := take_up(ledger, setup, restart=restart):
+        if kept_in := take_up(state_file, setup, restart=restart):
             _say(f"The earlier results are now in {kept_in}.")
-        playing = Run(setup, found.bots, ledger)
+        playing = Run(setup, found.bots, state_file)
         _play(playing, jobs)
         write_results(playing, out)
     _present(playing, out, wants_json)
@@ -184,7 +184,7 @@ def _play(playing: Run, jobs: int | None) -> None:
         _say("This tournament has been played already. Add --restart to play it again.")
     elif done:
         _say(f"Resuming after {done:,} of {total:,} matches.")
-    told, announced = set(playing.mishaps), 0
+    told, announced = set(playing.forfeits), 0
     try:
         with (
             progress_bar(total, "matches") as advance,
@@ -195,7 +195,7 @@ def _play(playing: Run, jobs: int | None) -> None:
                 if record.pairing.round != announced and not sys.stderr.isatty():
                     announced = record.pairing.round
                     _say(f"Round {announced} of {playing.setup.rounds}")
-                for name in sorted(playing.mishaps.keys() - told):
+                for name in sorted(playing.forfeits.keys() - told):
                     told.add(name)
                     _say(f"Forfeit: {name} {playing.main_fault(name)}")
                 advance(1)
@@ -214,5 +214,5 @@ def _present(playing: Run, out: Path, wants_json: bool) -> None:
         _say("")
     _say(f"Report with replays: {out / REPORT}")
     _say(f"For a spreadsheet:   {out / STANDINGS}")
-    if playing.mishaps:
+    if playing.forfeits:
         _say(f"For the authors of bots that forfeited: {out / FAULTS}")

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from highwater.cli import showing
-from highwater.cli.servers import open_room, server_option
-from highwater.terminal.visits import SavePaths, watching
+from highwater.cli.common import display
+from highwater.cli.common.servers import open_room, server_option
+from highwater.terminal.entering import SavePaths, watching
 
 
 @click.command()
 @click.argument("room")
-@showing.log_option
+@display.log_option
 @server_option
-@showing.plain_option
+@display.plain_option
 def watch(room: str, log: Path | None, server: str | None, plain: bool) -> None:
     """Watch ROOM, which is an invite link or a room's code."""
     asyncio.run(_watch(room, server, SavePaths(log=log), plain))
@@ -23,4 +23,4 @@ def watch(room: str, log: Path | None, server: str | None, plain: bool) -> None:
 async def _watch(room: str, named: str | None, save_paths: SavePaths, plain: bool) -> None:
     async with open_room(room, named) as (server, room_id):
         await server.client.room(room_id)  # a missing room is reported before the screen is taken
-        await showing.show_room(server, watching(server, room_id), plain, save_paths)
+        await display.show_room(server, watching(server, room_id), plain, save_paths)

@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 class Ticket:
     """What somebody holds for one room: a seat, the host's token, or both.
 
-    `server` is a `Server.key`. `holder` is empty for the user, and tells their bots apart.
+    `server` is a `KnownServer.key`. `holder` is empty for the user, and tells their bots apart.
     """
 
     server: str

@@ -14,7 +14,7 @@ LOCAL = "local"
 
 
 @attrs.frozen
-class Server:
+class KnownServer:
     """`key` is what its tickets are filed under: its address, or `LOCAL`."""
 
     client: Client
@@ -55,7 +55,7 @@ class Server:
         view = await self.client.room(room)
         return Ticket(self.key, view.id, view.game, me.seat, key)
 
-    async def honours(self, ticket: Ticket) -> bool:
+    async def check_ticket(self, ticket: Ticket) -> bool:
         """Whether a ticket still has its seat. One that has lost it is forgotten."""
         if ticket.token is None:
             return False

@@ -3,12 +3,12 @@
 import attrs
 
 from highwater.client.keyring import Ticket
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater_protocol.errors import Code, Refusal
 
 
 async def find_seat(
-    server: Server, room: str, name: str, password: str | None = None, *, insist: bool = True
+    server: KnownServer, room: str, name: str, password: str | None = None, *, insist: bool = True
 ) -> Ticket:
     """A seat of this bot's that nobody is playing, or else a free one.
 
@@ -16,7 +16,7 @@ async def find_seat(
     seat back from a connection that may be dead without the server knowing yet.
     """
     holder = f"bot {name}"
-    held = [t for t in server.tickets(room=room, holder=holder) if await server.honours(t)]
+    held = [t for t in server.tickets(room=room, holder=holder) if await server.check_ticket(t)]
     if held:
         async with server.client.connect(room) as watching:
             online = watching.online
@@ -30,7 +30,7 @@ async def find_seat(
         raise
 
 
-async def follow_rematch(server: Server, ticket: Ticket, room: str) -> Ticket:
+async def follow_rematch(server: KnownServer, ticket: Ticket, room: str) -> Ticket:
     """The same token holds a seat in the rematch, on the other side."""
     me = await server.client.me(room, ticket.token or "")
     ticket = attrs.evolve(ticket, room=room, seat=me.seat)

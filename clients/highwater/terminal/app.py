@@ -1,4 +1,4 @@
-"""The Textual app. It runs one journey, such as the home screen or a visit, and then exits."""
+"""The Textual app. It runs one flow, such as the home screen or a visit, and then exits."""
 
 import contextlib
 import dataclasses
@@ -11,18 +11,18 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.terminal import arranged
+from highwater.terminal.entering import SavePaths, Visit, find_game
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, open_visit
 from highwater.terminal.screens.room import Problem, RoomScreen
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.theme import THEME
-from highwater.terminal.visits import SavePaths, Visit, find_game
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
 
-Journey: TypeAlias = Callable[["HighwaterApp"], Awaitable[object]]
+Flow: TypeAlias = Callable[["HighwaterApp"], Awaitable[object]]
 
 
 class HighwaterApp(App[None]):
@@ -35,31 +35,31 @@ class HighwaterApp(App[None]):
         Binding("ctrl+c,ctrl+q", "quit", show=False, tooltip="Quit", priority=True)
     ]
 
-    def __init__(self, journey: Journey) -> None:
+    def __init__(self, flow: Flow) -> None:
         # Left alone, Textual answers NO_COLOR with greys instead of the terminal's own colours.
         colourless = bool(os.environ.get("NO_COLOR"))
         if not colourless:
             os.environ.pop("NO_COLOR", None)  # set but empty means unset
         super().__init__(ansi_color=colourless)
         self.problems: list[str] = []
-        self._journey = journey
+        self._flow = flow
         self._last_room: OnlineRoom | None = None
         ansi = dataclasses.replace(BUILTIN_THEMES["ansi-dark"], name=THEME.name)
         self.register_theme(ansi if colourless else THEME)
         self.theme = THEME.name
 
     def on_mount(self) -> None:
-        self.run_worker(self._travel())
+        self.run_worker(self._run_flow())
 
-    async def _travel(self) -> None:
+    async def _run_flow(self) -> None:
         try:
-            await self._journey(self)
+            await self._flow(self)
         except Refusal as refusal:
             self.problems.append(refusal.message)
         self.exit()
 
     async def visit(
-        self, server: Server, visit: Visit | None, save_paths: SavePaths | None = None
+        self, server: KnownServer, visit: Visit | None, save_paths: SavePaths | None = None
     ) -> None:
         """Show a room, and those that follow it, until the user leaves. Call it in a worker."""
         backdrop: Screen[None] = Screen()  # or the screen below would flash between two rooms
@@ -97,13 +97,13 @@ class HighwaterApp(App[None]):
     async def action_quit(self) -> None:
         for screen in self.screen_stack:
             if isinstance(screen, RoomScreen):
-                self.problems += await screen.say_goodbye()
+                self.problems += await screen.prepare_to_leave()
         self.exit()
 
 
-async def run_journey(journey: Journey) -> None:
-    """Take over the terminal until the journey ends. Raises `Refusal` for what went wrong."""
-    app = HighwaterApp(journey)
+async def run_flow(flow: Flow) -> None:
+    """Take over the terminal until the flow ends. Raises `Refusal` for what went wrong."""
+    app = HighwaterApp(flow)
     with quitting_on_hangup(lambda: app.call_later(app.action_quit)):
         await app.run_async()
     if app.way_back:

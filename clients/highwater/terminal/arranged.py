@@ -3,27 +3,27 @@
 import contextlib
 
 from highwater.client.arena import ArenaClient
-from highwater.client.known_server import Server
-from highwater.terminal.visits import Visit
+from highwater.client.known_server import KnownServer
+from highwater.terminal.entering import Visit
 from highwater_protocol.errors import Code, Refusal
 
 LADDER = "ladder"
 """The `event` of a rated game. Any other is a tournament's id."""
 
 
-def _account(server: Server) -> ArenaClient:
+def _account(server: KnownServer) -> ArenaClient:
     if server.account_key is None:
         raise Refusal(Code.BAD_TOKEN, "This needs an account: run `highwater login NAME` first.")
     return ArenaClient(server.client.server, server.account_key)
 
 
-async def sign_up(server: Server, tournament: str) -> str:
+async def sign_up(server: KnownServer, tournament: str) -> str:
     """Returns the tournament's id. Somebody who is in it already may do this again."""
     async with _account(server) as client:
         return (await client.enter(tournament)).id
 
 
-async def next_game(server: Server, event: str) -> Visit | None:
+async def next_game(server: KnownServer, event: str) -> Visit | None:
     """Wait for the next game. None means that the tournament has no more for this player."""
     async with _account(server) as client:
         games = client.arranged_games(None if event == LADDER else event)
@@ -33,7 +33,7 @@ async def next_game(server: Server, event: str) -> Visit | None:
     return Visit(ticket.room, (ticket,)) if ticket else None
 
 
-async def goes_on(server: Server, event: str) -> bool:
+async def goes_on(server: KnownServer, event: str) -> bool:
     """After a game. On the ladder only the return game follows: queuing is the player's choice."""
     if server.account_key is None or event != LADDER:
         return server.account_key is not None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 
-class _Forgiving(io.FileIO):
+class _LossyOutput(io.FileIO):
     """Drops what a closed terminal cannot take."""
 
     def write(self, data: Any, /) -> int:
@@ -31,7 +31,7 @@ def quitting_on_hangup(quit_app: Callable[[], object]) -> Iterator[None]:
     # app would wait for it for ever, with a pet asleep and the local server's folder locked.
     original = sys.__stderr__
     stream = io.TextIOWrapper(
-        io.BufferedWriter(_Forgiving(2, "w", closefd=False)), "utf-8", "replace"
+        io.BufferedWriter(_LossyOutput(2, "w", closefd=False)), "utf-8", "replace"
     )
     sys.__stderr__ = stream  # type: ignore[misc]
     for number in signals:

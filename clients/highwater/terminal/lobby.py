@@ -5,7 +5,7 @@ import asyncio
 import attrs
 
 from highwater.client.keyring import Ticket
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import Map, printable
 
@@ -13,7 +13,7 @@ _OWN_ROOMS = 20
 
 
 @attrs.frozen
-class Entry:
+class ListedRoom:
     room: str
     game: str
     players: str
@@ -21,7 +21,7 @@ class Entry:
     can_join: bool = False
 
 
-async def own_rooms(server: Server) -> list[Entry]:
+async def own_rooms(server: KnownServer) -> list[ListedRoom]:
     """Those still going come first. The tickets of rooms that are gone are thrown away."""
     latest = {ticket.room: ticket for ticket in reversed(server.tickets())}
     tickets = sorted(latest.values(), key=lambda ticket: -ticket.kept_at)
@@ -32,7 +32,7 @@ async def own_rooms(server: Server) -> list[Entry]:
     return sorted(filter(None, found), key=lambda entry: entry.note == "finished")
 
 
-async def _own_entry(server: Server, ticket: Ticket) -> Entry | None:
+async def _own_entry(server: KnownServer, ticket: Ticket) -> ListedRoom | None:
     try:
         room = await server.client.room(ticket.room)
     except Refusal as refusal:
@@ -44,10 +44,10 @@ async def _own_entry(server: Server, ticket: Ticket) -> Entry | None:
         return None
     is_my_turn = ticket.seat is not None and room.state["turn"] == ticket.seat
     note = "your turn" if is_my_turn else room.state["status"]
-    return Entry(room.id, room.game, _players(room.state["seats"]), note)
+    return ListedRoom(room.id, room.game, _players(room.state["seats"]), note)
 
 
-async def open_rooms(server: Server) -> list[Entry]:
+async def open_rooms(server: KnownServer) -> list[ListedRoom]:
     """Rooms that wait for a player, then those to watch."""
     entries = []
     for status in ("waiting", "playing"):
@@ -55,7 +55,7 @@ async def open_rooms(server: Server) -> list[Entry]:
             is_open = room.status == "waiting"
             note = ("join, locked" if room.locked else "join") if is_open else "watch"
             players = "channel" if room.channel else _players(room.seats)
-            entries.append(Entry(room.id, room.game, players, note, is_open))
+            entries.append(ListedRoom(room.id, room.game, players, note, is_open))
     return entries
 
 

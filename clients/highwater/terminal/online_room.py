@@ -6,31 +6,31 @@ from typing import Any, Literal, TypeAlias
 
 import attrs
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.live_room import LiveRoom
 from highwater.terminal.disk import write_text
-from highwater.terminal.room import Room
-from highwater.terminal.steering import Steering
-from highwater.terminal.visits import (
+from highwater.terminal.entering import (
     SECOND_NAME,
     SECOND_PLAYER,
-    Recipe,
+    RoomPlan,
     SavePaths,
     Visit,
     begin,
     find_game,
     usual_name,
 )
+from highwater.terminal.room import Room
+from highwater.terminal.steering import Steering
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import ClockReading
 from highwater_protocol.values import Map
 
-Record: TypeAlias = Literal["board", "start", "log", "replay"]
+DownloadKind: TypeAlias = Literal["board", "start", "log", "replay"]
 
 
 @contextlib.asynccontextmanager
-async def open_visit(server: Server, visit: Visit) -> AsyncIterator["OnlineRoom"]:
+async def open_visit(server: KnownServer, visit: Visit) -> AsyncIterator["OnlineRoom"]:
     async with contextlib.AsyncExitStack() as stack:
         lives = []
         for ticket in visit.tickets:
@@ -55,9 +55,9 @@ async def open_visit(server: Server, visit: Visit) -> AsyncIterator["OnlineRoom"
 class OnlineRoom(Room):
     """Each seat played from here has a socket of its own. The first one's state is shown."""
 
-    server: Server
+    server: KnownServer
 
-    def __init__(self, server: Server, visit: Visit, lives: list[LiveRoom]) -> None:
+    def __init__(self, server: KnownServer, visit: Visit, lives: list[LiveRoom]) -> None:
         super().__init__()
         self.server, self.visit, self.live = server, visit, lives[0]
         self.id, self.game = self.live.id, self.live.game
@@ -140,7 +140,7 @@ class OnlineRoom(Room):
 
     async def share_keyboard(self) -> Visit:
         """Give a free seat to a second player at this keyboard."""
-        password = self.visit.recipe.fields.get("password") if self.visit.recipe else None
+        password = self.visit.plan.fields.get("password") if self.visit.plan else None
         second = await self.server.join(
             self.id, SECOND_NAME, holder=SECOND_PLAYER, password=password
         )
@@ -155,17 +155,17 @@ class OnlineRoom(Room):
         seed = (await self.server.client.room(self.id)).seed
         if seed is None:
             raise Refusal(Code.NOT_FINISHED, "The seed is a secret until the game is over.")
-        recipe = self.visit.recipe or Recipe(
+        plan = self.visit.plan or RoomPlan(
             await find_game(self.server, self.game),
             usual_name(self.server) if self.seat is None else self.name_of(self.seat),
             {"options": self.options},
         )
-        fields = {**recipe.fields, "seed": seed}
+        fields = {**plan.fields, "seed": seed}
         if pace := self.state.get("pace"):
             fields["pace"] = {"steps_per_s": pace["steps_per_s"]}
-        return await begin(self.server, attrs.evolve(recipe, fields=fields))
+        return await begin(self.server, attrs.evolve(plan, fields=fields))
 
-    async def record(self, kind: Record) -> str:
+    async def download(self, kind: DownloadKind) -> str:
         client = self.server.client
         if kind in ("board", "start"):
             return await client.board(self.id, at="now" if kind == "board" else "start")
@@ -174,10 +174,10 @@ class OnlineRoom(Room):
     async def write(self, save_paths: SavePaths) -> None:
         try:
             if save_paths.board:
-                write_text(save_paths.board, await self.record("board"))
+                write_text(save_paths.board, await self.download("board"))
         finally:  # failing to write one must not cost the other
             if save_paths.log:
-                write_text(save_paths.log, await self.record("log"))
+                write_text(save_paths.log, await self.download("log"))
 
     def _tokens(self) -> list[str]:
         return [ticket.token for ticket in self.visit.tickets if ticket.token]

@@ -2,14 +2,14 @@
 
 import attrs
 
-from highwater.client.known_server import Server
-from highwater.terminal.visits import Recipe, SavePaths, Visit, begin, find_game, usual_name
+from highwater.client.known_server import KnownServer
+from highwater.terminal.entering import RoomPlan, SavePaths, Visit, begin, find_game, usual_name
 from highwater_protocol.values import Map
 
 
 @attrs.frozen
 class Plan:
-    """`highwater play`. With no `game`, the menu asks. `fields` are as in `Recipe`."""
+    """`highwater play`. With no `game`, the menu asks. `fields` are as in `RoomPlan`."""
 
     game: str | None = None
     name: str | None = None
@@ -18,12 +18,12 @@ class Plan:
     one_keyboard: bool = False
     save_paths: SavePaths = attrs.Factory(SavePaths)
 
-    async def begin(self, server: Server, game: str) -> Visit:
+    async def begin(self, server: KnownServer, game: str) -> Visit:
         info = await find_game(server, game)
         # The menu's choice of opponent does not apply to its single-player game.
         company = (self.bot, self.one_keyboard) if self.game or info.seats > 1 else ()
-        recipe = Recipe(info, self.name or usual_name(server), self.fields, *company)
-        visit = await begin(server, recipe)
+        room_plan = RoomPlan(info, self.name or usual_name(server), self.fields, *company)
+        visit = await begin(server, room_plan)
         if self.save_paths.board:
             await server.client.board(visit.room)  # a game without saves says so now, not after
         return visit

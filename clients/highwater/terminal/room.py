@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Update
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import ClockReading, Timing
@@ -19,7 +19,7 @@ class Room(ABC):
     options: Map
     timing: Timing
 
-    server: Server | None = None
+    server: KnownServer | None = None
     """Has the `client` and the `keyring`. None in a replay."""
 
     token: str | None = None

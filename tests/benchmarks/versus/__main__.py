@@ -3,7 +3,7 @@
 import argparse
 import statistics
 
-from highwater.cli.runtime import run_with_many_sockets
+from highwater.cli.common.runtime import run_with_many_sockets
 from tests.benchmarks.versus import workloads
 from tests.benchmarks.versus.contenders import colyseus, echo, highwater
 

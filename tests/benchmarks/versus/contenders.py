@@ -15,7 +15,7 @@ import aiohttp
 
 from highwater import Client
 from highwater.tools.loadtest.bare_socket import client_frame
-from highwater.tools.loadtest.targets import Door, Highwater
+from highwater.tools.loadtest.targets import Endpoint, Highwater
 from highwater_protocol.codec import pack
 
 HERE = Path(__file__).parent
@@ -93,8 +93,8 @@ class _Echo(Highwater):
     def __init__(self, url):
         self._urls = (f"{url}/{number}" for number in itertools.count())
 
-    async def open_duel(self, script, watchers):
-        return [Door(next(self._urls), client_frame(b"hello"))] * (2 + watchers)
+    async def open_room(self, script, watchers):
+        return [Endpoint(next(self._urls), client_frame(b"hello"))] * (2 + watchers)
 
 
 class _Colyseus:
@@ -107,14 +107,14 @@ class _Colyseus:
             for way in ("up", "down", "left", "right")
         }
 
-    async def open_duel(self, script, watchers):
+    async def open_room(self, script, watchers):
         opening = {key: script.opening[key] for key in ("board", "players")}
         seats = [await self._reserve("create/duel", opening | {"seat": 0})]
         for seat in range(1, 2 + watchers):
             seats.append(await self._reserve(f"joinById/{seats[0]['roomId']}", {"seat": seat}))
         joined = client_frame(bytes([self.JOIN_ROOM]))
         url = self._url + "/{processId}/{roomId}?sessionId={sessionId}"
-        return [Door(url.format(**seat), joined) for seat in seats]
+        return [Endpoint(url.format(**seat), joined) for seat in seats]
 
     async def _reserve(self, how, options):
         async with self._session.post(f"{self._url}/matchmake/{how}", json=options) as reply:

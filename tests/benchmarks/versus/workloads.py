@@ -13,7 +13,7 @@ _script = functools.cache(script)
 
 async def _opened(target, duels, watchers=0):
     load = Load(target)
-    await load.open_duels(
+    await load.open_rooms(
         itertools.islice(itertools.cycle(map(_script, range(8))), duels), watchers
     )
     return load
@@ -59,7 +59,7 @@ async def spectators(process, target, watchers=1000):
 
 async def many_sockets(process, target):
     load = Load(target)
-    await load.open_duels([_script(seed, 4) for seed in range(5000)])
+    await load.open_rooms([_script(seed, 4) for seed in range(5000)])
     await _measured(process, load, moves_each=2)
     result = {"MiB": process.memory_mib()}
     if hasattr(target, "host_tokens"):  # the others keep nothing to come back to

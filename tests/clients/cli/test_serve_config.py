@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from highwater.cli.serve_config import Config, Mistakes
+from highwater.cli.serve.config import Config, ConfigErrors
 from highwater_server.settings import without_secrets
 
 FILE = """# For the café's class
@@ -28,7 +28,7 @@ def file(tmp_path):
 
 
 def mistakes(flags=None, **variables):
-    with pytest.raises(Mistakes) as raised:
+    with pytest.raises(ConfigErrors) as raised:
         Config(flags or {}, variables).settings()
     return raised.value.message
 

@@ -2,8 +2,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from highwater.cli import servers
-from highwater.cli.servers import open_room, open_server
+from highwater.cli.common import servers
+from highwater.cli.common.servers import open_room, open_server
 from highwater.client.network import Unreachable
 from tests.support.terminal import until
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from highwater import Client
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.runner.faults import BotFailed
 from highwater.runner.online import BotThread, play_online
 from highwater.runner.players import LocalPlayer
@@ -124,7 +124,7 @@ async def test_a_bot_follows_a_rematch_to_the_other_seat(client):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 async def test_a_bot_minds_your_pet_and_wakes_it_before_leaving(client, tmp_path):
-    ticket, _ = await Server(client, client.server).create("pet", name="left")
+    ticket, _ = await KnownServer(client, client.server).create("pet", name="left")
     source = "def move(turn):\n    return {'do': 'sleep'} if len(turn.legal) > 1 else None\n"
     async with (
         bot(

@@ -4,9 +4,9 @@ from functools import partial
 import pytest
 
 from highwater import ArenaClient
-from highwater.cli.accounts import Desk
-from highwater.terminal import journeys
-from highwater.terminal.visits import come_back
+from highwater.cli.common.accounts import Accounts
+from highwater.terminal import flows
+from highwater.terminal.entering import come_back
 from tests.support.arena import TINY, accounts, next_game, resign
 from tests.support.terminal import known_server, terminal
 
@@ -21,9 +21,9 @@ async def known(live_server, tmp_path):
 async def person(known):
     """Signed in, as `highwater login` leaves them."""
     async with ArenaClient(known.client.server) as client:
-        desk = Desk(known, client)
-        await desk.become("person", bot=False, code=None)
-        desk.sign_in("person")
+        accounts = Accounts(known, client)
+        await accounts.become("person", bot=False, code=None)
+        accounts.sign_in("person")
         yield client
 
 
@@ -45,7 +45,7 @@ async def win_both_games(screen, other, tournament=None):
 
 
 async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
-    async with terminal(partial(journeys.home, known)) as screen:
+    async with terminal(partial(flows.home, known)) as screen:
         await screen.sees("Rated duel")
         await screen.press("r")
         await screen.sees("Looking for an opponent")
@@ -57,7 +57,7 @@ async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
 async def test_a_person_signs_up_by_link_and_is_led_through_a_tournament(known, person, other):
     cup = await other.create_tournament("Cup", format="knockout", options=TINY)
     await other.enter(cup.id)
-    async with terminal(partial(journeys.home, known)) as screen:
+    async with terminal(partial(flows.home, known)) as screen:
         await screen.sees("Lobby")
         await screen.press("c")
         await screen.fill("room", cup.url)
@@ -78,7 +78,7 @@ async def test_joining_finds_the_accounts_seat_unless_its_bot_is_in_it(known, pe
 
 
 async def test_the_ladder_says_how_to_get_an_account(known):
-    async with terminal(partial(journeys.home, known)) as screen:
+    async with terminal(partial(flows.home, known)) as screen:
         await screen.sees("Lobby")
         await screen.press("r")
         await screen.sees("highwater login NAME")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from highwater.terminal.games.pet.finding import pets_on
+from highwater.terminal.games.pet.search import pets_on
 from tests.support.admin import ADMIN, administered
 from tests.support.terminal import RING, known_server, start, visiting
 
@@ -41,5 +41,5 @@ async def test_a_closed_pet_has_no_menu_and_is_not_come_back_to(site):
         await wire.post(f"/v1/admin/rooms/{visit.room}/close", {}, token=ADMIN)
         await screen.sees("admin closed", "Same seed")
         assert [each for each in ("Wake up", "Carers", "Play again") if each in screen.text] == []
-        assert await screen.app.screen.say_goodbye() == []
+        assert await screen.app.screen.prepare_to_leave() == []
     assert await pets_on(known) == []

@@ -1,13 +1,13 @@
 from functools import partial
 
-from highwater.terminal import journeys
+from highwater.terminal import flows
+from highwater.terminal.entering import SavePaths
 from highwater.terminal.plans import Plan
-from highwater.terminal.visits import SavePaths
 from tests.support.terminal import CORRIDOR, RING, start, terminal
 
 
 def home(known, size=(80, 24)):
-    return terminal(partial(journeys.home, known), size)
+    return terminal(partial(flows.home, known), size)
 
 
 async def test_every_game_is_offered_and_can_be_started_with_enter_alone(known):
@@ -128,7 +128,7 @@ async def test_the_home_screen_says_when_the_server_has_gone(server, known):
 async def test_the_menu_refuses_other_keys_plays_a_game_and_comes_back(known, tmp_path):
     save_paths = SavePaths(tmp_path / "save.txt", tmp_path / "game.log")
     plan = Plan(fields={"options": {"board": CORRIDOR}}, save_paths=save_paths)
-    async with terminal(partial(journeys.menu, known, plan)) as screen:
+    async with terminal(partial(flows.menu, known, plan)) as screen:
         await screen.sees("Single player", "Two players", "Exit")
         await screen.press("4")
         await screen.sees('"4" is not on the menu', "Single player")
@@ -149,7 +149,7 @@ async def test_the_menu_refuses_other_keys_plays_a_game_and_comes_back(known, tm
 
 async def test_two_players_share_the_keyboard_and_the_rematch(known):
     plan = Plan(name="left", fields={"options": {"board": RING}})
-    async with terminal(partial(journeys.menu, known, plan)) as screen:
+    async with terminal(partial(flows.menu, known, plan)) as screen:
         await screen.sees("Two players")
         await screen.press("2")
         await screen.sees("At this keyboard")

@@ -2,12 +2,12 @@ import asyncio
 import os
 import sys
 
-from highwater.terminal.visits import Recipe, begin, find_game, watching
+from highwater.terminal.entering import RoomPlan, begin, find_game, watching
 from tests.support.terminal import visiting
 
 
 async def day(known, **fields):
-    return await begin(known, Recipe(await find_game(known, "milhouse"), "host", fields))
+    return await begin(known, RoomPlan(await find_game(known, "milhouse"), "host", fields))
 
 
 async def test_a_host_watches_a_whole_day_in_80_by_24(server, known):

@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from highwater.terminal import journeys
-from highwater.terminal.visits import Visit
+from highwater.terminal import flows
+from highwater.terminal.entering import Visit
 from highwater_protocol.replay import read_replay
 from tests.support.terminal import opponent, terminal, visiting
 
@@ -15,7 +15,7 @@ NAMES = ["[TAG] x [/] a\\", "<b>x</b> :smile:", "=1+1 __proto__"]
 @pytest.mark.parametrize("name", NAMES)
 async def test_a_name_is_shown_as_typed(known, name):
     made = await known.client.create_room("pacman-duel", name=name)
-    async with terminal(partial(journeys.home, known), (120, 30)) as screen:
+    async with terminal(partial(flows.home, known), (120, 30)) as screen:
         await screen.sees(name)
         await screen.press("left", "enter")
         await screen.sees(f"with {name}")
@@ -37,7 +37,7 @@ async def test_a_replay_cannot_send_escape_codes_to_the_terminal(known):
     async with opponent(known, made.id):
         await known.client.leave(made.id, 0, made.token)
     text = (await known.client.replay(made.id)).replace("MARK", "\\u001b[2J")
-    async with terminal(partial(journeys.replay, read_replay(text.encode()))) as screen:
+    async with terminal(partial(flows.replay, read_replay(text.encode()))) as screen:
         await screen.sees("\N{REPLACEMENT CHARACTER}[2J resigned")
         assert "\x1b" not in screen.text
 

@@ -1,10 +1,10 @@
 import pytest
 from rich.color import Color
 
+from highwater.terminal.entering import Visit
 from highwater.terminal.games.pacman.scales import best_scale
 from highwater.terminal.games.pacman.tiles import is_timid, tiles_of
 from highwater.terminal.theme import seat_colour
-from highwater.terminal.visits import Visit
 from tests.support.terminal import start, visiting
 
 

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from highwater import Refusal
+from highwater.terminal.entering import find_game, sit_down, watching
 from highwater.terminal.games.pet import art, drawing
 from highwater.terminal.games.pet.dialogs import AdoptionDialog
 from highwater.terminal.plans import Plan
-from highwater.terminal.visits import find_game, sit_down, watching
 from highwater_games.pet.body import DAY, MINUTE, SECOND
 from tests.support.pets import a_free_step
 from tests.support.terminal import known_server, start, terminal, visiting

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from highwater.terminal import journeys
+from highwater.terminal import flows
 from highwater_protocol.replay import read_replay
 from tests.support.terminal import CORRIDOR, terminal
 
@@ -18,7 +18,7 @@ async def recording(server, known):
 
 
 def playing(text):
-    return terminal(partial(journeys.replay, read_replay(text.encode())))
+    return terminal(partial(flows.replay, read_replay(text.encode())))
 
 
 async def test_a_replay_plays_steps_both_ways_and_scrubs(recording):

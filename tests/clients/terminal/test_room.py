@@ -1,4 +1,4 @@
-from highwater.terminal.visits import SavePaths, Visit, come_back, watching
+from highwater.terminal.entering import SavePaths, Visit, come_back, watching
 from highwater_protocol.replay import read_replay
 from tests.support.terminal import RING, known_server, opponent, start, visiting
 

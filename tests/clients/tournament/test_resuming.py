@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from highwater.tools.tournament.ledger import open_ledger
+from highwater.tools.tournament.state_file import open_state_file
 from tests.support.bots import QUICK, has_ended, write_bot
 
 # The second time that it is imported, it says who it is and waits to be stopped.
@@ -72,8 +72,8 @@ def test_a_new_tournament_keeps_the_results_of_the_last(folder, run):
     assert not (folder / "results/faults").exists()
     assert (folder / "results/earlier-1/faults/two.txt").exists()
     assert run("--restart").json["seed"] != first.json["seed"]
-    with open_ledger(folder / "results/earlier-2") as ledger:
-        assert len(ledger.matches()) == 1
+    with open_state_file(folder / "results/earlier-2") as state_file:
+        assert len(state_file.matches()) == 1
 
 
 def test_an_unfinished_tournament_does_not_resume_with_other_bots_or_settings(folder, run):
@@ -109,5 +109,5 @@ def test_a_file_that_is_no_state_file_is_left_alone(folder, run):
 
 def test_two_runs_cannot_share_a_results_folder(folder, run):
     (folder / "results").mkdir()
-    with open_ledger(folder / "results"):
+    with open_state_file(folder / "results"):
         assert "another tournament is being played" in run(status=1).stderr

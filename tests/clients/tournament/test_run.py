@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from highwater.runner.referee import Referee
-from highwater.tools.tournament.ledger import open_ledger
+from highwater.tools.tournament.state_file import open_state_file
 from highwater_games.grid import DIRECTIONS
 from tests.support.bots import doing, write_bot
 
@@ -67,8 +67,8 @@ def test_the_strongest_bot_wins_in_each_format(folder, run, kind, games):
 def test_the_kept_moves_replay_under_the_rules_from_the_listed_seed(folder, run):
     write_bot(folder, doing("if turn.state['game']['players'][1]['score'] > 200: return 5"), "two")
     run("--seed=3")
-    with open_ledger(folder / "results") as ledger:
-        [record] = ledger.matches()
+    with open_state_file(folder / "results") as state_file:
+        [record] = state_file.matches()
     ways = {way[0]: way for way in DIRECTIONS}
     for game, row in zip(record.games, rows(folder / "results/games.csv"), strict=True):
         referee = Referee("pacman-duel", {"rows": 6, "cols": 6}, row["board_seed"])

@@ -8,8 +8,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import highwater
 import highwater_server
-from highwater.cli import serve_config
-from highwater.cli.serve_options import OPTIONS
+from highwater.cli.serve import config as serve_config
+from highwater.cli.serve.options import OPTIONS
 from highwater_protocol.errors import FINAL_CLOSES, Close, Code, http_status
 from highwater_protocol.schema import json_schema
 from highwater_server import logs

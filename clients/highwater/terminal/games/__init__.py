@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from highwater.terminal.games.view import GameView, PlainView
+from highwater.terminal.view import GameView, PlainView
 
 # Each game's GameView and PlainView, inside this package. They are imported when first needed.
 _VIEWS = {

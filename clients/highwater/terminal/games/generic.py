@@ -10,8 +10,8 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
-from highwater.terminal.games.view import GameView, PlainView, typed_action
 from highwater.terminal.room import Room
+from highwater.terminal.view import GameView, PlainView, typed_action
 from highwater_protocol.values import Map, printable
 
 

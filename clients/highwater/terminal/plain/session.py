@@ -3,19 +3,24 @@
 import asyncio
 from collections.abc import Awaitable
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Update
+from highwater.terminal.console import Console
 from highwater.terminal.disk import typed_path, write_text
+from highwater.terminal.entering import SavePaths, Visit
 from highwater.terminal.hangup import quitting_on_hangup
-from highwater.terminal.online_room import OnlineRoom, Record, open_visit
-from highwater.terminal.plain.console import Console
+from highwater.terminal.online_room import DownloadKind, OnlineRoom, open_visit
 from highwater.terminal.plain.narrator import Narrator
-from highwater.terminal.visits import SavePaths, Visit
 from highwater.terminal.wording import reach_of
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.values import Map, quoted
 
-_RECORDS: dict[str, Record] = {"save": "board", "start": "start", "log": "log", "replay": "replay"}
+_RECORDS: dict[str, DownloadKind] = {
+    "save": "board",
+    "start": "start",
+    "log": "log",
+    "replay": "replay",
+}
 _STOPPED = 143  # as a shell reports SIGTERM
 _SCRIPT_PATIENCE_S = 0.5  # a pipe that stays open must not keep a finished game on
 _COMMANDS = (
@@ -26,7 +31,7 @@ _COMMANDS = (
 
 
 async def follow(
-    console: Console, server: Server, visit: Visit | None, save_paths: SavePaths | None = None
+    console: Console, server: KnownServer, visit: Visit | None, save_paths: SavePaths | None = None
 ) -> None:
     """Play or watch a room until it ends or the user leaves, and any run that repeats it."""
     while visit is not None:
@@ -149,7 +154,7 @@ class _Session:
             case "speed":
                 await room.control("speed", _number(rest))
             case _ if name in _RECORDS and rest:
-                write_text(typed_path(rest), await room.record(_RECORDS[name]))
+                write_text(typed_path(rest), await room.download(_RECORDS[name]))
                 self._console.say(f"Saved {rest}")
             case _:
                 self._console.say(f"{quoted('/' + name)} is not one of these:", *_COMMANDS)

@@ -10,11 +10,11 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from highwater.client.live_room import Update
+from highwater.terminal.entering import Visit
 from highwater.terminal.games import view_for
-from highwater.terminal.games.view import GameView
 from highwater.terminal.room import Room
 from highwater.terminal.screens.help import HelpDialog
-from highwater.terminal.visits import Visit
+from highwater.terminal.view import GameView
 from highwater.terminal.widgets.panel import Feed, Seats
 from highwater.terminal.widgets.title_bar import Line, TitleBar
 from highwater.terminal.wording import status_of

@@ -9,7 +9,7 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from highwater.terminal.screens.dialogs import Dialog
+from highwater.terminal.widgets.dialogs import Dialog
 
 
 class HelpDialog(Dialog[None]):

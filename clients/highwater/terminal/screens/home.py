@@ -13,16 +13,16 @@ from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
 from highwater.client.arena import split_tournament
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.client.rest import split_invite
 from highwater.terminal import arranged, lobby
-from highwater.terminal.games.view import attempt
-from highwater.terminal.screens.dialogs import Choice, FormDialog, Menu, text_field
+from highwater.terminal.entering import Visit, come_back, watching
 from highwater.terminal.screens.help import HelpDialog
 from highwater.terminal.screens.room_dialogs import arrive, setup_dialog
 from highwater.terminal.screens.waiting import WaitingDialog
-from highwater.terminal.visits import Visit, come_back, watching
+from highwater.terminal.view import attempt
 from highwater.terminal.widgets.banner import banner
+from highwater.terminal.widgets.dialogs import Choice, FormDialog, Menu, text_field
 from highwater.terminal.widgets.form import Form
 from highwater.terminal.widgets.title_bar import Line, TitleBar
 from highwater.terminal.wording import sentence
@@ -53,14 +53,14 @@ class Rooms(_Choices):
     def __init__(self, title: str, when_empty: str, name: str) -> None:
         super().__init__(id=name)
         self.border_title = title
-        self.entries: list[lobby.Entry] | None = None
+        self.entries: list[lobby.ListedRoom] | None = None
         self._when_empty = when_empty
 
     @property
-    def chosen(self) -> lobby.Entry | None:
+    def chosen(self) -> lobby.ListedRoom | None:
         return self.entries[self.highlighted or 0] if self.entries else None
 
-    def show(self, entries: list[lobby.Entry], titles: dict[str, str]) -> None:
+    def show(self, entries: list[lobby.ListedRoom], titles: dict[str, str]) -> None:
         if entries == self.entries:
             return
         room = self.chosen.room if self.chosen else None
@@ -71,7 +71,7 @@ class Rooms(_Choices):
             self.highlighted = next((n for n, e in enumerate(entries) if e.room == room), 0)
 
 
-def _row(entry: lobby.Entry, title: str) -> Table:
+def _row(entry: lobby.ListedRoom, title: str) -> Table:
     row = Table.grid(expand=True, padding=(0, 1))
     row.add_column(no_wrap=True, width=14)
     row.add_column(no_wrap=True, ratio=1, overflow="ellipsis")
@@ -98,7 +98,7 @@ class HomeScreen(Screen[None]):
     ]
 
     def __init__(
-        self, server: Server, games: list[GameInfo], enter: Callable[[Visit], Awaitable[None]]
+        self, server: KnownServer, games: list[GameInfo], enter: Callable[[Visit], Awaitable[None]]
     ) -> None:
         super().__init__()
         self._server, self._games, self._enter = server, games, enter

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from highwater.terminal.screens.dialogs import Dialog
+from highwater.terminal.widgets.dialogs import Dialog
 from highwater.terminal.wording import reach_of
 from highwater_protocol.values import printable
 

@@ -11,13 +11,13 @@ from textual.message import Message
 from textual.widgets import Input
 
 from highwater.client.live_room import Connection, Update
-from highwater.terminal.games.view import attempt
-from highwater.terminal.online_room import OnlineRoom, Record
-from highwater.terminal.screens.dialogs import Choice
+from highwater.terminal.entering import SavePaths, Visit, has_free_seat
+from highwater.terminal.online_room import DownloadKind, OnlineRoom
 from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
 from highwater.terminal.screens.room_dialogs import save_dialog, seat_dialog
-from highwater.terminal.visits import SavePaths, Visit, has_free_seat
+from highwater.terminal.view import attempt
+from highwater.terminal.widgets.dialogs import Choice
 from highwater.terminal.wording import CLOSING_CODES, reach_of, rematch_offer, sentence
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
@@ -26,9 +26,9 @@ from highwater_protocol.values import Map, printable
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1000)
 _MAX_CHAT_LENGTH = 500
-_GOODBYE_S = 5
+_LEAVING_S = 5
 _LINGER_S = 6  # after an arranged game, since the next one's first move is on a clock
-_RECORDS: dict[Record, str] = {
+_RECORDS: dict[DownloadKind, str] = {
     "board": "The position, to continue later",
     "start": "The starting board",
     "log": "The log",
@@ -61,7 +61,7 @@ class RoomScreen(GameScreen):
         self, room: OnlineRoom, game: GameInfo, about: RoomView, save_paths: SavePaths
     ) -> None:
         super().__init__(room, game.title)
-        self._game, self._url, self._keepsakes = game, about.url, save_paths
+        self._game, self._url, self._save_paths = game, about.url, save_paths
         self._event = about.event if room.seats and about.state["result"] is None else None
         self._chat = Input(
             placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
@@ -112,7 +112,7 @@ class RoomScreen(GameScreen):
             case wire.Error() if update.code not in CLOSING_CODES:
                 self.notify(sentence(update.refusal()), severity="error", markup=False)
             case wire.Diff() if any(event["kind"] == "end" for event in update.events or ()):
-                attempt(self, self.room.write(self._keepsakes))
+                attempt(self, self.room.write(self._save_paths))
             case Connection(failure=Refusal() as failure):
                 self.feed.note(sentence(failure))
 
@@ -187,12 +187,12 @@ class RoomScreen(GameScreen):
         else:
             self._go(None)
 
-    async def say_goodbye(self) -> list[str]:
+    async def prepare_to_leave(self) -> list[str]:
         """Do what must be done before the room is closed, and return what went wrong."""
         problems = []
-        for duty in (self.view.before_leaving(), self.room.write(self._keepsakes)):
+        for duty in (self.view.before_leaving(), self.room.write(self._save_paths)):
             try:
-                await asyncio.wait_for(duty, _GOODBYE_S)
+                await asyncio.wait_for(duty, _LEAVING_S)
             except Refusal as refusal:
                 problems.append(sentence(refusal))
             except TimeoutError:
@@ -254,7 +254,7 @@ class RoomScreen(GameScreen):
     def action_withdraw(self) -> None:
         async def withdraw() -> None:
             await self.room.withdraw()
-            self._keepsakes = SavePaths()
+            self._save_paths = SavePaths()
             self._go(None)
 
         attempt(self, withdraw())
@@ -265,7 +265,7 @@ class RoomScreen(GameScreen):
             picked = await self.app.push_screen_wait(Choice("Save", [_RECORDS[k] for k in kinds]))
             if picked is not None:
                 kind = kinds[picked]
-                named = {"board": self._keepsakes.board, "log": self._keepsakes.log}.get(kind)
+                named = {"board": self._save_paths.board, "log": self._save_paths.log}.get(kind)
                 dialog = save_dialog(self.room, kind, _RECORDS[kind], named)
                 if path := await self.app.push_screen_wait(dialog):
                     self.notify(printable(f"Saved {path}"), markup=False)
@@ -302,7 +302,7 @@ class RoomScreen(GameScreen):
 
     def _go(self, visit: Visit | None) -> None:
         async def go() -> None:
-            for problem in await self.say_goodbye():
+            for problem in await self.prepare_to_leave():
                 self.app.post_message(Problem(problem))
             while self.app.screen is not self:
                 await self.app.pop_screen()

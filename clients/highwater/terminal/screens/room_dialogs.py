@@ -5,12 +5,10 @@ from typing import Any
 
 from textual.app import App
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.terminal.disk import typed_path, write_text
-from highwater.terminal.online_room import OnlineRoom, Record
-from highwater.terminal.screens.dialogs import FormDialog, text_field
-from highwater.terminal.visits import (
-    Recipe,
+from highwater.terminal.entering import (
+    RoomPlan,
     Visit,
     begin,
     come_back,
@@ -20,6 +18,8 @@ from highwater.terminal.visits import (
     usual_name,
     watching,
 )
+from highwater.terminal.online_room import DownloadKind, OnlineRoom
+from highwater.terminal.widgets.dialogs import FormDialog, text_field
 from highwater.terminal.widgets.form import Form
 from highwater_protocol.errors import bad_request
 from highwater_protocol.rest import ClockSetting, GameInfo, Pace, RoomView
@@ -30,7 +30,7 @@ _FRIEND, _KEYBOARD = "a friend, by link", "at this keyboard"
 _PASSWORD = text_field("Password", "Needed to sit, not to watch", writeOnly=True)
 
 
-def setup_dialog(server: Server, game: GameInfo) -> FormDialog[Visit]:
+def setup_dialog(server: KnownServer, game: GameInfo) -> FormDialog[Visit]:
     bots = {f"{bot} bot": bot for bot in game.house_bots}
     verb, hint = "Start", "Enter starts the game; the rest is optional"
     if game.timing == "lasting":
@@ -55,8 +55,8 @@ def setup_dialog(server: Server, game: GameInfo) -> FormDialog[Visit]:
         elif pace_or_clock:
             fields["clock"] = pace_or_clock
         name = player.get("name") or usual_name(server)
-        recipe = Recipe(game, name, fields, bots.get(opponent), opponent == _KEYBOARD)
-        visit = await begin(server, recipe)
+        plan = RoomPlan(game, name, fields, bots.get(opponent), opponent == _KEYBOARD)
+        visit = await begin(server, plan)
         server.keyring.remember("name", name)
         return visit
 
@@ -78,7 +78,7 @@ def _timing_fields(game: GameInfo) -> Map:
     return {}
 
 
-async def arrive(app: App[Any], server: Server, room: str) -> Visit | None:
+async def arrive(app: App[Any], server: KnownServer, room: str) -> Visit | None:
     """Resume the user's seat, or offer a free one, or watch. None if they think better of it."""
     if visit := await come_back(server, room):
         return visit
@@ -88,7 +88,9 @@ async def arrive(app: App[Any], server: Server, room: str) -> Visit | None:
     return await app.push_screen_wait(await seat_dialog(server, about))
 
 
-async def seat_dialog(server: Server, room: RoomView, name: str | None = None) -> FormDialog[Visit]:
+async def seat_dialog(
+    server: KnownServer, room: RoomView, name: str | None = None
+) -> FormDialog[Visit]:
     async def submit(values: Map) -> Visit:
         chosen = values.get("name", "")
         visit = await sit_down(server, room.id, chosen, values.get("password"))
@@ -104,7 +106,7 @@ async def seat_dialog(server: Server, room: RoomView, name: str | None = None) -
 
 
 def save_dialog(
-    room: OnlineRoom, kind: Record, heading: str, path: Path | None
+    room: OnlineRoom, kind: DownloadKind, heading: str, path: Path | None
 ) -> FormDialog[Path]:
     """`path` was named on the command line, and so may be overwritten without a question."""
     agreed = {path}
@@ -116,7 +118,7 @@ def save_dialog(
         if chosen not in agreed and _exists(chosen):
             agreed.add(chosen)
             raise bad_request(f"{chosen.name} exists. Save again to replace it")
-        write_text(chosen, await room.record(kind))
+        write_text(chosen, await room.download(kind))
         return chosen
 
     ending = {"board": ".txt", "start": "-start.txt", "log": ".log", "replay": ".jsonl"}[kind]

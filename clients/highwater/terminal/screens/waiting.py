@@ -2,10 +2,10 @@
 
 from textual.app import ComposeResult
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.terminal import arranged
-from highwater.terminal.screens.dialogs import Dialog
-from highwater.terminal.visits import Visit
+from highwater.terminal.entering import Visit
+from highwater.terminal.widgets.dialogs import Dialog
 from highwater.terminal.widgets.title_bar import Line
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
@@ -14,7 +14,7 @@ from highwater_protocol.errors import Refusal
 class WaitingDialog(Dialog[Visit]):
     """Closes with the game as soon as there is one."""
 
-    def __init__(self, server: Server, event: str) -> None:
+    def __init__(self, server: KnownServer, event: str) -> None:
         super().__init__("Rated duel" if event == arranged.LADDER else "Tournament")
         self._server, self._event = server, event
         self._news, self._more = Line(classes="lead"), Line()

@@ -9,9 +9,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
 
-from highwater.terminal.games.view import GameView
 from highwater.terminal.room import Room
 from highwater.terminal.theme import seat_colour
+from highwater.terminal.view import GameView
 from highwater_protocol.rest import ClockReading
 from highwater_protocol.values import Map, printable
 

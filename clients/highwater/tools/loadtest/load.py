@@ -1,4 +1,4 @@
-"""Playing scripted duels over real sockets, and timing each move to its opponent."""
+"""Playing scripted games over real sockets, and timing each move to its opponent."""
 
 import asyncio
 import functools
@@ -12,7 +12,7 @@ import attrs
 
 from highwater.tools.loadtest.bare_socket import BareSocket
 from highwater.tools.loadtest.scripts import Script
-from highwater.tools.loadtest.targets import Door, Target
+from highwater.tools.loadtest.targets import Endpoint, Target
 
 T = TypeVar("T")
 
@@ -40,9 +40,9 @@ class Figures:
 
 
 @attrs.define(eq=False)
-class _Duel:
+class _Room:
     script: Script
-    doors: list[Door]
+    endpoints: list[Endpoint]
     sockets: list[BareSocket] = attrs.Factory(list)
     played: int = 0
     stop_at: int = 0
@@ -53,28 +53,28 @@ class _Duel:
 class Load:
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._duels: list[_Duel] = []
-        self._ready: deque[_Duel] = deque()
+        self._rooms: list[_Room] = []
+        self._ready: deque[_Room] = deque()
         self._flat_out = False
         self._frames = self._frame_bytes = self._frames_owed = 0
         self._latencies = array("d")
 
-    async def open_duels(self, scripts: Iterable[Script], watchers: int = 0) -> None:
-        async def open_duel(script: Script) -> None:
-            self._duels.append(_Duel(script, await self._target.open_duel(script, watchers)))
-            await self._connect(self._duels[-1])
+    async def open_rooms(self, scripts: Iterable[Script], watchers: int = 0) -> None:
+        async def open_room(script: Script) -> None:
+            self._rooms.append(_Room(script, await self._target.open_room(script, watchers)))
+            await self._connect(self._rooms[-1])
 
-        await several_at_once(open_duel, scripts)
+        await several_at_once(open_room, scripts)
 
     async def reconnect(self) -> None:
         self.close()
-        await several_at_once(self._connect, self._duels)
+        await several_at_once(self._connect, self._rooms)
 
     def close(self) -> None:
-        for duel in self._duels:
-            for socket in duel.sockets:
+        for room in self._rooms:
+            for socket in room.sockets:
                 socket.transport.abort()
-            duel.sockets.clear()
+            room.sockets.clear()
 
     async def play(
         self, *, seconds: float, rate: float | None = None, moves_each: int = 10_000
@@ -82,9 +82,9 @@ class Load:
         """Play at `rate` moves a second in all or, without one, as fast as the answers come."""
         self._frames = self._frame_bytes = self._frames_owed = sent = 0
         self._latencies, self._flat_out = array("d"), rate is None
-        for duel in self._duels:
-            duel.stop_at = min(duel.played + moves_each, len(duel.script.moves))
-        self._ready = deque(duel for duel in self._duels if duel.played < duel.stop_at)
+        for room in self._rooms:
+            room.stop_at = min(room.played + moves_each, len(room.script.moves))
+        self._ready = deque(room for room in self._rooms if room.played < room.stop_at)
         began = time.perf_counter()
         while (elapsed := time.perf_counter() - began) < seconds and self._unfinished():
             while self._ready and (rate is None or sent < elapsed * rate):
@@ -92,7 +92,7 @@ class Load:
                 sent += 1
             await asyncio.sleep(_PACE_S)
         self._flat_out = False
-        sockets = [socket for duel in self._duels for socket in duel.sockets]
+        sockets = [socket for room in self._rooms for socket in room.sockets]
         give_up = time.perf_counter() + _PATIENCE_S
         while self._frames < self._frames_owed and time.perf_counter() < give_up:
             if any(socket.lost for socket in sockets):
@@ -103,46 +103,48 @@ class Load:
             frames=self._frames,
             frame_bytes=self._frame_bytes,
             latencies=sorted(self._latencies),
-            unanswered=sum(min(duel.seen) < duel.played for duel in self._duels),
+            unanswered=sum(min(room.seen) < room.played for room in self._rooms),
             lost_sockets=sum(socket.lost for socket in sockets),
         )
 
     def _unfinished(self) -> bool:
         return bool(self._ready) or self._frames < self._frames_owed
 
-    async def _connect(self, duel: _Duel) -> None:
-        for number, door in enumerate(duel.doors):
+    async def _connect(self, room: _Room) -> None:
+        for number, endpoint in enumerate(room.endpoints):
             welcomed = asyncio.Event()
             async with asyncio.timeout(_PATIENCE_S):
-                socket = await BareSocket.open(door.url, functools.partial(self._greet, welcomed))
-                duel.sockets.append(socket)
-                socket.transport.write(door.greeting)
+                socket = await BareSocket.open(
+                    endpoint.url, functools.partial(self._greet, welcomed)
+                )
+                room.sockets.append(socket)
+                socket.transport.write(endpoint.greeting)
                 await welcomed.wait()
-            socket.on_message = functools.partial(self._receive, duel, number)
+            socket.on_message = functools.partial(self._receive, room, number)
 
     def _greet(self, welcomed: asyncio.Event, message: bytes) -> None:
         if self._target.is_state(message):
             welcomed.set()
 
-    def _send(self, duel: _Duel) -> None:
-        number = duel.played
-        if not (socket := duel.sockets[number % 2]).lost:
-            frame = self._target.move(number, duel.script.moves[number])
-            self._frames_owed += len(duel.sockets)
-            duel.played, duel.sent_at = number + 1, time.perf_counter()
+    def _send(self, room: _Room) -> None:
+        number = room.played
+        if not (socket := room.sockets[number % 2]).lost:
+            frame = self._target.move(number, room.script.moves[number])
+            self._frames_owed += len(room.sockets)
+            room.played, room.sent_at = number + 1, time.perf_counter()
             socket.transport.write(frame)
 
-    def _receive(self, duel: _Duel, number: int, message: bytes) -> None:
+    def _receive(self, room: _Room, number: int, message: bytes) -> None:
         if not self._target.is_move(message):
             return
         self._frames += 1
         self._frame_bytes += len(message)
         if number < 2:
-            duel.seen[number] += 1
-            if duel.seen[number] == duel.played and number == duel.played % 2:
-                self._latencies.append(time.perf_counter() - duel.sent_at)
-                if duel.played < duel.stop_at:
-                    (self._send if self._flat_out else self._ready.append)(duel)
+            room.seen[number] += 1
+            if room.seen[number] == room.played and number == room.played % 2:
+                self._latencies.append(time.perf_counter() - room.sent_at)
+                if room.played < room.stop_at:
+                    (self._send if self._flat_out else self._ready.append)(room)
 
 
 async def several_at_once(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:

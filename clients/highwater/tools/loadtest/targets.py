@@ -17,7 +17,7 @@ _DIFF = pack("type") + pack("diff")
 
 
 @attrs.frozen
-class Door:
+class Endpoint:
     """The way into a room for one socket."""
 
     url: str
@@ -25,8 +25,8 @@ class Door:
 
 
 class Target(Protocol):
-    async def open_duel(self, script: Script, watchers: int) -> list[Door]:
-        """Doors for both seats, then for each watcher."""
+    async def open_room(self, script: Script, watchers: int) -> list[Endpoint]:
+        """Endpoints for both seats, then for each watcher."""
 
     def move(self, number: int, direction: str) -> bytes:
         """The frame for a game's move `number`, counted from 0."""
@@ -42,13 +42,13 @@ class Highwater:
         self.client = client
         self.host_tokens: dict[str, str] = {}
 
-    async def open_duel(self, script: Script, watchers: int) -> list[Door]:
+    async def open_room(self, script: Script, watchers: int) -> list[Endpoint]:
         client = self.client
         room = await client.create_room(GAME, seed=script.seed, name="load 0", listed=False)
         self.host_tokens[room.id] = room.host_token
         tokens = [room.token, (await client.join(room.id, "load 1")).token, *[None] * watchers]
         url = f"{client.server}/v1/rooms/{room.id}/ws"
-        return [Door(url, client_frame(pack(to_wire(Hello(token))))) for token in tokens]
+        return [Endpoint(url, client_frame(pack(to_wire(Hello(token))))) for token in tokens]
 
     def move(self, number: int, direction: str) -> bytes:
         return _act_frame(number // 2 + 1, direction)

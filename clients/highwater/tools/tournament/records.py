@@ -10,7 +10,7 @@ GAME = "pacman-duel"
 
 
 @attrs.frozen
-class Setup:
+class TournamentSetup:
     """All that decides the results. A run resumes only under the same."""
 
     format: Format

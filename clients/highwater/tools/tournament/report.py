@@ -114,10 +114,10 @@ def _bracket_slot(slot: BracketSlot) -> str:
 def _faults(run: Run, row: Standing) -> str:
     return "".join(
         f"<details><summary><b><bdi>{escape(row.name)}</bdi></b> "
-        f"{escape(printable(mishap.fault.message))} "
+        f"{escape(printable(lost.fault.message))} "
         f"<small>{count} game{'s' * (count > 1)}</small></summary>"
-        f'<pre tabindex="0">{escape(mishap.fault.explain(row.name, mishap.where))}</pre></details>'
-        for mishap, count in run.distinct_mishaps(row.name)[:_SHOWN_FAULTS]
+        f'<pre tabindex="0">{escape(lost.fault.explain(row.name, lost.where))}</pre></details>'
+        for lost, count in run.distinct_forfeits(row.name)[:_SHOWN_FAULTS]
     )
 
 

@@ -40,9 +40,9 @@ def write_results(run: Run, folder: Path) -> None:
     write_whole(folder / REPORT, report(run).encode())
     write_whole(folder / STANDINGS, _spreadsheet(_standings(run)))
     write_whole(folder / GAMES, _spreadsheet(list(_games(run))))
-    for name, mishaps in run.mishaps.items():
+    for name, forfeits in run.forfeits.items():
         (folder / FAULTS).mkdir(exist_ok=True)
-        text = f"\n\n{'-' * 72}\n\n".join(each.fault.explain(name, each.where) for each in mishaps)
+        text = f"\n\n{'-' * 72}\n\n".join(each.fault.explain(name, each.where) for each in forfeits)
         stem = name.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
         (folder / FAULTS / f"{stem}.txt").write_text(f"{text}\n", encoding="utf-8")
 

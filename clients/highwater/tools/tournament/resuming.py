@@ -5,9 +5,9 @@ from pathlib import Path
 
 import attrs
 
-from highwater.tools.tournament.ledger import Ledger
-from highwater.tools.tournament.records import Setup
+from highwater.tools.tournament.records import TournamentSetup
 from highwater.tools.tournament.results import OUTPUTS
+from highwater.tools.tournament.state_file import StateFile
 from highwater_games.tournaments import Tournament
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import printable
@@ -15,32 +15,32 @@ from highwater_protocol.values import printable
 _NAMED_CHANGES = 5
 
 
-def take_up(ledger: Ledger, setup: Setup, *, restart: bool) -> Path | None:
-    """Make the ledger this setup's. If it held another's results, say where they have gone."""
-    earlier, kept_in = ledger.setup(), None
+def take_up(state_file: StateFile, setup: TournamentSetup, *, restart: bool) -> Path | None:
+    """Make the state file this setup's. If it held another's results, say where they have gone."""
+    earlier, kept_in, folder = state_file.setup(), None, state_file.path.parent
     if earlier == setup and not restart:
         return None
-    if earlier and ledger.matches():
-        if not restart and not _is_finished(earlier, ledger):
+    if earlier and state_file.matches():
+        if not restart and not _is_finished(earlier, state_file):
             raise bad_request(
-                f"{ledger.path.parent} holds an unfinished tournament, and this has changed since: "
+                f"{folder} holds an unfinished tournament, and this has changed since: "
                 f"{_changes(earlier, setup)}. Undo that to resume it, or add --restart"
             )
-        kept_in = _set_aside(ledger)
-    ledger.begin(setup)
+        kept_in = _set_aside(state_file)
+    state_file.begin(setup)
     return kept_in
 
 
-def _is_finished(setup: Setup, ledger: Ledger) -> bool:
+def _is_finished(setup: TournamentSetup, state_file: StateFile) -> bool:
     names = [Path(file).stem for file in setup.files if not file.startswith("_")]
-    matches = [record.match() for record in ledger.matches()]
+    matches = [record.match() for record in state_file.matches()]
     try:
         return Tournament(setup.format, names, setup.seed, matches, rounds=setup.rounds).finished
     except ValueError:
         return False
 
 
-def _changes(earlier: Setup, now: Setup) -> str:
+def _changes(earlier: TournamentSetup, now: TournamentSetup) -> str:
     before, after = attrs.asdict(earlier), attrs.asdict(now)
     changes = [
         f"--{name.replace('_', '-')} (it was {before[name]})"
@@ -54,12 +54,12 @@ def _changes(earlier: Setup, now: Setup) -> str:
     return printable(", ".join(changes[:_NAMED_CHANGES]) + f" and {more} more" * (more > 0))
 
 
-def _set_aside(ledger: Ledger) -> Path:
-    results = ledger.path.parent
+def _set_aside(state_file: StateFile) -> Path:
+    results = state_file.path.parent
     candidates = (results / f"earlier-{number}" for number in itertools.count(1))
     folder = next(path for path in candidates if not path.exists())
     folder.mkdir()
-    ledger.copy_to(folder)
+    state_file.copy_to(folder)
     for name in OUTPUTS:
         if (results / name).exists():
             (results / name).rename(folder / name)

@@ -10,14 +10,14 @@ import attrs
 
 from highwater.runner.faults import Fault
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
-from highwater.tools.tournament.ledger import Ledger, unusable
-from highwater.tools.tournament.records import MatchRecord, Setup
+from highwater.tools.tournament.records import MatchRecord, TournamentSetup
+from highwater.tools.tournament.state_file import StateFile, unusable
 from highwater.tools.tournament.table import Entrant, Table, play_match
 from highwater_games.tournaments import Pairing, Tournament
 
 
 @attrs.frozen
-class Mishap:
+class Forfeit:
     """One forfeited game."""
 
     fault: Fault
@@ -25,19 +25,21 @@ class Mishap:
 
 
 class Run:
-    """A tournament, from wherever its ledger has got to."""
+    """A tournament, from wherever its state file has got to."""
 
-    def __init__(self, setup: Setup, bots: Mapping[str, Path], ledger: Ledger) -> None:
-        self.setup, self._bots, self._ledger = setup, bots, ledger
+    def __init__(
+        self, setup: TournamentSetup, bots: Mapping[str, Path], state_file: StateFile
+    ) -> None:
+        self.setup, self._bots, self._state_file = setup, bots, state_file
         self.records: list[MatchRecord] = []
-        self.mishaps: dict[str, list[Mishap]] = defaultdict(list)
+        self.forfeits: dict[str, list[Forfeit]] = defaultdict(list)
         self._unloadable: dict[str, Fault | None] = {}
         try:
-            for record in ledger.matches():
+            for record in state_file.matches():
                 self._note(record)
             self.tournament = self._tournament()
         except (ValueError, IndexError) as error:
-            raise unusable(ledger.path, error) from None
+            raise unusable(state_file.path, error) from None
 
     def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
         """Play what is left. Close the iterator to stop the workers."""
@@ -48,7 +50,7 @@ class Run:
                 tables = [self._table(pairing) for pairing in self.tournament.pending]
                 for record in _as_they_end(tables, pool):
                     with uninterrupted():
-                        self._ledger.add(record)
+                        self._state_file.add(record)
                         self._note(record)
                     yield record
                 self.tournament = self.tournament.after(
@@ -56,15 +58,15 @@ class Run:
                 )
         self.records.sort(key=lambda record: (record.pairing.round, record.pairing.table))
 
-    def distinct_mishaps(self, name: str) -> list[tuple[Mishap, int]]:
+    def distinct_forfeits(self, name: str) -> list[tuple[Forfeit, int]]:
         """The first game lost to each message, and how many were. The commonest comes first."""
-        mishaps = self.mishaps.get(name, [])
-        first = {mishap.fault.message: mishap for mishap in reversed(mishaps)}
-        counts = Counter(mishap.fault.message for mishap in mishaps)
+        forfeits = self.forfeits.get(name, [])
+        first = {forfeit.fault.message: forfeit for forfeit in reversed(forfeits)}
+        counts = Counter(forfeit.fault.message for forfeit in forfeits)
         return [(first[message], count) for message, count in counts.most_common()]
 
     def main_fault(self, name: str) -> str | None:
-        return next((mishap.fault.message for mishap, _ in self.distinct_mishaps(name)), None)
+        return next((forfeit.fault.message for forfeit, _ in self.distinct_forfeits(name)), None)
 
     def _tournament(self) -> Tournament:
         setup, matches = self.setup, [record.match() for record in self.records]
@@ -85,7 +87,7 @@ class Run:
             for number, fault in enumerate(faults):
                 if fault:
                     where = f"Round {pairing.round} against {opponent}, seat {side ^ number}."
-                    self.mishaps[name].append(Mishap(fault, where))
+                    self.forfeits[name].append(Forfeit(fault, where))
             # A fault with no board came before any move. One that hangs there would otherwise
             # hold up every round.
             never_loaded = all(fault and not fault.board for fault in faults)

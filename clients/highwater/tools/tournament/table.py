@@ -11,7 +11,7 @@ from highwater.runner.offline import play_game
 from highwater.runner.players import Player, Seating
 from highwater.runner.process import ProcessLimits, ProcessPlayer
 from highwater.runner.referee import Referee
-from highwater.tools.tournament.records import GAME, Board, GameRecord, MatchRecord, Setup
+from highwater.tools.tournament.records import GAME, Board, GameRecord, MatchRecord, TournamentSetup
 from highwater_games.pacman.cells import OBSTACLE, UNVISITED, VISITED
 from highwater_games.pacman.duel import NOBODY
 from highwater_games.tournaments import Pairing
@@ -30,7 +30,7 @@ class Entrant:
 
 @attrs.frozen
 class Table:
-    setup: Setup
+    setup: TournamentSetup
     pairing: Pairing
     seed: str
     entrants: tuple[Entrant, ...]
@@ -47,7 +47,7 @@ def play_match(table: Table) -> MatchRecord:
 class _Seated(Player):
     """An entrant in its own process. Its answers are all that a replay needs."""
 
-    def __init__(self, entrant: Entrant, setup: Setup) -> None:
+    def __init__(self, entrant: Entrant, setup: TournamentSetup) -> None:
         self.name, self._unloadable = entrant.name, entrant.unloadable
         self._bot = ProcessPlayer(entrant.path, ProcessLimits(setup.load_s, setup.memory_mib))
         self.answers: list[Any] = []

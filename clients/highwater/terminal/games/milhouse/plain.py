@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from highwater.terminal.games.view import PlainView
 from highwater.terminal.keys import STEERING
+from highwater.terminal.view import PlainView
 from highwater.tools.milhouse.plain import status_line, town_lines
 from highwater_protocol.values import Map, printable
 

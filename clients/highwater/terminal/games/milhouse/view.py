@@ -9,9 +9,9 @@ from textual.geometry import clamp
 
 from highwater.terminal.games.milhouse.diary import Diary
 from highwater.terminal.games.milhouse.town import Town
-from highwater.terminal.games.view import GameView
 from highwater.terminal.keys import steering_bindings
 from highwater.terminal.room import Room
+from highwater.terminal.view import GameView
 from highwater_protocol.values import Map
 
 _DIARY_COLUMNS = (28, 56)

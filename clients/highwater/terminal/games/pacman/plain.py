@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from highwater.terminal.games.pacman.facts import facts_of, score_of
 from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of
-from highwater.terminal.games.view import PlainView
 from highwater.terminal.keys import STEERING
+from highwater.terminal.view import PlainView
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import Map, printable, quoted
 

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from highwater.terminal.games.pacman.board import Board
 from highwater.terminal.games.pacman.facts import facts_of, score_of
 from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of
-from highwater.terminal.games.view import GameView
 from highwater.terminal.keys import ARROWS, HJKL, WASD, steering_bindings
 from highwater.terminal.room import Room
+from highwater.terminal.view import GameView
 from highwater_protocol.values import Map
 
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}

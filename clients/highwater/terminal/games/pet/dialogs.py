@@ -9,12 +9,12 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
+from highwater.terminal.entering import RoomPlan, Visit, begin, usual_name
 from highwater.terminal.games.pet import drawing, wording
-from highwater.terminal.games.pet.keeping import moving_instructions
+from highwater.terminal.games.pet.ownership import moving_instructions
 from highwater.terminal.plans import Plan
-from highwater.terminal.screens.dialogs import Dialog, FormDialog, text_field
-from highwater.terminal.visits import Recipe, Visit, begin, usual_name
+from highwater.terminal.widgets.dialogs import Dialog, FormDialog, text_field
 from highwater.terminal.widgets.form import Form
 from highwater.terminal.wording import reach_of
 from highwater_protocol.rest import GameInfo, Transfer
@@ -27,10 +27,12 @@ _PORTRAIT_S = 0.15
 class AdoptionDialog(FormDialog[Visit]):
     DEFAULT_CSS = "AdoptionDialog #portrait { height: 12; text-align: center; }"
 
-    def __init__(self, server: Server, game: GameInfo, plan: Plan) -> None:
+    def __init__(self, server: KnownServer, game: GameInfo, plan: Plan) -> None:
         async def submit(chosen: Map, fields: Map) -> Visit:
-            recipe = Recipe(game, plan.name or usual_name(server), {"options": chosen, **fields})
-            return await begin(server, recipe)
+            room_plan = RoomPlan(
+                game, plan.name or usual_name(server), {"options": chosen, **fields}
+            )
+            return await begin(server, room_plan)
 
         secret = text_field("Password", "What carers need to join", writeOnly=True)
         forms = [

@@ -18,7 +18,7 @@ _GAMES = {"fetched": "fetch", "guessed": "guessing"}
 
 
 @attrs.frozen
-class Choice:
+class MenuItem:
     """Picking it sends `action`, if there is one, and then opens the page `opens`."""
 
     label: str
@@ -33,7 +33,7 @@ class Page:
     name: str
     heading: str = ""
     text: Sequence[str] = ()
-    choices: Sequence[Choice] = ()
+    choices: Sequence[MenuItem] = ()
 
     @property
     def is_top(self) -> bool:
@@ -41,7 +41,7 @@ class Page:
         return self.name in ("main", "asleep", "dead", "closed")
 
 
-_BACK = Choice("Go back", opens="main")
+_BACK = MenuItem("Go back", opens="main")
 
 
 class Pages:
@@ -91,7 +91,7 @@ class Pages:
             return self._about() if self._open == "about" else self._visiting()
         return builders.get(self._open if activity == "awake" else activity, self._main)()
 
-    async def choose(self, choice: Choice) -> None:
+    async def choose(self, choice: MenuItem) -> None:
         if choice.refusal:
             raise Refusal(Code.ILLEGAL_ACTION, choice.refusal)
         if choice.action:
@@ -104,19 +104,19 @@ class Pages:
 
     async def back_out(self) -> None:
         is_busy = self.current().name in ("confirming", "fetch", "guessing")
-        await self.choose(Choice("Stop", {"do": "stop"}) if is_busy else _BACK)
+        await self.choose(MenuItem("Stop", {"do": "stop"}) if is_busy else _BACK)
 
     def _entry(self, do: str) -> Map:
         entries: list[Map] = self.pet["menu"]
         return next(entry for entry in entries if entry["do"] == do)
 
-    def _choice(self, do: str) -> Choice:
+    def _choice(self, do: str) -> MenuItem:
         entry = self._entry(do)
         is_barred = entry["owner_only"] and self._room.seat
         refusal = "only the owner may do that" if is_barred else entry["refusal"]
         if do in _ASKS_FIRST:
-            return Choice(entry["label"], opens=do, refusal=refusal)
-        return Choice(entry["label"], {"do": do}, refusal=refusal)
+            return MenuItem(entry["label"], opens=do, refusal=refusal)
+        return MenuItem(entry["label"], {"do": do}, refusal=refusal)
 
     def _main(self) -> Page:
         return Page("main", choices=[self._choice(entry["do"]) for entry in self.pet["menu"]])
@@ -131,7 +131,7 @@ class Pages:
 
     def _foods(self) -> Page:
         foods = [
-            Choice(
+            MenuItem(
                 f"{food['name']:<14}{food['price'] or 'free':>4}",
                 {"do": "buy", "food": number},
                 "fed",
@@ -143,16 +143,18 @@ class Pages:
         return Page("buy", "Buy food", choices=[*foods, _BACK])
 
     def _fed(self) -> Page:
-        again = Choice("Cancel", opens="buy", note="the food menu again")
+        again = MenuItem("Cancel", opens="buy", note="the food menu again")
         return Page("fed", self._outcome, (), [again, attrs.evolve(_BACK, note="the main menu")])
 
     def _bedtime(self) -> Page:
         text = [self._entry("sleep")["help"], "Quitting wakes it first."]
-        choices = [Choice("Go to sleep", {"do": "sleep"}, "main"), _BACK]
+        choices = [MenuItem("Go to sleep", {"do": "sleep"}, "main"), _BACK]
         return Page("sleep", "Before it lies down", text, choices)
 
     def _asleep(self) -> Page:
-        return Page("asleep", choices=[Choice("Wake up", {"do": "wake"}), self._choice("destruct")])
+        return Page(
+            "asleep", choices=[MenuItem("Wake up", {"do": "wake"}), self._choice("destruct")]
+        )
 
     def _dead(self) -> Page:
         again = attrs.evolve(self._choice("destruct"), note="start again with a new pet")
@@ -160,8 +162,8 @@ class Pages:
 
     def _confirming(self) -> Page:
         choices = [
-            Choice("No, keep it", {"do": "stop"}),
-            Choice("Yes, self-destruct", {"do": "confirm"}),
+            MenuItem("No, keep it", {"do": "stop"}),
+            MenuItem("Yes, self-destruct", {"do": "confirm"}),
         ]
         heading = f"Self-destruct {self.pet['name']}?"
         return Page("confirming", heading, [self._entry("destruct")["help"]], choices)
@@ -169,7 +171,7 @@ class Pages:
     def _fetch(self) -> Page:
         fetch = self.pet["fetch"]
         heading = f"Fetch: {fetch['points']} points, moves left: {fetch['moves_left']}"
-        stop = Choice("Stop playing", {"do": "stop"})
+        stop = MenuItem("Stop playing", {"do": "stop"})
         return Page("fetch", heading, ["Steer to the treats with the arrows."], [stop])
 
     def _guessing(self) -> Page:

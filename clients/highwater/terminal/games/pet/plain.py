@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from highwater.terminal.games.pet import finding, keeping, wording
+from highwater.terminal.console import Console
+from highwater.terminal.games.pet import ownership, search, wording
 from highwater.terminal.games.pet.pages import Pages
-from highwater.terminal.games.view import PlainView, typed_action
 from highwater.terminal.keys import STEERING
-from highwater.terminal.plain.console import Console
 from highwater.terminal.room import Room
+from highwater.terminal.view import PlainView, typed_action
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import Map
 
@@ -26,7 +26,7 @@ class PlainPet(PlainView):
         self._is_obeying = False
         self._page_told = ""
         self._alarm_told: int | None = None
-        finding.note_server(room)
+        search.note_server(room)
 
     def opening(self) -> list[str]:
         pet = self._pages.pet
@@ -59,7 +59,7 @@ class PlainPet(PlainView):
 
     async def before_leaving(self) -> None:
         self._is_obeying = True
-        await keeping.wake_before_leaving(self.room)
+        await ownership.wake_before_leaving(self.room)
 
     async def _obey(self, typed: str) -> list[str] | None:
         """What to say instead of the page that follows, or None to leave."""
@@ -84,20 +84,20 @@ class PlainPet(PlainView):
 
     async def _keep(self, word: str, rest: str) -> list[str]:
         room = self.room
-        carers = {str(seat): room.name_of(seat) for seat in keeping.removable_carers(room)}
+        carers = {str(seat): room.name_of(seat) for seat in ownership.removable_carers(room)}
         match word:
             case "diary":
                 return wording.diary_lines(self._pages.pet["diary"])
             case "move":
-                moving = await keeping.transfer(room)
-                return [moving.url, *keeping.moving_instructions(moving)]
+                moving = await ownership.transfer(room)
+                return [moving.url, *ownership.moving_instructions(moving)]
             case "evict" if rest in carers:
-                await keeping.evict(room, int(rest))
+                await ownership.evict(room, int(rest))
                 return [f"{carers[rest]} is no longer a carer."]
             case "carers" | "evict":
                 link = [(await room.server.client.room(room.id)).url] if room.server else []
                 listed = [f"Seat {seat}: {name}" for seat, name in carers.items()]
-                return [*listed, keeping.invitation(room), *link]
+                return [*listed, ownership.invitation(room), *link]
         return []
 
     def _page(self) -> list[str]:

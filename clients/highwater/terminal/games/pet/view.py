@@ -11,14 +11,14 @@ from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.events import Key
 from textual.widgets import Static
 
-from highwater.terminal.games.pet import drawing, finding, keeping, wording
+from highwater.terminal.entering import Visit
+from highwater.terminal.games.pet import drawing, ownership, search, wording
 from highwater.terminal.games.pet.dialogs import DiaryDialog, MovingDialog
 from highwater.terminal.games.pet.pages import Page, Pages
-from highwater.terminal.games.view import GameView
 from highwater.terminal.keys import STEERING
 from highwater.terminal.room import Room
-from highwater.terminal.screens.dialogs import Choice
-from highwater.terminal.visits import Visit
+from highwater.terminal.view import GameView
+from highwater.terminal.widgets.dialogs import Choice
 from highwater.terminal.widgets.title_bar import Line
 from highwater_protocol.errors import Refusal
 from highwater_protocol.values import Map, printable
@@ -78,7 +78,7 @@ class PetView(GameView):
         yield self._notice
 
     def on_mount(self) -> None:
-        finding.note_server(self.room)
+        search.note_server(self.room)
         self._write_to_terminal(_SAVE_TITLE)
         self.run_worker(self._obey_keys())
         if self.app.animation_level != "none":
@@ -108,7 +108,7 @@ class PetView(GameView):
         return "carer" if seat else "owner"
 
     async def before_leaving(self) -> None:
-        await keeping.wake_before_leaving(self.room)
+        await ownership.wake_before_leaving(self.room)
 
     def _page(self) -> Page:
         page = self.pages.current()
@@ -218,22 +218,24 @@ class PetView(GameView):
 
     def action_move(self) -> None:
         async def move() -> None:
-            await self.app.push_screen(MovingDialog(await keeping.transfer(self.room)))
+            await self.app.push_screen(MovingDialog(await ownership.transfer(self.room)))
 
         self.attempt(move())
 
     def action_carers(self) -> None:
         async def manage() -> None:
-            room, seats = self.room, keeping.removable_carers(self.room)
+            room, seats = self.room, ownership.removable_carers(self.room)
             labels = [
                 "Stop being a carer" if room.seat else f"Evict {room.name_of(s)}" for s in seats
             ]
-            question = Choice("Carers", ["Show the invite link", *labels], keeping.invitation(room))
+            question = Choice(
+                "Carers", ["Show the invite link", *labels], ownership.invitation(room)
+            )
             picked = await self.app.push_screen_wait(question)
             if picked == 0:
                 await self.screen.run_action("invite")
             elif picked:
-                await keeping.evict(room, seats[picked - 1])
+                await ownership.evict(room, seats[picked - 1])
                 if room.seat:
                     self.leave()
 
@@ -244,7 +246,7 @@ class PetView(GameView):
             why = "Anyone who has the old token loses this seat. You keep it."
             question = Choice("Replace your token?", ["Keep it", "Replace it"], why)
             if await self.app.push_screen_wait(question) == 1:
-                ticket = await keeping.replace_token(*keeping.ticket_of(self.room))
+                ticket = await ownership.replace_token(*ownership.ticket_of(self.room))
                 self.app.notify("Your token is replaced.")
                 self.screen.dismiss(Visit(self.room.id, (ticket,)))
 

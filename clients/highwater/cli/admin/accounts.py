@@ -4,7 +4,7 @@ import json
 
 import click
 
-from highwater.cli.admin_client import AdminClient, online, say
+from highwater.cli.admin.client import AdminClient, online, say
 from highwater_protocol.admin import AccountEntry, Accounts
 from highwater_protocol.arena import Credentials, Player
 from highwater_protocol.errors import Code, Refusal

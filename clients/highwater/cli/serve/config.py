@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from highwater.cli.arguments import read_text_file
-from highwater.cli.hosting import BROWSER_FILES, default_data_folder
-from highwater.cli.serve_options import OPTIONS, Option
+from highwater.cli.common.arguments import read_text_file
+from highwater.cli.common.hosting import BROWSER_FILES, default_data_folder
+from highwater.cli.serve.options import OPTIONS, Option
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.shapes import fields_of, read
 from highwater_protocol.values import Map, printable, quoted
@@ -40,7 +40,7 @@ _TYPES: dict[str, tuple[type, str]] = {
 _BACKSLASHES = r"Put text with backslashes in single quotes, as in 'C:\games'"
 
 
-class Mistakes(click.ClickException):
+class ConfigErrors(click.ClickException):
     exit_code = 2
 
     def __init__(self, lines: list[str]) -> None:
@@ -74,7 +74,7 @@ def settings_options(**helps: str) -> Callable[[F], F]:
 
 
 class Config:
-    """Raises `Mistakes`, naming all of them, even in a value that another overrides."""
+    """Raises `ConfigErrors`, naming all of them, even in a value that another overrides."""
 
     def __init__(self, flags: Map, variables: Mapping[str, str] = os.environ) -> None:
         self._given: dict[str, _Given] = {}
@@ -95,7 +95,7 @@ class Config:
             if (value := flags.get(option.name)) not in (None, ()):
                 self._take(option, value, option.flag, _FLAG)
         if self._mistakes:
-            raise Mistakes(self._mistakes)
+            raise ConfigErrors(self._mistakes)
 
     def get(self, name: str, default: Any = None) -> Any:
         return self._given[name].value if name in self._given else default
@@ -142,7 +142,7 @@ class Config:
             if has in given and lacks not in given:
                 mistakes.append(f"{given[has].source} is for a cluster, which needs --{lacks} too")
         if mistakes:
-            raise Mistakes(mistakes)
+            raise ConfigErrors(mistakes)
 
     def _read_file(self, path: Path) -> None:
         try:

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 import click
 
-from highwater.cli import admin_accounts, admin_backups
-from highwater.cli.admin_client import AdminClient, online, say
+from highwater.cli.admin import accounts, backups
+from highwater.cli.admin.client import AdminClient, online, say
 from highwater.client.rest import split_invite
 from highwater_protocol.admin import RoomEntry, Rooms
 from highwater_protocol.errors import Code, Refusal
@@ -125,5 +125,5 @@ async def remove(client: AdminClient, room: str, player: str) -> None:
     say(f"Removed {names[seats[0]]} from seat {seats[0]} of {room}.")
 
 
-for command in (*admin_accounts.COMMANDS, *admin_backups.COMMANDS):
+for command in (*accounts.COMMANDS, *backups.COMMANDS):
     admin.add_command(command)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.failures import arguments_not_at_fault
-from highwater.client.known_server import Server
-from highwater.terminal.visits import SavePaths, Visit
+from highwater.cli.common.failures import arguments_not_at_fault
+from highwater.client.known_server import KnownServer
+from highwater.terminal.entering import SavePaths, Visit
 
 
 def _is_plain(_: click.Context, __: click.Parameter, asked: bool) -> bool:
@@ -50,17 +50,17 @@ log_option = click.option(
 
 
 async def show_room(
-    server: Server, visit: Visit, plain: bool, save_paths: SavePaths | None = None
+    server: KnownServer, visit: Visit, plain: bool, save_paths: SavePaths | None = None
 ) -> None:
     """Show a room, and those that follow it, until the user leaves."""
     if plain:
-        from highwater.terminal.plain.console import Console
+        from highwater.terminal.console import Console
         from highwater.terminal.plain.session import follow
 
         with arguments_not_at_fault():
             await follow(Console(), server, visit, save_paths)
     else:
-        from highwater.terminal.app import run_journey
+        from highwater.terminal.app import run_flow
 
         with arguments_not_at_fault():
-            await run_journey(lambda app: app.visit(server, visit, save_paths))
+            await run_flow(lambda app: app.visit(server, visit, save_paths))

@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 
 import click
 
-from highwater.cli.admin_client import AdminClient, online, read_config, say
-from highwater.cli.arguments import EXISTING_FILE
-from highwater.cli.serve_config import settings_options
+from highwater.cli.admin.client import AdminClient, online, read_config, say
+from highwater.cli.common.arguments import EXISTING_FILE
+from highwater.cli.serve.config import settings_options
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.settings import without_secrets
 from highwater_server.store.backups import check_file, contents_of

@@ -3,9 +3,9 @@
 import attrs
 
 from highwater.client.keyring import Keyring, Ticket
-from highwater.client.known_server import LOCAL, Server
+from highwater.client.known_server import LOCAL, KnownServer
+from highwater.terminal.entering import Visit
 from highwater.terminal.room import Room
-from highwater.terminal.visits import Visit
 from highwater_protocol.errors import Code, Refusal
 
 GAME = "pet"
@@ -13,8 +13,8 @@ _SETTING = "pet_servers"
 
 
 @attrs.frozen
-class KeptPet:
-    server: Server
+class OwnPet:
+    server: KnownServer
     ticket: Ticket
     feeling: str
 
@@ -40,7 +40,7 @@ def servers_with_pets(keyring: Keyring) -> list[str]:
     return [key for key in keys if any(each.token for each in keyring.tickets(key, game=GAME))]
 
 
-async def pets_on(server: Server) -> list[KeptPet]:
+async def pets_on(server: KnownServer) -> list[OwnPet]:
     """Those that the user's tokens still open, and whose rooms no admin has closed."""
     pets = []
     for ticket in server.tickets(game=GAME):
@@ -50,7 +50,7 @@ async def pets_on(server: Server) -> list[KeptPet]:
             await server.client.me(ticket.room, ticket.token)
             room = await server.client.room(ticket.room)
             if room.state["result"] is None:
-                pets.append(KeptPet(server, ticket, room.state["game"]["feeling"]))
+                pets.append(OwnPet(server, ticket, room.state["game"]["feeling"]))
         except Refusal as refusal:
             if refusal.code == Code.BAD_TOKEN:
                 server.keyring.forget(ticket)

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 import attrs
 import click
 
-from highwater.cli.servers import open_server
+from highwater.cli.common.servers import open_server
 from highwater.client.arena import ArenaClient
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater_protocol.arena import Player
 from highwater_protocol.errors import Code, Refusal
 
@@ -29,10 +29,10 @@ key_option = click.option(
 
 
 @attrs.frozen
-class Desk:
+class Accounts:
     """A server, and this user's keys for it: one for each name, and the name now signed in."""
 
-    server: Server
+    server: KnownServer
     client: ArenaClient
 
     @property
@@ -77,9 +77,9 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(named: str | None, key: str | None = None) -> AsyncIterator[Desk]:
+async def open_accounts(named: str | None, key: str | None = None) -> AsyncIterator[Accounts]:
     """Its client has the given key, or else that of whoever is signed in, if anyone is."""
     async with open_server(named) as server, ArenaClient(server.client.server) as client:
-        desk = Desk(server, client)
-        client.key = (key or "").strip() or desk.key_of(desk.signed_in)
-        yield desk
+        accounts = Accounts(server, client)
+        client.key = (key or "").strip() or accounts.key_of(accounts.signed_in)
+        yield accounts

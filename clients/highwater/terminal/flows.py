@@ -4,35 +4,35 @@ import functools
 
 import attrs
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.terminal.app import HighwaterApp
+from highwater.terminal.entering import SavePaths, find_game
+from highwater.terminal.games.pacman.menu import MenuScreen
 from highwater.terminal.plans import Plan
 from highwater.terminal.replay_room import ReplayRoom
-from highwater.terminal.screens.dialogs import Choice
 from highwater.terminal.screens.home import HomeScreen
-from highwater.terminal.screens.menu import MenuScreen
 from highwater.terminal.screens.replay import ReplayScreen
 from highwater.terminal.screens.room_dialogs import seat_dialog
-from highwater.terminal.visits import SavePaths, find_game
+from highwater.terminal.widgets.dialogs import Choice
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import Replay
 from highwater_protocol.rest import RoomView
 
 
-async def home(server: Server, app: HighwaterApp) -> None:
+async def home(server: KnownServer, app: HighwaterApp) -> None:
     games = await server.client.games()
     await app.push_screen_wait(HomeScreen(server, games, functools.partial(app.visit, server)))
 
 
 async def ask_to_sit(
-    server: Server, about: RoomView, name: str | None, save_paths: SavePaths, app: HighwaterApp
+    server: KnownServer, about: RoomView, name: str | None, save_paths: SavePaths, app: HighwaterApp
 ) -> None:
     dialog = await seat_dialog(server, about, name)
     await app.visit(server, await app.push_screen_wait(dialog), save_paths)
 
 
-async def menu(server: Server, plan: Plan, app: HighwaterApp) -> None:
+async def menu(server: KnownServer, plan: Plan, app: HighwaterApp) -> None:
     problem = ""
     while game := await app.push_screen_wait(MenuScreen(problem)):
         problem = ""
@@ -43,7 +43,9 @@ async def menu(server: Server, plan: Plan, app: HighwaterApp) -> None:
             problem = sentence(refusal)
 
 
-async def _with_opponent(server: Server, plan: Plan, game: str, app: HighwaterApp) -> Plan | None:
+async def _with_opponent(
+    server: KnownServer, plan: Plan, game: str, app: HighwaterApp
+) -> Plan | None:
     info = await find_game(server, game)
     if info.seats < 2 or plan.bot or plan.one_keyboard:
         return plan

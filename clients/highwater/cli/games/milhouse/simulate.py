@@ -11,14 +11,14 @@ from typing import TextIO
 
 import click
 
-from highwater.cli.arguments import (
+from highwater.cli.common.arguments import (
     EXISTING_FILE,
     Assignments,
     read_text_file,
     seed_option,
     set_option,
 )
-from highwater.cli.failures import arguments_not_at_fault
+from highwater.cli.common.failures import arguments_not_at_fault
 from highwater.files import write_whole
 from highwater.tools.milhouse.days import Tally
 from highwater.tools.milhouse.list_files import read_list

@@ -4,31 +4,31 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from highwater.runner.match import Tally
 from highwater.tools import statistics
+from highwater.tools.match.run import MatchTally
 from highwater_protocol.values import printable
 
 _HEADINGS = ("won", "drew", "lost", "share", "95% interval", "mean score", "ms a move")
 
 
-def print_summary(tally: Tally) -> None:
+def print_summary(tally: MatchTally) -> None:
     match, console = tally.match, Console(highlight=False, markup=False, emoji=False)
     table = Table("bot", box=None, pad_edge=False, header_style="dim")
     # Nobody wins or loses with a pet, and a share of 0% would say otherwise.
-    is_decided = any(outcome for record in tally.records for outcome in record.outcomes)
+    is_decided = any(outcome for bot in tally.bots for outcome in bot.outcomes)
     shown = slice(0 if is_decided else _HEADINGS.index("mean score"), None)
     for heading in _HEADINGS[shown]:
         table.add_column(heading, justify="right", no_wrap=True)
-    for record in tally.records:
-        share = record.share()
+    for bot in tally.bots:
+        share = bot.share()
         figures = (
-            *(f"{record.outcomes[outcome]:,}" for outcome in ("win", "draw", "loss")),
+            *(f"{bot.outcomes[outcome]:,}" for outcome in ("win", "draw", "loss")),
             f"{share.value:.1%}",
             f"{share.low:.1%} to {share.high:.1%}",
-            f"{statistics.mean(record.scores).value:,.0f}",
-            f"{record.ms_per_move:.2f}",
+            f"{statistics.mean(bot.scores).value:,.0f}",
+            f"{bot.ms_per_move:.2f}",
         )
-        table.add_row(Text(printable(record.name), "bold", overflow="fold"), *figures[shown])
+        table.add_row(Text(printable(bot.name), "bold", overflow="fold"), *figures[shown])
     games = "1 game" if tally.games == 1 else f"{tally.games:,} games"
     console.print(printable(f"{games} of {match.game}, --seed {match.seed}"), end="\n\n")
     console.print(table)
@@ -37,13 +37,13 @@ def print_summary(tally: Tally) -> None:
         console.print(printable(line), soft_wrap=True)
 
 
-def _remarks(tally: Tally) -> list[str]:
+def _remarks(tally: MatchTally) -> list[str]:
     lines = [f"Endings: {_counts(tally.endings.most_common())}."]
-    for record in tally.records:
-        if record.faults:
-            lines.append(f"{record.name} forfeited: {_counts(record.faults.most_common())}.")
-    if len(tally.records) == 2:
-        best = max(tally.records, key=lambda record: record.share().value)
+    for bot in tally.bots:
+        if bot.faults:
+            lines.append(f"{bot.name} forfeited: {_counts(bot.faults.most_common())}.")
+    if len(tally.bots) == 2:
+        best = max(tally.bots, key=lambda bot: bot.share().value)
         is_clear = best.share().low > 0.5
         lines.append(f"{best.name} is stronger." if is_clear else "Too close to call.")
     return lines

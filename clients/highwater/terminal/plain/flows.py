@@ -2,10 +2,10 @@
 
 import attrs
 
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.terminal import lobby
+from highwater.terminal.console import Console
 from highwater.terminal.menu import ENTRIES, game_chosen
-from highwater.terminal.plain.console import Console
 from highwater.terminal.plain.narrator import Narrator
 from highwater.terminal.plain.session import follow
 from highwater.terminal.plans import Plan
@@ -14,7 +14,7 @@ from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import Replay
 
 
-async def home(console: Console, server: Server) -> None:
+async def home(console: Console, server: KnownServer) -> None:
     console.say("Games (highwater play GAME):")
     console.say_all(f"  {game.name}: {game.summary}" for game in await server.client.games())
     lists = {"Your rooms": lobby.own_rooms, "Lobby": lobby.open_rooms}
@@ -26,7 +26,7 @@ async def home(console: Console, server: Server) -> None:
             console.say("  none")
 
 
-async def menu(console: Console, server: Server, plan: Plan) -> None:
+async def menu(console: Console, server: KnownServer, plan: Plan) -> None:
     plan = attrs.evolve(plan, one_keyboard=plan.bot is None)
     while True:
         console.say_all(f"{number}. {entry}" for number, entry in enumerate(ENTRIES, start=1))

@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 
 from highwater.client.keyring import Ticket
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater_protocol.errors import bad_request
 from highwater_protocol.game_names import full_name
 from highwater_protocol.rest import GameInfo
@@ -20,7 +20,7 @@ SECOND_PLAYER = "second player"
 
 
 @attrs.frozen
-class Recipe:
+class RoomPlan:
     """How to make a room. `fields` are those of `Client.create_room`, apart from the name."""
 
     game: GameInfo
@@ -44,11 +44,11 @@ class Visit:
 
     room: str
     tickets: tuple[Ticket, ...] = ()
-    recipe: Recipe | None = None
+    plan: RoomPlan | None = None
     warnings: tuple[str, ...] = ()
 
 
-def usual_name(server: Server) -> str:
+def usual_name(server: KnownServer) -> str:
     """The name used last time, or else the login name."""
     login = ""
     with contextlib.suppress(OSError, KeyError, ImportError):
@@ -57,63 +57,63 @@ def usual_name(server: Server) -> str:
     return name
 
 
-async def find_game(server: Server, name: str) -> GameInfo:
+async def find_game(server: KnownServer, name: str) -> GameInfo:
     games = {game.name: game for game in await server.client.games()}
     return games[full_name(name, list(games))]
 
 
-async def begin(server: Server, recipe: Recipe) -> Visit:
-    """Make a room, and seat everyone that the recipe names."""
-    game, password = recipe.game, recipe.fields.get("password")
-    _check_company(recipe)
+async def begin(server: KnownServer, plan: RoomPlan) -> Visit:
+    """Make a room, and seat everyone that the plan names."""
+    game, password = plan.game, plan.fields.get("password")
+    _check_opponent(plan)
     # Whether a simulation has a seat depends on its options, which only the server understands.
-    name = None if game.timing == "simulation" else recipe.name
-    fields = {"clock": None, **recipe.fields} if recipe.one_keyboard else recipe.fields
+    name = None if game.timing == "simulation" else plan.name
+    fields = {"clock": None, **plan.fields} if plan.one_keyboard else plan.fields
     ticket, warnings = await server.create(game.name, name=name, **fields)
     if name is None and None in (await server.client.room(ticket.room)).state["seats"]:
-        ticket = await server.join(ticket.room, recipe.name, password=password)
+        ticket = await server.join(ticket.room, plan.name, password=password)
     tickets = [ticket]
-    if recipe.bot and ticket.host_token:
-        await server.client.seat_house_bot(ticket.room, ticket.host_token, recipe.bot)
-    if recipe.one_keyboard:
+    if plan.bot and ticket.host_token:
+        await server.client.seat_house_bot(ticket.room, ticket.host_token, plan.bot)
+    if plan.one_keyboard:
         tickets.append(
             await server.join(ticket.room, SECOND_NAME, password=password, holder=SECOND_PLAYER)
         )
-    return Visit(ticket.room, tuple(tickets), recipe, tuple(warnings))
+    return Visit(ticket.room, tuple(tickets), plan, tuple(warnings))
 
 
-def _check_company(recipe: Recipe) -> None:
-    game = recipe.game
-    if (recipe.bot or recipe.one_keyboard) and game.seats < 2:
+def _check_opponent(plan: RoomPlan) -> None:
+    game = plan.game
+    if (plan.bot or plan.one_keyboard) and game.seats < 2:
         raise bad_request(f"{game.name} has no seat for an opponent")
-    if recipe.bot and recipe.bot not in game.house_bots:
+    if plan.bot and plan.bot not in game.house_bots:
         known = ", ".join(game.house_bots) or "none"
-        raise bad_request(f"there is no bot {quoted(recipe.bot)}; this server has {known}")
+        raise bad_request(f"there is no bot {quoted(plan.bot)}; this server has {known}")
 
 
 def has_free_seat(state: Map) -> bool:
     return state["status"] != "finished" and None in state["seats"]
 
 
-async def sit_down(server: Server, room: str, name: str, password: str | None) -> Visit:
+async def sit_down(server: KnownServer, room: str, name: str, password: str | None) -> Visit:
     return Visit(room, (await server.join(room, name, password=password),))
 
 
-def watching(server: Server, room: str, *warnings: str) -> Visit:
+def watching(server: KnownServer, room: str, *warnings: str) -> Visit:
     """A spectator's visit, with the host's controls if the room is the user's own."""
     hosted = [ticket for ticket in server.tickets(room=room) if ticket.host_token]
     tickets = tuple(attrs.evolve(each, seat=None, token=None) for each in hosted[:1])
     return Visit(room, tickets, warnings=warnings)
 
 
-async def come_back(server: Server, room: str, name: str | None = None) -> Visit | None:
+async def come_back(server: KnownServer, room: str, name: str | None = None) -> Visit | None:
     """The visit that resumes the user's seat, or None if they should take a new one.
 
     A seat that is in use, or that has another name, is left alone while the room waits for a
     player: that is somebody at a second terminal of the same machine. So is an account's seat that
     is in use, because their bot may be playing in it.
     """
-    tickets = [ticket for ticket in server.tickets(room=room) if await server.honours(ticket)]
+    tickets = [ticket for ticket in server.tickets(room=room) if await server.check_ticket(ticket)]
     by_account = None if tickets else await server.account_ticket(room)
     if not (tickets or by_account):
         return None

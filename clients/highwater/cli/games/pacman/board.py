@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.arguments import (
+from highwater.cli.common.arguments import (
     EXISTING_FILE,
     Assignments,
     read_text_file,
     seed_option,
     set_option,
 )
-from highwater.cli.failures import blames_board
+from highwater.cli.common.failures import blames_board
 from highwater_games.pacman.arcade import Arcade
 from highwater_games.pacman.duel import Duel
 from highwater_games.pacman.layout import Layout

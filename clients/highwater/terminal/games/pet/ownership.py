@@ -3,7 +3,7 @@
 import attrs
 
 from highwater.client.keyring import Ticket
-from highwater.client.known_server import Server
+from highwater.client.known_server import KnownServer
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import Transfer
@@ -33,12 +33,12 @@ def moving_instructions(moving: Transfer) -> list[str]:
     ]
 
 
-def ticket_of(room: Room) -> tuple[Server, Ticket]:
+def ticket_of(room: Room) -> tuple[KnownServer, Ticket]:
     server, token = _held(room)
     return server, Ticket(server.key, room.id, room.game, room.seat, token, room.host_token)
 
 
-async def replace_token(server: Server, old: Ticket) -> Ticket:
+async def replace_token(server: KnownServer, old: Ticket) -> Ticket:
     server.keyring.keep(old)  # a folder that cannot be written must fail before the token is void
     taken = await server.client.replace_token(old.room, old.token or "")
     # An owner's new token is also the host's, and the old host token is void.
@@ -64,7 +64,7 @@ def invitation(room: Room) -> str:
     return "There is no free seat for a carer. Those are set when a pet is adopted."
 
 
-def _held(room: Room) -> tuple[Server, str]:
+def _held(room: Room) -> tuple[KnownServer, str]:
     if room.server is None or room.token is None:
         raise Refusal(Code.SPECTATOR, "You are visiting, so this pet is not yours to keep.")
     return room.server, room.token

@@ -9,8 +9,8 @@ import aiohttp
 import attrs
 import click
 
-from highwater.cli.admin_pass import find_pass
-from highwater.cli.serve_config import Config, settings_options
+from highwater.cli.serve.admin_file import read_admin_file
+from highwater.cli.serve.config import Config, settings_options
 from highwater.client.network import Patience, Unreachable
 from highwater.client.transport import Http, server_address
 from highwater_protocol.errors import Code, Refusal
@@ -93,7 +93,7 @@ def say(line: str) -> None:
 
 
 def _find(named: str | None, config: Config) -> AdminClient:
-    found, token = find_pass(config.data), config.get("admin_token")
+    found, token = read_admin_file(config.data), config.get("admin_token")
     url = server_address(named or (found.url if found else f"127.0.0.1:{config.get('port', 8717)}"))
     # The folder's token goes to the folder's server, and never to another.
     if found and url.replace("://localhost:", "://127.0.0.1:") == found.url:

@@ -19,18 +19,18 @@ _log = logging.getLogger(__name__)
 
 
 @attrs.frozen
-class AdminPass:
+class AdminAccess:
     url: str
     token: str | None = attrs.field(repr=False)
     """The one made for this run. A token that the host chose is never written down."""
 
 
 @contextlib.contextmanager
-def leaving_pass(folder: Path, admin_pass: AdminPass) -> Iterator[None]:
+def keeping_admin_file(folder: Path, access: AdminAccess) -> Iterator[None]:
     """Only for the server that has the folder's lock."""
     path = folder / _FILE_NAME
     try:
-        fields = {"version": _VERSION, **write(admin_pass)}
+        fields = {"version": _VERSION, **write(access)}
         write_whole(path, encode(fields, Encoding.JSON), private=True)
     except OSError as error:
         _log.warning("`highwater admin` will not find this server: %s", error)
@@ -41,12 +41,12 @@ def leaving_pass(folder: Path, admin_pass: AdminPass) -> Iterator[None]:
             path.unlink()
 
 
-def find_pass(folder: Path) -> AdminPass | None:
+def read_admin_file(folder: Path) -> AdminAccess | None:
     path = folder / _FILE_NAME
     try:
         fields = decode(path.read_bytes(), Encoding.JSON)
         if fields.get("version", _VERSION) == _VERSION:
-            return read_known(AdminPass, fields)
+            return read_known(AdminAccess, fields)
     except (OSError, Refusal):
         return None
     raise Refusal(Code.UNAVAILABLE, f"{path} was written by a newer Highwater: use that one")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from highwater.tools.tournament.records import MatchRecord, Setup
+from highwater.tools.tournament.records import MatchRecord, TournamentSetup
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.shapes import read, write
 
@@ -28,17 +28,17 @@ _SCHEMA = f"""
 T = TypeVar("T")
 
 
-class Ledger:
+class StateFile:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path, self._connection = path, connection
 
-    def setup(self) -> Setup | None:
-        return next(iter(self._read("setup", Setup)), None)
+    def setup(self) -> TournamentSetup | None:
+        return next(iter(self._read("setup", TournamentSetup)), None)
 
     def matches(self) -> list[MatchRecord]:
         return self._read("matches", MatchRecord)
 
-    def begin(self, setup: Setup) -> None:
+    def begin(self, setup: TournamentSetup) -> None:
         """Forget any earlier tournament."""
         with self._connection:
             self._connection.execute("DELETE FROM matches")
@@ -66,7 +66,7 @@ def unusable(path: Path, cause: object) -> Refusal:
 
 
 @contextlib.contextmanager
-def open_ledger(folder: Path) -> Iterator[Ledger]:
+def open_state_file(folder: Path) -> Iterator[StateFile]:
     path = folder / FILE_NAME
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=0)) as connection:
@@ -75,7 +75,7 @@ def open_ledger(folder: Path) -> Iterator[Ledger]:
             if version not in (0, VERSION):
                 raise unusable(path, f"it has version {version}, and this release reads {VERSION}")
             connection.executescript(_SCHEMA)
-            yield Ledger(path, connection)
+            yield StateFile(path, connection)
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise bad_request(f"another tournament is being played into {folder}") from None

@@ -20,7 +20,7 @@ from highwater_protocol.values import Map
 
 
 @attrs.frozen
-class Match:
+class MatchSettings:
     bots: tuple[Path | str, ...]
     game: str
     options: Map
@@ -36,7 +36,7 @@ class Match:
         return [f"{n} {i}" if names.count(n) > 1 else n for i, n in enumerate(names, 1)]
 
 
-class Game(NamedTuple):
+class NumberedGame(NamedTuple):
     number: int
     """From 1."""
     seats: list[int]
@@ -45,7 +45,9 @@ class Game(NamedTuple):
 
 
 @contextmanager
-def playing(match: Match, numbers: Sequence[int], jobs: int | None) -> Iterator[Iterator[Game]]:
+def playing(
+    match: MatchSettings, numbers: Sequence[int], jobs: int | None
+) -> Iterator[Iterator[NumberedGame]]:
     """The games in order. Each depends on its number alone, not on who else played what."""
     try:
         with ordered_map(functools.partial(_play, match), numbers, jobs) as games:
@@ -59,7 +61,7 @@ _players: list[Player] = []
 """This process's players, which last the whole match so that each bot is imported once."""
 
 
-def _play(match: Match, number: int) -> Game:
+def _play(match: MatchSettings, number: int) -> NumberedGame:
     if not _players:
         _players.extend(map(functools.partial(_player, match.limits), match.bots, match.names))
     board, shift = divmod(number - 1, len(_players))
@@ -72,7 +74,9 @@ def _play(match: Match, number: int) -> Game:
         clock=match.clock,
         record=match.record,
     )
-    return Game(number, [(bot - shift) % len(_players) for bot in range(len(_players))], played)
+    return NumberedGame(
+        number, [(bot - shift) % len(_players) for bot in range(len(_players))], played
+    )
 
 
 def _player(limits: ProcessLimits | None, bot: Path | str, name: str) -> Player:
@@ -82,7 +86,7 @@ def _player(limits: ProcessLimits | None, bot: Path | str, name: str) -> Player:
 
 
 @attrs.define
-class Record:
+class BotTotals:
     """One bot's side of a match."""
 
     name: str
@@ -102,10 +106,10 @@ class Record:
         return statistics.share(won, self.outcomes.total())
 
 
-class Tally:
-    def __init__(self, match: Match) -> None:
+class MatchTally:
+    def __init__(self, match: MatchSettings) -> None:
         self.match = match
-        self.records = [Record(name) for name in match.names]
+        self.bots = [BotTotals(name) for name in match.names]
         self.endings: Counter[str] = Counter()
         self.draws = 0
 
@@ -113,33 +117,33 @@ class Tally:
     def games(self) -> int:
         return self.endings.total()
 
-    def add(self, game: Game) -> None:
+    def add(self, game: NumberedGame) -> None:
         played = game.played
         self.endings[played.result.reason] += 1
         self.draws += "draw" in played.result.outcomes
-        for record, seat in zip(self.records, game.seats, strict=True):
-            record.outcomes[played.result.outcomes[seat]] += 1
-            record.scores[played.result.scores[seat]] += 1
-            record.moves += played.moves[seat]
-            record.thinking_s += played.thinking_s[seat]
+        for bot, seat in zip(self.bots, game.seats, strict=True):
+            bot.outcomes[played.result.outcomes[seat]] += 1
+            bot.scores[played.result.scores[seat]] += 1
+            bot.moves += played.moves[seat]
+            bot.thinking_s += played.thinking_s[seat]
             if fault := played.faults[seat]:
-                record.faults[fault.kind] += 1
+                bot.faults[fault.kind] += 1
 
     def to_json(self) -> Map:
-        records = self.records
+        bots = self.bots
         return {
             "version": 1,
             "game": self.match.game,
             "seed": self.match.seed,
             "bots": self.match.names,
             "games": self.games,
-            "wins": [record.outcomes["win"] for record in records],
+            "wins": [bot.outcomes["win"] for bot in bots],
             "draws": self.draws,
-            "losses": [record.outcomes["loss"] for record in records],
-            "share": [record.share().value for record in records],
-            "interval": [record.share().interval() for record in records],
-            "mean_score": [statistics.mean(record.scores).value for record in records],
-            "ms_per_move": [round(record.ms_per_move, 3) for record in records],
-            "faults": [dict(record.faults) for record in records],
+            "losses": [bot.outcomes["loss"] for bot in bots],
+            "share": [bot.share().value for bot in bots],
+            "interval": [bot.share().interval() for bot in bots],
+            "mean_score": [statistics.mean(bot.scores).value for bot in bots],
+            "ms_per_move": [round(bot.ms_per_move, 3) for bot in bots],
+            "faults": [dict(bot.faults) for bot in bots],
             "endings": dict(self.endings.most_common()),
         }

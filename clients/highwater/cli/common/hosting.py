@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-BROWSER_FILES = Path(__file__).parent.parent / "browser"
+BROWSER_FILES = Path(__file__).parents[2] / "browser"
 
 
 def default_data_folder() -> Path:

@@ -6,18 +6,18 @@ from contextlib import AsyncExitStack
 import attrs
 import click
 
-from highwater.cli import showing
-from highwater.cli.arguments import Assignments, set_option
+from highwater.cli.common import display
+from highwater.cli.common.arguments import Assignments, set_option
+from highwater.cli.common.servers import open_server, server_option
 from highwater.cli.join import join
-from highwater.cli.servers import open_server, server_option
 from highwater.client.keyring import Keyring
-from highwater.terminal.app import HighwaterApp, run_journey
+from highwater.terminal.app import HighwaterApp, run_flow
+from highwater.terminal.entering import find_game
 from highwater.terminal.games.pet.dialogs import AdoptionDialog
-from highwater.terminal.games.pet.finding import GAME, KeptPet, pets_on, servers_with_pets
-from highwater.terminal.games.pet.keeping import replace_token
+from highwater.terminal.games.pet.ownership import replace_token
+from highwater.terminal.games.pet.search import GAME, OwnPet, pets_on, servers_with_pets
 from highwater.terminal.plans import Plan
-from highwater.terminal.screens.dialogs import Choice
-from highwater.terminal.visits import find_game
+from highwater.terminal.widgets.dialogs import Choice
 from highwater_protocol.errors import Refusal
 from highwater_protocol.values import printable
 
@@ -27,10 +27,10 @@ from highwater_protocol.values import printable
 @click.option("--new", is_flag=True, help="Adopt another pet.")
 @click.option("--replace-tokens", is_flag=True, help="Replace your pets' tokens, and exit.")
 @set_option
-@showing.name_option
-@showing.password_option
+@display.name_option
+@display.password_option
 @server_option
-@showing.plain_option
+@display.plain_option
 @click.pass_context
 def pet(
     ctx: click.Context,
@@ -76,12 +76,12 @@ async def _come_back(named: str | None, plain: bool) -> bool:
     async with AsyncExitStack() as servers:
         pets = await _find_pets(named, servers)
         if len(pets) > 1 and not plain:
-            await run_journey(lambda app: _choose(pets, app))
+            await run_flow(lambda app: _choose(pets, app))
         elif pets:
             for other in pets[1:]:
                 how = f"highwater pet {other.ticket.room} --server {other.server.key}"
                 click.echo(printable(f"Also yours: {other.feeling} Open it with: {how}"))
-            await showing.show_room(pets[0].server, pets[0].visit, plain)
+            await display.show_room(pets[0].server, pets[0].visit, plain)
     return bool(pets)
 
 
@@ -94,12 +94,12 @@ async def _adopt(named: str | None, plan: Plan, assigned: Assignments, plain: bo
             await app.visit(server, await app.push_screen_wait(AdoptionDialog(server, game, plan)))
 
         if plain or assigned:
-            await showing.show_room(server, await plan.begin(server, GAME), plain)
+            await display.show_room(server, await plan.begin(server, GAME), plain)
         else:
-            await run_journey(ask)
+            await run_flow(ask)
 
 
-async def _find_pets(named: str | None, servers: AsyncExitStack) -> list[KeptPet]:
+async def _find_pets(named: str | None, servers: AsyncExitStack) -> list[OwnPet]:
     """The one seen last comes first. A server that is down must not look like having no pet."""
     pets, failures = [], []
     for key in [named] if named else servers_with_pets(Keyring()):
@@ -115,7 +115,7 @@ async def _find_pets(named: str | None, servers: AsyncExitStack) -> list[KeptPet
     return sorted(pets, key=lambda kept: -kept.ticket.kept_at)
 
 
-async def _choose(pets: list[KeptPet], app: HighwaterApp) -> None:
+async def _choose(pets: list[OwnPet], app: HighwaterApp) -> None:
     while pets:
         picked = await app.push_screen_wait(Choice("Your pets", [str(kept) for kept in pets]))
         if picked is None:

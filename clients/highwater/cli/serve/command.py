@@ -13,9 +13,9 @@ import attrs
 import click
 import segno
 
-from highwater.cli.admin_pass import AdminPass, leaving_pass
-from highwater.cli.runtime import run_with_many_sockets
-from highwater.cli.serve_config import Config, settings_options
+from highwater.cli.common.runtime import run_with_many_sockets
+from highwater.cli.serve.admin_file import AdminAccess, keeping_admin_file
+from highwater.cli.serve.config import Config, settings_options
 from highwater_protocol.errors import Refusal
 from highwater_server import credentials
 from highwater_server.http.addresses import is_loopback
@@ -71,7 +71,9 @@ async def _serve_until_stopped(settings: Settings, *, show_code: bool) -> None:
     async with contextlib.AsyncExitStack() as stack:
         server = await stack.enter_async_context(serving(settings))
         if settings.database is None:
-            stack.enter_context(leaving_pass(settings.data, AdminPass(server.url, made_token)))
+            stack.enter_context(
+                keeping_admin_file(settings.data, AdminAccess(server.url, made_token))
+            )
         gc.freeze()  # all that is loaded by now stays, so no collection need look at it
         version = importlib.metadata.version("highwater")
         _log.info("started", extra={"event": "start", "version": version, "url": server.url})

@@ -11,7 +11,7 @@ import click
 import platformdirs
 
 from highwater.client.keyring import Keyring, config_folder
-from highwater.client.known_server import LOCAL, Server
+from highwater.client.known_server import LOCAL, KnownServer
 from highwater.client.network import DEFAULT_SERVER, Patience
 from highwater.client.rest import Client, split_invite
 from highwater.files import write_whole
@@ -32,21 +32,21 @@ server_option = click.option(
 
 
 @asynccontextmanager
-async def open_server(named: str | None) -> AsyncIterator[Server]:
+async def open_server(named: str | None) -> AsyncIterator[KnownServer]:
     """The server that `--server` stands for. Raises `Refusal` if a named one does not answer."""
     if not named:
         named = DEFAULT_SERVER if await _answers(DEFAULT_SERVER) else LOCAL
     if named == LOCAL:
         async with _LocalClient(local_folder()).running() as local:
-            yield Server(local, LOCAL)
+            yield KnownServer(local, LOCAL)
         return
     async with Client(named) as client:
         await client.info()
-        yield Server(client, client.server.replace("://localhost:", "://127.0.0.1:"))
+        yield KnownServer(client, client.server.replace("://localhost:", "://127.0.0.1:"))
 
 
 @asynccontextmanager
-async def open_room(room: str, named: str | None) -> AsyncIterator[tuple[Server, str]]:
+async def open_room(room: str, named: str | None) -> AsyncIterator[tuple[KnownServer, str]]:
     """The server and id that ROOM stands for. A link's own server wins over `--server`."""
     linked, room_id = split_invite(room)
     if linked is not None and linked == _local_address(local_folder()):
@@ -124,7 +124,7 @@ class _LocalClient(Client):
                     return await self._host()
 
     async def _host(self) -> None:
-        from highwater.cli.hosting import embedded_server  # most runs need no server's code
+        from highwater.cli.common.hosting import embedded_server  # most runs need no server's code
 
         async with AsyncExitStack() as stack:
             try:

@@ -1,0 +1,1 @@
+"""Milhouse's commands."""

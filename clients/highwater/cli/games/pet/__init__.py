@@ -1,0 +1,1 @@
+"""The pet's commands."""
