@@ -1,11 +1,16 @@
+import enum
+from pathlib import Path
 from typing import Literal
 
 import attrs
+import jsonschema_rs
 import pytest
 
+from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
 from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import read, read_known, spec, write
+from highwater_protocol.wire_types import unsupported_in, wire_type
 
 
 @attrs.frozen
@@ -72,3 +77,76 @@ def test_the_schema_says_what_reading_checks():
             }
         },
     }
+
+
+Pace = enum.Enum("Pace", {"SLOW": "slow", "FAST": "fast"})
+Level = enum.IntEnum("Level", ["LOW", "HIGH"])
+Way = enum.Enum("Way", {"UP": (0, -1), "DOWN": (0, 1)})
+
+
+def holding(kind, default=attrs.NOTHING):
+    return attrs.make_class("Options", {"it": attrs.field(type=kind, default=default)})
+
+
+@pytest.mark.parametrize(
+    ("kind", "sent", "value", "wrong", "message"),
+    [
+        (Pace, "fast", Pace.FAST, "FAST", 'it must be one of "slow", "fast", not "FAST"'),
+        (Level | None, 2, Level.HIGH, True, "it must be one of 1, 2 or null, not true"),
+        (Way, "UP", Way.UP, [0, -1], 'it must be one of "UP", "DOWN", not [0, -1]'),
+        (Literal["all"] | int, 3, 3, "x", 'it must be one of "all" or a whole number, not "x"'),
+        (Literal[1, "a"], "a", "a", True, 'it must be one of 1, "a", not true'),
+        (tuple[int, int], [1, 2], (1, 2), [1, 2, 3], "it must be a list of 2, not [1, 2, 3]"),
+        (tuple[Level, str], [1, "a"], (Level.LOW, "a"), [1, 2], "it[1] must be a string, not 2"),
+        (frozenset[str], ["a", "b"], frozenset("ba"), "ab", 'it must be a list, not "ab"'),
+        (list[int] | list[str], ["a"], ["a"], [None], "it[0] must be a whole number, not null"),
+        (dict[str, int], {"a": 1}, {"a": 1}, {"a": "1"}, 'it["a"] must be a whole number, not "1"'),
+        (
+            dict[Pace, Inner] | None,
+            {"slow": {"size": 2}},
+            {Pace.SLOW: Inner(2)},
+            {"x": {}},
+            'it["x"] must be one of "slow", "fast", not "x"',
+        ),
+        (Inner | Pace, {"size": 2}, Inner(2), {"size": 0}, "it.size must be from 1 to 9, not 0"),
+        (list, [1, "a"], [1, "a"], 1, "it must be a list, not 1"),
+    ],
+)
+def test_reading_writing_and_the_schema_agree(kind, sent, value, wrong, message):
+    shape = holding(kind, value)
+    read_back = read(shape, unpack(pack(write(shape())))).it
+    assert (write(shape()), read_back, type(read_back)) == ({"it": sent}, value, type(value))
+    with pytest.raises(Refusal) as refused:
+        read(shape, {"it": wrong})
+    assert refused.value.message == message
+    schema = json_schema(shape)
+    assert schema["properties"]["it"]["default"] == sent
+    assert jsonschema_rs.is_valid(schema, {"it": sent})
+    assert not jsonschema_rs.is_valid(schema, {"it": wrong})
+    assert not list(unsupported_in(wire_type(shape)))
+
+
+@attrs.frozen
+class Tree:
+    pace: "Pace"
+    branches: "dict[str, Tree]"
+
+
+def test_annotations_may_be_strings():
+    tree = Tree(Pace.SLOW, {"a": Tree(Pace.FAST, {})})
+    assert read(Tree, unpack(pack(write(tree)))) == tree
+
+
+@pytest.mark.parametrize(
+    ("kind", "sent", "value", "name"),
+    [
+        (Path, "a", Path("a"), "Path"),
+        (list[Path], ["a"], [Path("a")], "Path"),
+        (dict[int, int], {"1": 2}, {"1": 2}, "a map whose keys are int"),
+    ],
+)
+def test_an_unsupported_type_is_named_and_still_read(kind, sent, value, name):
+    shape = holding(kind)
+    assert list(unsupported_in(wire_type(shape))) == [f".it has an unsupported type, {name}"]
+    assert read(shape, {"it": sent}).it == value
+    assert write(shape(value)) == {"it": sent}
