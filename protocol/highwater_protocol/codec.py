@@ -1,4 +1,7 @@
-"""The two encodings. Decoding is strict, so the rest of the code sees only plain values."""
+"""Bytes to values and back: the two wire encodings, and users' text files.
+
+Decoding a message is strict, so the rest of the code sees only plain values.
+"""
 
 import json
 import threading
@@ -11,6 +14,7 @@ from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.values import MAX_DEPTH, Map, check_value
 
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+_FILE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Encoding(Enum):
@@ -51,7 +55,7 @@ def decode(data: bytes | str, encoding: Encoding, depth: int = MAX_DEPTH) -> Map
 
 
 def parse(data: bytes | str, encoding: Encoding) -> Map:
-    """The first half of `decode`. Nothing in the map may be trusted before `check_value`."""
+    """Like `decode`, but the caller must run `check_value` before it trusts the map."""
     try:
         if encoding is Encoding.JSON:
             value = json.loads(data if isinstance(data, str) else data.decode("utf-8-sig"))
@@ -65,3 +69,15 @@ def parse(data: bytes | str, encoding: Encoding) -> Map:
     if type(value) is not dict:
         raise bad_request("expected a map of fields, such as {}")
     return value
+
+
+def decode_text(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    text = data.decode(errors="replace")
+    # Importing chardet takes longer than starting a bot, so a file in UTF-8 does not wait for it.
+    if "\ufffd" in text or "\0" in text:
+        import chardet
+
+        found = chardet.detect(data, include_encodings=_FILE_ENCODINGS, max_bytes=len(data))
+        text = data.decode(found["encoding"] or "cp1252", errors="replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -68,7 +68,7 @@ class Close(IntEnum):
 
 
 FINAL_CLOSES = frozenset({Close.BAD_HELLO, Close.BAD_TOKEN, Close.NO_SUCH_ROOM, Close.REPLACED})
-"""After one of these, connecting again would get the same answer or evict a newer socket."""
+"""A client does not reconnect after these: it would be refused again, or evict a newer socket."""
 
 
 class Refusal(Exception):

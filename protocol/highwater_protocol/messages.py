@@ -130,8 +130,9 @@ def to_wire(message: ClientMessage | ServerMessage) -> Map:
 
 def client_message(value: Map) -> ClientMessage:
     """Read what a client sent, strictly."""
+    # Nearly every message is a plain act, and checking it here is faster than `read`.
     if value.keys() == _PLAIN_ACT and value["type"] == Act.type and type(value["id"]) is int:
-        return Act(value["id"], value["action"])  # nearly every message, at a third of the cost
+        return Act(value["id"], value["action"])
     fields = value.copy()
     name = fields.pop("type", None)
     shape = _FROM_CLIENT.get(name) if type(name) is str else None

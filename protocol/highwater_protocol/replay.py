@@ -10,12 +10,11 @@ from typing import Any
 
 import attrs
 
-from highwater_protocol.codec import Encoding, decode, pack, unpack
+from highwater_protocol.codec import Encoding, decode, decode_text, pack, unpack
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.ops import BadOp, apply_ops
 from highwater_protocol.rest import ClockReading, Status, Timing
 from highwater_protocol.shapes import read_known, spec
-from highwater_protocol.text_files import decode_text
 from highwater_protocol.values import MAX_DEPTH, MAX_INTEGER, Map, quoted
 
 FORMAT = "highwater-replay"
@@ -200,7 +199,7 @@ class _Reader:
         for op in ops:
             if type(op) is not list or not op or type(op[0]) is not list:
                 raise bad_request(f"an op must be [path, value] or [path], not {quoted(op)}")
-            if len(op[0]) > MAX_DEPTH:  # or a state could deepen with every line
+            if len(op[0]) > MAX_DEPTH:  # a limit on the depth of the state as a whole
                 raise Refusal(Code.TOO_LARGE, f"a path may have at most {MAX_DEPTH} steps")
         try:
             apply_ops(self._state, ops)
@@ -227,7 +226,7 @@ class _Reader:
             raise bad_request(f"in the room's state, {refusal.message}") from None
 
     def _keep_checkpoint(self, size: int) -> None:
-        # Each checkpoint is paid for by as many bytes of ops, so memory follows the file's size.
+        # Checkpoints are as many bytes of ops apart as they are large, which bounds their memory.
         self._since_checkpoint += size
         if self._since_checkpoint >= max(len(self.checkpoints[-1][1]), _MIN_CHECKPOINT_GAP):
             self.checkpoints.append((len(self.steps), pack(self._state)))

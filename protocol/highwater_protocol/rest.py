@@ -10,7 +10,8 @@ from highwater_protocol.values import MAX_INTEGER, Map
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
 
 Timing: TypeAlias = Literal["turns", "simulation", "real-time", "lasting"]
-"""How time passes in a game: not at all, at the host's pace, at its own, or unattended."""
+"""What advances a game: moves alone, ticks at a pace that the host sets, ticks at the game's
+own rate, or the time that passes even while nobody is connected."""
 
 _DAY_S = 86_400
 _STEPS_PER_S = (0.1, 1000)
@@ -47,7 +48,8 @@ class NewRoom:
     listed: bool = spec("Show the room in the lobby", default=True)
     password: str | None = spec("Needed to sit, not to watch", default=None, length=(1, 128))
     clock: ClockSetting | None = spec(
-        "For games played in turns. Only a duel has one unless asked", default=USUAL_CLOCK
+        "For games played in turns. Left out, the game's usual one",
+        default=USUAL_CLOCK,
     )
     pace: Pace | None = spec("For simulations", default=None)
 
@@ -217,6 +219,16 @@ class ServerInfo:
     limits: Map = spec("The limits in force, by their settings' names")
     features: list[str] = spec("Optional features that are switched on")
     creators: list[str] = spec("Who to credit on About screens, in alphabetical order")
+
+
+@attrs.frozen
+class TextFile:
+    base64: str = spec("The file's bytes, in Base64")
+
+
+@attrs.frozen
+class Text:
+    text: str = spec("The file's text, with every line end as a line feed")
 
 
 @attrs.frozen

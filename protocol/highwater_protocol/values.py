@@ -24,7 +24,7 @@ _QUOTED_LENGTH = 40
 
 
 class _Unfit(Refusal):
-    """A value that cannot cross the wire. It gathers its path on the way out of the search."""
+    """A value that cannot cross the wire. Each enclosing list or map adds to its path."""
 
     def __init__(self, reason: str, path: str = "") -> None:
         where = printable(path.removeprefix("."))

@@ -9,8 +9,8 @@ from tests.clients.simulation.test_list_files import FILES
 
 import highwater
 from highwater.tools.milhouse.list_files import read_list
+from highwater_protocol.codec import decode_text
 from highwater_protocol.ops import diff
-from highwater_protocol.text_files import decode_text
 
 EDGES = [
     sign * 2**bits + by for bits in (5, 7, 8, 15, 16, 31, 32) for sign in (1, -1) for by in (-1, 0)
@@ -82,9 +82,12 @@ async def test_files_read_as_they_do_in_python(open_page, live_server):
     unicode = ["utf-8", "utf-16-le", "utf-16-be"]
     files = [b"", b"P", *(text.encode(encoding) for encoding in [*unicode, "cp1252"])]
     files += [f"\ufeff{text}".encode(each) for each in [*unicode, "utf-32-le", "utf-32-be"]]
-    read = "Promise.all(input.map((b) => m.readText(new File([Uint8Array.from(b)], 'f'), 999)))"
+    read = "Promise.all(input.map((b) => m.readText(new File([Uint8Array.from(b)], 'f'))))"
     found = await run(page, "kit/text-file.js", read, [list(file) for file in files])
-    assert found == [decode_text(file) for file in files]
+    assert found == ["", "P", *["# Zoë\u2019s board\n3 -1 2\n-1 -1 5\n"] * 9]
+    marked = [list(text.encode(each)) for each in ("utf-8", "utf-8-sig", "utf-16")]
+    replays = await run(page, "kit/text-file.js", read.replace("readText", "readReplay"), marked)
+    assert replays == found[-3:]
 
 
 async def test_a_figure_glides_out_of_one_edge_and_in_at_the_other(open_page, live_server):

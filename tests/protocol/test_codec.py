@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from highwater_protocol.codec import Encoding, decode, encode
+from highwater_protocol.codec import Encoding, decode, decode_text, encode
 from highwater_protocol.errors import Refusal
 from highwater_protocol.ops import diff
-from highwater_protocol.text_files import decode_text
 from highwater_protocol.values import check_line
 from tests.support.strategies import maps
 
@@ -106,3 +105,8 @@ def test_a_line_that_is_blank_long_or_could_disturb_a_display_is_refused(name):
 )
 def test_a_text_file_reads_the_same_in_any_usual_encoding(encoding):
     assert decode_text("café\r\n“two”\rthree".encode(encoding)) == "café\n“two”\nthree"
+
+
+@pytest.mark.parametrize("text", ["é", "Zoë", "José\nRenée", "x = 1\n" * 50_000 + "# é"], ids=len)
+def test_one_accent_is_enough_to_tell_windows_1252(text):
+    assert decode_text(text.encode("cp1252")) == text

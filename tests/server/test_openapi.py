@@ -64,6 +64,7 @@ async def _sensible_bodies(wire, token, names):
     offer = await wire.post(f"/v1/rooms/{names['id']}/transfer", token=token)
     return {
         "create_room": [{"game": game} for game in game_names()],
+        "read_text": [{"base64": "UCsr"}],
         "take_seat": [{"name": "right"}],
         "act": [{"action": (await wire.state(names["id"]))["legal"][0]}],
         "control_room": [{"do": "pause"}],

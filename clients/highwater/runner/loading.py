@@ -10,7 +10,7 @@ from pathlib import Path
 
 from highwater.runner.faults import BotFailed, Fault, FaultKind
 from highwater_games.botkit.house import Move
-from highwater_protocol.text_files import decode_text
+from highwater_protocol.codec import decode_text
 
 MAX_SOURCE_BYTES = 16 * 1024 * 1024
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from highwater.files import write_whole
+from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import bad_request
-from highwater_protocol.text_files import decode_text
 
 _MAX_TEXT_BYTES = 256 * 1024  # a larger one would not fit in a request
 

@@ -1,8 +1,8 @@
 import pytest
 
 from highwater.tools.milhouse.list_files import read_list
+from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import Refusal
-from highwater_protocol.text_files import decode_text
 
 ENTRIES = ["Scram, Zoë", 'It\'s "late" now', "=1+1"]
 PLAIN = "\n".join(ENTRIES)

@@ -8,8 +8,8 @@ from highwater_games.pacman.duel import Duel
 from highwater_games.pacman.reader import read_board
 from highwater_games.pacman.solo import Solo
 from highwater_games.running import shown_options, start
+from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import Refusal
-from highwater_protocol.text_files import decode_text
 from tests.support.pacman import drawn, on_board, play_carefully
 
 PLAIN = "XXXXXXX\nXP+++oX\nX*X*XGX\nXXXXXXX\n"

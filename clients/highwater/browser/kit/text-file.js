@@ -1,31 +1,26 @@
-/** A file's text, whether it is UTF-8, UTF-16, UTF-32 or Windows-1252. @param {File} file @param {number} limit */
-export async function readText(file, limit) {
-	if (file.size > limit) throw new Error(`${file.name} is too large: the limit is ${limit / 2 ** 20} MiB`);
-	const bytes = new Uint8Array(await file.arrayBuffer());
-	let text;
-	try {
-		text = decode(bytes);
-	} catch {
-		text = new TextDecoder("windows-1252").decode(bytes).replace(/^ï»¿/, "");
-	}
-	return text.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n");
+import { api } from "../net/api.js";
+
+const REPLAY_KIB = 64 * 1024;
+const TEXT_KIB = 191; // in Base64, the most that fits in a request
+
+/** @param {File} file @param {number} kib @param {"readAsText" | "readAsDataURL"} how @returns {Promise<string>} */
+function load(file, kib, how) {
+	const limit = kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`;
+	if (file.size > kib * 1024) throw new Error(`${file.name} is too large: the limit is ${limit}`);
+	return new Promise((resolve, reject) => {
+		const reader = new FileReader();
+		reader.onload = () => resolve(`${reader.result}`);
+		reader.onerror = () => reject(reader.error);
+		reader[how](file);
+	});
 }
 
-/** @param {Uint8Array} bytes */
-function decode(bytes) {
-	const view = new DataView(bytes.buffer);
-	const head = bytes.subarray(0, 200);
-	for (const little of [true, false]) {
-		if (bytes.length >= 4 && view.getUint32(0, little) === 0xfeff) {
-			const character = (/** @type {number} */ i) => String.fromCodePoint(view.getUint32(4 * i, little));
-			return Array.from({ length: bytes.length / 4 }, (_, i) => character(i)).join("");
-		}
-	}
-	// Without a mark, UTF-16 shows itself by the zero in every other byte of Latin text.
-	const wide = (/** @type {number} */ odd) =>
-		view.getUint16(0, !!odd) === 0xfeff ||
-		head.filter((b, i) => !b && i % 2 === odd).length * 4 > head.length;
-	return new TextDecoder(wide(1) ? "utf-16le" : wide(0) ? "utf-16be" : "utf-8", { fatal: true }).decode(
-		bytes,
-	);
+/** A board or a list, in whichever encoding the server finds it to be. @param {File} file @returns {Promise<string>} */
+export async function readText(file) {
+	const base64 = (await load(file, TEXT_KIB, "readAsDataURL")).split(",")[1] ?? "";
+	return (await api("POST", "text", { base64 })).text;
 }
+
+/** A replay is UTF-8, or UTF-16 with a byte-order mark if PowerShell saved it. @param {File} file */
+export const readReplay = async (file) =>
+	(await load(file, REPLAY_KIB, "readAsText")).replace(/\r\n?/g, "\n");

@@ -1,12 +1,11 @@
 import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
 import { fillPage, successive } from "../kit/router.js";
-import { readText } from "../kit/text-file.js";
+import { readReplay } from "../kit/text-file.js";
 import { gameInfo, request } from "../net/api.js";
 import { frame } from "../room/frame.js";
 import { Recording } from "../room/recording.js";
 import { Table } from "../room/table.js";
 
-const FILE_LIMIT = 2 ** 26;
 const SPEEDS = [0.5, 1, 2, 4, 16];
 /** Long thoughts are cut down and bots' bursts are spread out, in ms. */
 const [SHORTEST, LONGEST] = [100, 600];
@@ -116,7 +115,7 @@ export async function show(page, signal) {
 
 	const open = attempt(async ({ dataTransfer, target }) => {
 		const [file] = (dataTransfer ?? target).files;
-		if (file) await play(await readText(file, FILE_LIMIT));
+		if (file) await play(await readReplay(file));
 	});
 
 	function offer() {

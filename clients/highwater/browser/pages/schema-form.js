@@ -4,12 +4,19 @@ import { attempt, field, h } from "../kit/dom.js";
 import { readList } from "../kit/list-file.js";
 import { readText } from "../kit/text-file.js";
 
-const FILE_LIMIT = 2 ** 18;
+/** Text that is not JSON goes as a string, and the server says if that is wrong. @param {string} text */
+function jsonOrText(text) {
+	try {
+		return JSON.parse(text);
+	} catch {
+		return text;
+	}
+}
 
 /** A box for pasted text, and a picker that fills it. @param {string} name @param {HTMLTextAreaElement} box */
 function filePicker(name, box) {
 	const load = async () => {
-		if (picker.files?.[0]) box.value = await readText(picker.files[0], FILE_LIMIT);
+		if (picker.files?.[0]) box.value = await readText(picker.files[0]);
 	};
 	const picker = h("input", { type: "file", "aria-label": `${name} file`, onchange: attempt(load) });
 	return picker;
@@ -19,7 +26,8 @@ function filePicker(name, box) {
 function control(name, schema) {
 	const title =
 		schema.title ?? name[0].toUpperCase() + name.slice(1).replace("_per_s", " a second").replaceAll("_", " ");
-	const [type] = [schema.type].flat();
+	const types = [schema.type].flat().filter((each) => each !== "null");
+	const type = types.length === 1 ? types[0] : undefined;
 	const usual = schema.default;
 	const hint = h("small.muted", {}, schema.description !== title && schema.description);
 	const choices = schema.enum ?? (type === "boolean" && typeof usual !== "boolean" && [null, true, false]);
@@ -37,7 +45,7 @@ function control(name, schema) {
 		const box = h("input", { type: "checkbox", checked: usual });
 		return { element: h("div", {}, h("label.check", {}, box, title), hint), read: () => box.checked };
 	}
-	const isList = schema.items?.type === "string";
+	const isList = type === "array" && schema.items?.type === "string";
 	if (schema.contentMediaType || isList) {
 		const placeholder = isList ? usual?.join("\n") : "Paste it here, or choose a file";
 		const box = h("textarea", { rows: 4, wrap: "off", placeholder, spellcheck: "false" });
@@ -55,7 +63,7 @@ function control(name, schema) {
 	};
 	const placeholder = usual == null || type === "string" ? usual : JSON.stringify(usual);
 	const input = h("input", { placeholder, ...(numeric && limits) });
-	const parse = numeric ? Number : type === "string" ? String : JSON.parse;
+	const parse = numeric ? Number : type === "string" ? String : jsonOrText;
 	return {
 		element: h("div", {}, field(title, input), hint),
 		read: () => (input.value ? parse(input.value) : undefined),

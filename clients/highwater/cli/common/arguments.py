@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 import click
 
-from highwater_protocol.text_files import decode_text
+from highwater_protocol.codec import decode_text
 from highwater_protocol.values import MAX_INTEGER, Map, check_value, printable, quoted
 
 MAX_FILE_BYTES = 1024 * 1024

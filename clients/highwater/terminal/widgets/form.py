@@ -15,6 +15,14 @@ from highwater.terminal.disk import read_text, typed_path
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import Map, printable, quoted
 
+_JSON_TYPES: dict[type, set[str]] = {
+    bool: {"boolean"},
+    int: {"integer", "number"},
+    float: {"number"},
+    list: {"array"},
+    dict: {"object"},
+}
+
 
 class Picker(Widget, can_focus=True):
     """One of a few values. Unlike a drop-down list, it leaves up and down to move the focus."""
@@ -87,15 +95,16 @@ class Field(HorizontalGroup):
             return read_text(typed_path(text))
         if set(self._kinds) - {"null"} == {"string"}:
             return text
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError):
-            value = text
-        if "array" in self._kinds and not isinstance(value, list):
-            return [entry.strip() for entry in text.split(",")]
+        value = _json_or_text(text)
+        if set(self._kinds) - {"null"} == {"array"} and not isinstance(value, list):
+            entries = [entry.strip() for entry in text.split(",")]
+            of_text = self._schema.get("items", {}).get("type", "string") == "string"
+            if of_text and "prefixItems" not in self._schema:
+                return entries
+            return list(map(_json_or_text, entries))
         if "string" in self._kinds:
-            return value if type(value) is int else text
-        if isinstance(value, str):
+            return value if _JSON_TYPES.get(type(value), set()) & set(self._kinds) else text
+        if isinstance(value, str) and self._kinds:
             wanted = "JSON" if "object" in self._kinds else "a number"
             raise bad_request(f"{self.key} must be {wanted}, not {quoted(text)}")
         return value
@@ -113,6 +122,13 @@ class Form(VerticalGroup):
 
     def read(self) -> Map:
         return {key: value for field in self.fields for key, value in field.read().items()}
+
+
+def _json_or_text(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _title_of(key: str) -> str:

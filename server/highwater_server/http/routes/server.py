@@ -1,5 +1,7 @@
 """What the server says about itself."""
 
+import asyncio
+import base64
 import functools
 import importlib.metadata
 import logging
@@ -7,6 +9,8 @@ import logging
 from highwater_games.botkit.house import house_bots_for
 from highwater_games.registry import find_game, game_names
 from highwater_protocol import rest
+from highwater_protocol.codec import decode_text
+from highwater_protocol.errors import bad_request
 from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
@@ -52,6 +56,16 @@ def describe_game(name: str) -> rest.GameInfo | None:
     except Exception:
         _log.exception("the game %s cannot be offered", name)
         return None
+
+
+@routes.add("POST", "/v1/text")
+async def read_text(call: Call, body: rest.TextFile) -> rest.Text:
+    """Turn a file in UTF-8, UTF-16, UTF-32 or Windows-1252 into text"""
+    try:
+        data = base64.b64decode(body.base64, validate=True)
+    except ValueError:
+        raise bad_request("base64 must be a file's bytes in Base64, with no line breaks") from None
+    return rest.Text(await asyncio.to_thread(decode_text, data))
 
 
 @routes.add("GET", "/v1/server")
