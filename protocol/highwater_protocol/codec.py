@@ -3,6 +3,7 @@
 Decoding a message is strict, so the rest of the code sees only plain values.
 """
 
+import codecs
 import json
 import threading
 from enum import Enum
@@ -14,7 +15,7 @@ from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.values import MAX_DEPTH, Map, check_value
 
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
-_FILE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_OTHER_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Encoding(Enum):
@@ -73,11 +74,13 @@ def parse(data: bytes | str, encoding: Encoding) -> Map:
 
 def decode_text(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    data = data.removeprefix(codecs.BOM_UTF8)
     text = data.decode(errors="replace")
-    # Importing chardet takes longer than starting a bot, so a file in UTF-8 does not wait for it.
-    if "\ufffd" in text or "\0" in text:
+    # chardet is only for what is not UTF-8: it takes a final "é" for a truncated UTF-8 character,
+    # and importing it would slow every bot's start. UTF-16 without a mark has zero bytes.
+    if text.encode() != data or b"\0" in data[:64]:
         import chardet
 
-        found = chardet.detect(data, include_encodings=_FILE_ENCODINGS, max_bytes=len(data))
+        found = chardet.detect(data, include_encodings=_OTHER_ENCODINGS)
         text = data.decode(found["encoding"] or "cp1252", errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

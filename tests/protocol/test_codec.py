@@ -107,6 +107,6 @@ def test_a_text_file_reads_the_same_in_any_usual_encoding(encoding):
     assert decode_text("café\r\n“two”\rthree".encode(encoding)) == "café\n“two”\nthree"
 
 
-@pytest.mark.parametrize("text", ["é", "Zoë", "José\nRenée", "x = 1\n" * 50_000 + "# é"], ids=len)
+@pytest.mark.parametrize("text", ["é", "Zoë", "Jimbo\nJosé", "x = 1\n" * 50_000 + "# é"], ids=len)
 def test_one_accent_is_enough_to_tell_windows_1252(text):
     assert decode_text(text.encode("cp1252")) == text
