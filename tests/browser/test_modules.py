@@ -5,12 +5,12 @@ import random
 from pathlib import Path
 
 import msgpack
-from tests.clients.simulation.test_list_files import FILES
 
 import highwater
 from highwater.tools.milhouse.list_files import read_list
 from highwater_protocol.codec import decode_text
 from highwater_protocol.ops import diff
+from tests.clients.milhouse.test_list_files import FILES
 
 EDGES = [
     sign * 2**bits + by for bits in (5, 7, 8, 15, 16, 31, 32) for sign in (1, -1) for by in (-1, 0)
