@@ -1,4 +1,4 @@
-"""Every number and name of a day."""
+"""The options of a simulated day."""
 
 import math
 import unicodedata
@@ -97,7 +97,7 @@ class Options:
             check_line(f"bully_names[{index}]", name, MAX_NAME_LENGTH)
         for index, taunt in enumerate(self.taunts):
             check_line(f"taunts[{index}]", taunt, MAX_TAUNT_LENGTH)
-        # Marks, spaces and controls do not fill a cell of their own.
+        # Combining marks, spaces and control characters cannot be drawn as a cell.
         if self.symbol in LETTERS or unicodedata.category(self.symbol)[0] in "MZC":
             raise bad_request(
                 f"symbol must be a visible character other than {', '.join(LETTERS)}, "

@@ -9,7 +9,7 @@ import attrs
 from highwater_games.pacman.cells import GHOST, OBSTACLE, PAC_MAN, POWER_TILE, UNVISITED, VISITED
 
 UNUSED_PLAYER = -2
-"""Stands for the two of Pelita's four players that no game here has."""
+"""The code of Pelita's third and fourth players, which no game here has."""
 
 SEPARATORS = " \t,;\"'"
 """Between cells. Quotes are what a spreadsheet puts round a cell, or before one."""

@@ -102,7 +102,7 @@ def _rows_of_nested_lists(line: Line) -> list[Row]:
 def _within_frame(rows: list[Row], form: Form) -> list[Row]:
     """Without a title such as `Lab 3` or `# 30 20`, whose letters and digits a layout has too.
 
-    It shows itself by standing above the wall that frames the grid.
+    A line counts as a title if it stands above the wall that frames the grid.
     """
     drawn = ["".join(mark.symbol for mark in row.marks).strip() for row in rows]
     wall = next(symbol for symbol, code in form.alphabet.items() if code == OBSTACLE)
@@ -143,7 +143,7 @@ def _without_banner(grid: list[Line]) -> list[Line]:
 
 
 def _is_spoilt_row(form: Form, line: Line, below: Line) -> bool:
-    """Whether this is a row with a word in it or a remark after it: neither is a title."""
+    """Whether this is a faulty row, with a word in it or a remark after it, and not a title."""
     if form.is_layout:
         return False
     cells = [mark.symbol for mark in form.split(line.text.partition("#")[0])]

@@ -47,7 +47,7 @@ def _trimmed(rows: list[Row], form: Form) -> list[Row]:
         left, right = min(indents), max(ends)
         spans = []
         for row, end in zip(rows, ends, strict=True):
-            # Spaces that run out to the edge are the far mouth of a row that starts open.
+            # A row that starts open may be a tunnel, so its spaces up to the right edge are floor.
             starts_open = form.alphabet.get(row.marks[left].symbol) != OBSTACLE
             reaches_edge = len(row.marks) == right or (starts_open and len(row.marks) > right)
             spans.append((left, right if reaches_edge else end))

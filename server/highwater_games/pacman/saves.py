@@ -36,14 +36,14 @@ class SavedPlayer:
 class Save:
     game: str
     ended: str | None
-    """Why that game cannot go on, if it cannot."""
+    """Why the saved game cannot be continued, if it cannot."""
     options: Map
     position: Map
     """As a game dumps it, without the board. Nothing in it has been checked."""
     under_ghosts: list[Any]
 
     def uncover(self, layout: Layout) -> None:
-        """Put back what the matrix hides under its ghosts."""
+        """Restore the cells under the ghosts, which the matrix does not show."""
         for ghost, under in zip(self.position["ghosts"], self.under_ghosts, strict=True):
             if type(under) is not int or under not in (UNVISITED, VISITED, POWER_TILE):
                 raise _damaged(f"a ghost's under must be -1, 0 or 5, not {quoted(under)}")

@@ -66,7 +66,7 @@ class Body:
 
     @property
     def mood(self) -> str:
-        """The one thing that a face should show."""
+        """The most pressing condition, which the pet's face shows."""
         if self.cause:
             return "dead"
         if self.slept is not None:
@@ -75,7 +75,7 @@ class Body:
         return next((mood for mood in ("sick", "hungry", "drowsy") if mood in conditions), "happy")
 
     def conditions(self) -> list[str]:
-        """All that is true of the pet and worth a line in its diary when it begins."""
+        """The conditions that hold now. The diary records when each begins."""
         if self.cause:
             return [self.cause]
         holds = {
@@ -124,7 +124,7 @@ class Body:
         return points * drift.period - self.progress.get(drift.name, 0)
 
     def _turning_points(self) -> list[int]:
-        """The time until each moment, at today's rates, when the rates or conditions change."""
+        """The time until each turning point, at the current rates."""
         times = [age - self.age for age in STAGES.values()]
         if self.slept is not None:
             times += [SLEEP_WARNING - self.slept, SLEEP_LIMIT - self.slept]

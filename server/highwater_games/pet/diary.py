@@ -22,7 +22,7 @@ class Diary:
     def write(self, age_h: int, kind: str, text: str) -> None:
         entry = {"age_h": age_h, "kind": kind, "text": text}
         if self.entries[-1:] == [entry]:
-            return  # a bowl of biscuits must not push a whole week out of the diary
+            return  # or one repeated action would push every older entry out
         self.entries = [*self.entries, entry][-MAX_ENTRIES:]
         for mark in self.marks:
             mark["unread"] = min(mark["unread"] + 1, MAX_ENTRIES)

@@ -1,4 +1,4 @@
-"""What a pet can be bought to eat."""
+"""The foods that a keeper can buy."""
 
 import attrs
 
@@ -14,7 +14,7 @@ class Food:
     stamina: int = 0
 
     def lock(self, cash: int) -> str | None:
-        """What stands between this much cash and this food, if anything."""
+        """Why this food cannot be bought with this much cash, if it cannot."""
         return None if cash >= self.price else f"needs {self.price} cash; you have {cash}"
 
     def view(self, cash: int) -> Map:

@@ -37,7 +37,7 @@ class Guessing:
         return "higher" if self.secret > self.tried[-1] else "lower"
 
     def view(self) -> Map:
-        """`low` and `high` are what the hints so far leave open, and tell nothing more."""
+        """`low` and `high` follow from the hints so far, so they give no secret away."""
         return {
             "tries_left": self.tries_left,
             "hint": self.hint,
