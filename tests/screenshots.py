@@ -15,7 +15,7 @@ from playwright.async_api import expect
 from rich.style import Style
 
 from highwater.terminal.entering import sit_down
-from highwater_games.grid import STEPS
+from highwater_games.directions import STEPS
 from highwater_games.pacman.cells import OBSTACLE, POWER_TILE, UNVISITED
 from tests.support.browser import chromium, hold_tokens
 from tests.support.servers import LocalServer, ManualClock

@@ -60,6 +60,7 @@ class Snapshot:
     online: list[bool] = spec("Presence now", default=attrs.Factory(list))
     watchers: int = 0
     chat: list[Map] = spec("Recent lines: seat, name, text", default=attrs.Factory(list))
+    owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
 
 
 @attrs.frozen

@@ -153,6 +153,7 @@ class RoomView:
     locked: bool = spec("A password is needed to sit")
     seed: int | str | None = when_set("Shown once the room is finished")
     event: str | None = when_set("`ladder` or a tournament's id, if the server arranged the game")
+    owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
 
 
 @attrs.frozen
@@ -206,6 +207,7 @@ class GameInfo:
     timing: Timing = spec("How time passes, with the default options")
     options: Map = spec("A JSON Schema")
     house_bots: list[str] = spec("The bots that the server can seat", default=attrs.Factory(list))
+    owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
 
 
 @attrs.frozen

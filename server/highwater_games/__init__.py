@@ -3,10 +3,14 @@
 Public: the names in `__all__`. Every module is private, and may change in any release.
 """
 
-from highwater_games.game import Game, IllegalAction, Traits
+from highwater_games.encoder import Encoder
+from highwater_games.errors import IllegalAction
+from highwater_games.game import Game, Traits
+from highwater_games.grid import Grid
 from highwater_games.report import SILENT, Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
+from highwater_games.seat_view import SeatView
 from highwater_protocol.errors import bad_request
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.shapes import spec
@@ -14,11 +18,14 @@ from highwater_protocol.shapes import spec
 __all__ = [
     "SILENT",
     "ClockSetting",
+    "Encoder",
     "Game",
+    "Grid",
     "IllegalAction",
     "Report",
     "Result",
     "Rng",
+    "SeatView",
     "Traits",
     "bad_request",
     "spec",

@@ -1,28 +1,23 @@
 """The interface between a game's rules and whatever runs them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import attrs
 
+from highwater_games.encoder import Encoder
+from highwater_games.errors import IllegalAction
+from highwater_games.grid import Grid
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
+from highwater_games.seat_view import SeatView
 from highwater_protocol.codec import pack, unpack
-from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import ClockSetting, Timing
 from highwater_protocol.values import Map
 
 OptionsT = TypeVar("OptionsT")
-
-
-class IllegalAction(Refusal):
-    """Raised by `Game.act` before anything has changed. The message says what would be legal."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(Code.ILLEGAL_ACTION, message)
-        self.args = (message,)  # what pickle calls the class with
 
 
 @attrs.frozen
@@ -44,6 +39,13 @@ class Traits:
 
     clock: ClockSetting | None = None
     """The clock that rooms get unless their creator says otherwise."""
+
+    owned: bool = attrs.field()
+    """Seat 0 owns the room: it cannot resign, and the host's rights move with it."""
+
+    @owned.default
+    def _owned_if_lasting(self) -> bool:
+        return self.timing == "lasting"
 
 
 class Game(ABC, Generic[OptionsT]):
@@ -126,6 +128,44 @@ class Game(ABC, Generic[OptionsT]):
     def save_file(self) -> str | None:
         """The position as a file that a new room can continue from, if the game has such files."""
         return None
+
+    # For bots and training.
+
+    @classmethod
+    def house_bots(cls) -> Mapping[str, Callable[[Any], Any]]:
+        """Bots by name, weakest first, each a function of a `Turn`. Every game has `random` too."""
+        return {}
+
+    @classmethod
+    def options_for_bots(cls) -> Map:
+        """Defaults for a game that a bot is to play, such as one that gives it a seat."""
+        return {}
+
+    @classmethod
+    def read_grid(cls, seen: SeatView) -> Grid | None:
+        """The grid behind `turn.path_to` and its like, if there is one just now."""
+        return None
+
+    @classmethod
+    def possible_actions(cls, seen: SeatView) -> list[Any]:
+        """What a bot may send while no seat is waited for. By default, the open directions."""
+        grid = cls.read_grid(seen)
+        return list(grid.neighbours(grid.position_of(seen.seat))) if grid else []
+
+    @classmethod
+    def leaving_action(cls, seen: SeatView) -> Any:
+        """What to send before a bot disconnects, if just leaving would do harm."""
+        return None
+
+    @classmethod
+    def make_encoder(cls, options: Map) -> Encoder | None:
+        """What the training environments need. Only they call it, so it may import NumPy."""
+        return None
+
+    @classmethod
+    def log_facts(cls, view: Map) -> list[list[str]]:
+        """By seat, phrases such as "has 3 cards". A room's log has a line whenever one changes."""
+        return []
 
     # For games whose timing is `simulation` or `real-time`.
 

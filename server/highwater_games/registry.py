@@ -2,7 +2,9 @@
 
 import functools
 from importlib.metadata import EntryPoint, entry_points
+from typing import cast
 
+from highwater_games.game import Game
 from highwater_games.running import AnyGame
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
@@ -30,12 +32,18 @@ def is_built_in(name: str) -> bool:
     return name in _BUILT_IN
 
 
+@functools.cache
 def find_game(name: str) -> type[AnyGame]:
     """The game of that name. Its module is imported only now."""
     if name not in _entry_points():
         raise bad_request(f"game must be one of {', '.join(game_names())}, not {quoted(name)}")
     kind: type[AnyGame] = _entry_points()[name].load()
     return kind
+
+
+def rules_of(name: str) -> type[AnyGame]:
+    """For calling a game's optional hooks. If only its server has the game, they do nothing."""
+    return find_game(name) if name in _entry_points() else cast(type[AnyGame], Game)
 
 
 @functools.cache

@@ -18,6 +18,7 @@ from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.setup import prepare
+from highwater_server.rooms.sweeper import Sweeper
 from highwater_server.settings import Settings
 from highwater_server.sockets.peer import Peers
 from highwater_server.store.interface import Store
@@ -41,11 +42,13 @@ async def running_site(
         stack.push_async_callback(store.close)
         stack.callback(arena.close)
         stack.push_async_callback(hub.close)
+        sweeper = Sweeper(hub)
+        stack.callback(sweeper.cancel)
         stack.callback(Periodic(clock, 60_000, rates.forget_repaid).cancel)
         await arena.open()
         if settings.channel and arena.ledger.is_ours:  # so that only one node of a cluster does it
             await _open_channel(hub)
-        yield Site(settings, hub, addresses, rates, Receipts(hub), peers, arena, metrics)
+        yield Site(settings, hub, sweeper, addresses, rates, Receipts(hub), peers, arena, metrics)
 
 
 async def _open_channel(hub: Hub) -> None:

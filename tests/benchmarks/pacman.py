@@ -6,7 +6,7 @@ import time
 import tracemalloc
 
 from highwater_games import SILENT, Report, Rng
-from highwater_games.grid import DIRECTIONS
+from highwater_games.directions import DIRECTIONS
 from highwater_games.pacman.arcade import Arcade
 from highwater_games.pacman.careful import careful_move
 from highwater_games.pacman.duel import Duel

@@ -14,12 +14,12 @@ import attrs
 
 from highwater import Client
 from highwater_games import SILENT
+from highwater_games.engine.seat import Seat
 from highwater_games.pet.body import DAY
 from highwater_games.pet.pet import Pet
 from highwater_games.running import start
 from highwater_protocol.rest import NewRoom
 from highwater_server import credentials
-from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
 from tests.support.servers import LocalServer, ManualClock
 

@@ -16,9 +16,9 @@ import attrs
 import psutil
 
 from highwater_games import running
+from highwater_games.engine.seat import Seat
 from highwater_protocol.rest import NewRoom
 from highwater_server import credentials
-from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
 from tests.support.servers import LocalServer, ManualClock, server_process
 from tests.support.wire import Duel, wire_to

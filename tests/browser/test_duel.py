@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from highwater.terminal.entering import sit_down
-from highwater_games.grid import STEPS
+from highwater_games.directions import STEPS
 from tests.browser.steps import (
     CORRIDOR,
     KEYS,

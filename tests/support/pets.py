@@ -1,6 +1,6 @@
 """Looking at a pet from outside."""
 
-from highwater_games.grid import STEPS
+from highwater_games.directions import STEPS
 
 
 async def pet_in(client, room):

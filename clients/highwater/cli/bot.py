@@ -18,11 +18,10 @@ from highwater.client.live_room import Connection, LiveRoom, Update
 from highwater.runner.faults import BotFailed
 from highwater.runner.online import BotThread, play_online
 from highwater.runner.players import LocalPlayer
-from highwater.runner.referee import seated_options
 from highwater.runner.seats import find_seat, follow_rematch
 from highwater.terminal.entering import find_game
 from highwater_games.botkit.house import house_bot
-from highwater_games.registry import game_names
+from highwater_games.registry import game_names, rules_of
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
 
@@ -140,7 +139,7 @@ class _BotSession:
         game, options = info.name, assigned.typed_by(info.options)
         if game in game_names():
             self._check_can_play(game)
-            options = seated_options(game, options)
+            options = rules_of(game).options_for_bots() | options
         made, warnings = await server.create(
             game, options=options, seed=self._seed, password=self._password
         )

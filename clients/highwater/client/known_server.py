@@ -101,8 +101,8 @@ class KnownServer:
         """Take over a seat with a transfer code, and keep its token."""
         view = await self.client.room(code.partition("-")[0])
         taken = await self.client.claim(code)
-        # The host's rights over a lasting room go with its owner's seat.
-        hosting = taken.token if view.timing == "lasting" and taken.seat == 0 else None
+        # The host's rights over an owned room go with its owner's seat.
+        hosting = taken.token if view.owned and taken.seat == 0 else None
         ticket = Ticket(self.key, view.id, view.game, taken.seat, taken.token, hosting)
         self.keyring.keep(ticket)
         return ticket

@@ -44,6 +44,7 @@ class LiveRoom:
     options: Map
     custom: bool
     timing: Timing
+    owned: bool
     online: list[bool]
     watchers: int
     chat: list[Map]
@@ -220,6 +221,7 @@ class LiveRoom:
         self.seat, self._last_id = snapshot.seat, snapshot.last_id or 0
         self.options, self.custom, self.timing = snapshot.options, snapshot.custom, snapshot.timing
         self.online, self.watchers, self.chat = snapshot.online, snapshot.watchers, snapshot.chat
+        self.owned = snapshot.owned
         self._set_clock(snapshot.clock)
         is_new_socket, was_asked_for = not self.connected, self._syncing
         self.connected, self._syncing = True, False

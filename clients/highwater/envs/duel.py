@@ -7,11 +7,12 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from highwater.envs import rendering
-from highwater.envs.encoding import ACTIONS, action_mask, direction_of, observe
+from highwater.envs.encoding import ACTIONS, action_at, action_mask, observe
 from highwater.runner.referee import Referee
-from highwater_games import IllegalAction, Result
+from highwater_games import IllegalAction
 from highwater_games.botkit.turn import Turn
-from highwater_games.pacman.base import CELL_POINTS
+from highwater_games.engine.inputs import Forfeit
+from highwater_games.pacman.cells import CELL_POINTS
 from highwater_protocol.values import MAX_INTEGER, Map
 
 _GAME = "pacman-duel"
@@ -88,12 +89,12 @@ class DuelEnv(AECEnv[str, Map, int | None]):
         seat = self.possible_agents.index(agent)
         other, before = self.possible_agents[1 - seat], rules.scores()[seat]
         try:
-            self._referee.act(seat, direction_of(action))
+            self._referee.act(seat, action_at(action, ACTIONS))
         except IllegalAction as error:
-            self._referee.end(Result.forfeit("forfeit", error.message, rules.scores(), seat))
+            self._referee.apply(Forfeit([seat], "forfeit", error.message))
         reward = self._cell_reward * (rules.scores()[seat] - before) / CELL_POINTS
-        if rules.result is not None:
-            reward += _REWARDS.get(rules.result.outcomes[seat] or "", 0)
+        if result := self._referee.engine.result():
+            reward += _REWARDS.get(result.outcomes[seat] or "", 0)
             self.terminations = dict.fromkeys(self.agents, True)
         self._cumulative_rewards[agent] = 0.0
         self.rewards = {agent: reward, other: -reward}
@@ -108,8 +109,8 @@ class DuelEnv(AECEnv[str, Map, int | None]):
         """There is nothing to release, but PettingZoo wants this wherever there is `render`."""
 
     def _report(self) -> None:
-        rules = self._referee.rules
-        ending = {"reason": rules.result.reason} if rules.result else {}
+        rules, result = self._referee.rules, self._referee.engine.result()
+        ending = {"reason": result.reason} if result else {}
         scores = zip(self.agents, rules.scores(), strict=True)
         self.infos = {agent: {"score": score} | ending for agent, score in scores}
         if self.render_mode == "human":

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from highwater.envs.encoding import observe, planes_of
+from highwater.envs.encoding import encoder_of, observe
 from highwater_games.botkit.turn import Turn
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 8}
@@ -13,18 +13,6 @@ METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "ren
 _CELL = 16
 _BACKGROUND = (12, 14, 28)
 _FROM_CENTRE = np.hypot(*(np.indices((_CELL, _CELL)) - (_CELL - 1) / 2)) / _CELL
-# For each plane that is drawn, bottom first: its colour, and its radius in cells.
-_LOOKS = {
-    "blocked": ((44, 62, 148), 1.0),
-    "targets": ((240, 226, 190), 0.14),
-    "power_tiles": ((255, 255, 255), 0.3),
-    "bullies": ((244, 140, 50), 0.45),
-    "trees": ((70, 170, 90), 0.45),
-    "opponent": ((90, 220, 200), 0.48),
-    "me": ((255, 214, 51), 0.42),
-    "prey": ((130, 160, 255), 0.38),
-    "threats": ((240, 70, 80), 0.38),
-}
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -42,10 +30,10 @@ def render(turn: Turn, mode: str | None) -> str | NDArray[np.uint8] | None:
 
 
 def _picture(turn: Turn) -> NDArray[np.uint8]:
-    planes = dict(zip(planes_of(turn.game), observe(turn), strict=True))
-    rows, cols = planes["me"].shape
+    encoder, observation = encoder_of(turn.game, turn.options), observe(turn)
+    planes = dict(zip(encoder.planes, observation, strict=True))
+    _, rows, cols = observation.shape
     picture = np.full((rows * _CELL, cols * _CELL, 3), _BACKGROUND, np.uint8)
-    for name, (colour, radius) in _LOOKS.items():
-        if name in planes:
-            picture[np.kron(planes[name] > 0, radius >= _FROM_CENTRE)] = colour
+    for name, (colour, radius) in encoder.colours.items():
+        picture[np.kron(planes[name] > 0, radius >= _FROM_CENTRE)] = colour
     return picture

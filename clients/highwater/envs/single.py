@@ -8,10 +8,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from highwater.envs import rendering
-from highwater.envs.encoding import ACTIONS, Observation, action_mask, direction_of, observe
+from highwater.envs.encoding import Observation, action_at, action_mask, encoder_of, observe
 from highwater.runner.referee import Referee
 from highwater_games import IllegalAction
-from highwater_games.pacman.base import CELL_POINTS
 from highwater_protocol.values import MAX_INTEGER, Map
 
 _SIGNS = {"win": 1, "loss": -1}
@@ -37,10 +36,10 @@ class SingleEnv(gymnasium.Env[Observation, np.int64]):
         self._game, self._options, self._outcome_reward = game, options, outcome_reward
         self._start(0)
         if self._referee.traits.seats != 1:
-            raise ValueError(f"{game} has more than one seat: use DuelEnv")
-        self._points_a_reward = self._referee.options.get("trade_price") or CELL_POINTS
+            raise ValueError(f"{game} has more than one seat: use a PettingZoo environment")
+        self._encoder = encoder_of(game, self._referee.options)
         self.observation_space = spaces.Box(0, 1, observe(self.turn).shape, np.float32)
-        self.action_space = spaces.Discrete(len(ACTIONS))
+        self.action_space = spaces.Discrete(len(self._encoder.actions))
 
     def reset(
         self, *, seed: int | None = None, options: Map | None = None
@@ -52,7 +51,7 @@ class SingleEnv(gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Map]:
         """A blocked way changes nothing, as in a room."""
-        rules, direction = self._referee.rules, direction_of(action)
+        rules, direction = self._referee.rules, action_at(action, self._encoder.actions)
         if rules.result is not None:
             observation, info = self._show()
             return observation, 0.0, True, False, info
@@ -64,7 +63,7 @@ class SingleEnv(gymnasium.Env[Observation, np.int64]):
         if rules.turn is None:
             self._referee.pass_time()
         self.turn = self._referee.turn(0)
-        reward = (rules.scores()[0] - before) / self._points_a_reward
+        reward = (rules.scores()[0] - before) / self._encoder.points_per_reward
         if (result := self.turn.state["result"]) is not None:
             reward += self._outcome_reward * _SIGNS.get(result["outcomes"][0], 0)
         observation, info = self._show()

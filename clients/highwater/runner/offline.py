@@ -15,14 +15,17 @@ from highwater.runner.referee import Referee
 from highwater_games import IllegalAction, Result
 from highwater_games.botkit.house import Move
 from highwater_games.botkit.turn import seed_for_bot
+from highwater_games.engine.clock import MoveClock
+from highwater_games.engine.inputs import Forfeit, Input, Stop
 from highwater_protocol.codec import pack
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.values import Map, printable
 
 MAX_ROUNDS = 10_000
 """A game without turns may have no end. Its bots are asked this often."""
 MAX_LASTING_ROUNDS = 500
-"""A lasting game never ends, so each one takes them all. A pet left alone starves in half."""
+"""A lasting game never ends, so each one takes them all."""
 
 
 @attrs.frozen
@@ -39,7 +42,7 @@ class Played:
 
 def play_game(
     *bots: Player | Path | str | Move,
-    game: str = "pacman-duel",
+    game: str = DEFAULT_GAME,
     options: Map | None = None,
     seed: int | str = 0,
     clock: ClockSetting | None = None,
@@ -56,17 +59,20 @@ def play_game(
             for bot in bots
         ]
         referee = Referee(game, options or {}, seed, [p.name for p in players], record=record)
-        seats = [_Seat(referee, number, player, clock) for number, player in enumerate(players)]
+        # Nobody is away sending a link, so the first move is timed like any other.
+        timer = MoveClock.of(clock, len(players), first_move_free=False) if clock else None
+        seats = [_Seat(referee, number, player, timer) for number, player in enumerate(players)]
         for seat in seats:
             seat.begin(seed)
         if not any(seat.fault for seat in seats):
             _play(referee, seats)
-    if referee.rules.result is None:
-        referee.end(_cut_short(referee, seats))
-    assert referee.rules.result is not None
+    if not referee.is_over:
+        referee.apply(_cut_short(referee, seats))
+    result = referee.engine.result()
+    assert result is not None
     return Played(
         seed,
-        referee.rules.result,
+        result,
         tuple(seat.moves for seat in seats),
         tuple(seat.thinking_s for seat in seats),
         tuple(seat.fault for seat in seats),
@@ -76,11 +82,10 @@ def play_game(
 
 class _Seat:
     def __init__(
-        self, referee: Referee, number: int, player: Player, clock: ClockSetting | None
+        self, referee: Referee, number: int, player: Player, clock: MoveClock | None
     ) -> None:
         self.player, self._referee, self._number = player, referee, number
-        self._free_s = clock.move_s if clock else math.inf
-        self._bank_s = clock.bank_s if clock else 0.0
+        self._clock = clock
         self.moves, self.thinking_s = 0, 0.0
         self.fault: Fault | None = None
 
@@ -102,25 +107,27 @@ class _Seat:
         return action
 
     def _think(self) -> Any:
-        state, allowed = pack(self._referee.state()), self._free_s + self._bank_s
+        state, clock = pack(self._referee.state()), self._clock
+        allowed = clock.allowed_ms(self._number) / 1000 if clock else math.inf
         self.moves += 1
         began = time.perf_counter()
         action = self.player.move(state, allowed)
         spent = time.perf_counter() - began
-        self.thinking_s += spent
+        before, self.thinking_s = self.thinking_s, self.thinking_s + spent
         if spent > allowed:
             raise BotFailed(Fault("timeout", "ran out of time"))
-        self._bank_s -= max(spent - self._free_s, 0)
+        if clock:  # by totals, so that moves of less than a millisecond add up
+            clock.charge(self._number, int(self.thinking_s * 1000) - int(before * 1000))
         return action
 
 
 def _play(referee: Referee, seats: Sequence[_Seat]) -> None:
     rules, rounds, most = referee.rules, 0, _most_rounds(referee)
-    while rules.result is None and rounds < most:
+    while not referee.is_over and rounds < most:
         in_turns, waiting = rules.turn is not None, True
         for seat in seats if rules.turn is None else [seats[rules.turn]]:
             waiting &= seat.play() is None
-            if seat.fault or rules.result:
+            if seat.fault or referee.is_over:
                 return
         if not in_turns:
             referee.pass_time(waiting=waiting)
@@ -131,12 +138,10 @@ def _most_rounds(referee: Referee) -> int:
     return MAX_LASTING_ROUNDS if referee.traits.timing == "lasting" else MAX_ROUNDS
 
 
-def _cut_short(referee: Referee, seats: Sequence[_Seat]) -> Result:
-    scores = referee.rules.scores()
-    failed = [(seat.player.name, seat.fault) for seat in seats if seat.fault]
-    if not failed:
-        text = f"Stopped after {_most_rounds(referee):,} moves."
-        return Result.undecided("move_limit", text, scores)
-    reason = "timeout" if failed[0][1].kind == "timeout" else "forfeit"
-    text = printable("; ".join(f"{name} {fault.message}" for name, fault in failed))
-    return Result(reason, f"{text}.", scores, ["loss" if seat.fault else "win" for seat in seats])
+def _cut_short(referee: Referee, seats: Sequence[_Seat]) -> Input:
+    faults = {number: seat.fault for number, seat in enumerate(seats) if seat.fault}
+    if not faults:
+        return Stop("move_limit", f"Stopped after {_most_rounds(referee):,} moves.")
+    reason = "timeout" if faults[min(faults)].kind == "timeout" else "forfeit"
+    text = "; ".join(f"{seats[number].player.name} {f.message}" for number, f in faults.items())
+    return Forfeit(list(faults), reason, f"{printable(text)}.")

@@ -13,17 +13,18 @@ import attrs
 
 from highwater.client.live_room import LiveRoom
 from highwater.runner.faults import BotFailed, Fault, illegal
-from highwater.runner.parting import parting_action
 from highwater.runner.players import Player, Seating
+from highwater_games import SeatView
 from highwater_games.botkit.model import PAUSE_MS
 from highwater_games.botkit.turn import Turn, seed_for_bot
+from highwater_games.registry import rules_of
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import Map
 
 T = TypeVar("T")
 
-_FAREWELL_S = 2
+_LEAVING_S = 2
 
 
 class BotThread:
@@ -69,7 +70,7 @@ async def play_online(
         playing.cancel()
         ending.cancel()
         await asyncio.gather(playing, ending, return_exceptions=True)
-        await _part(room)
+        await _send_leaving_action(room)
 
 
 async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seating: Seating) -> None:
@@ -126,7 +127,8 @@ def _with_board(fault: Fault, state: bytes, seating: Seating) -> BotFailed:
     return BotFailed(attrs.evolve(fault, board=str(turn)))
 
 
-async def _part(room: LiveRoom) -> None:
-    if (action := parting_action(room.game, room.state["game"])) is not None:
+async def _send_leaving_action(room: LiveRoom) -> None:
+    seen = SeatView(room.seat or 0, room.state["game"], room.options)
+    if (action := rules_of(room.game).leaving_action(seen)) is not None:
         with contextlib.suppress(Refusal, TimeoutError):
-            await asyncio.wait_for(room.act(action), _FAREWELL_S)
+            await asyncio.wait_for(room.act(action), _LEAVING_S)

@@ -83,7 +83,7 @@ class HighwaterApp(App[None]):
     def way_back(self) -> str:
         """How to return to a seat that was left in the middle of a game."""
         room = self._last_room
-        if room is None or room.state["status"] == "finished" or room.timing == "lasting":
+        if room is None or room.state["status"] == "finished" or room.owned:
             return ""
         if not any(ticket.token for ticket in room.server.tickets(room=room.id)):
             return ""

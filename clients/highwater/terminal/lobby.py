@@ -26,8 +26,8 @@ async def own_rooms(server: KnownServer) -> list[ListedRoom]:
     latest = {ticket.room: ticket for ticket in reversed(server.tickets())}
     tickets = sorted(latest.values(), key=lambda ticket: -ticket.kept_at)
     # However many games came after it, a pet must stay in sight.
-    lasting = {game.name for game in await server.client.games() if game.timing == "lasting"}
-    tickets.sort(key=lambda ticket: ticket.game not in lasting)
+    owned = {game.name for game in await server.client.games() if game.owned}
+    tickets.sort(key=lambda ticket: ticket.game not in owned)
     found = await asyncio.gather(*(_own_entry(server, each) for each in tickets[:_OWN_ROOMS]))
     return sorted(filter(None, found), key=lambda entry: entry.note == "finished")
 

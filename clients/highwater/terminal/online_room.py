@@ -61,7 +61,7 @@ class OnlineRoom(Room):
         super().__init__()
         self.server, self.visit, self.live = server, visit, lives[0]
         self.id, self.game = self.live.id, self.live.game
-        self.options, self.timing = self.live.options, self.live.timing
+        self.options, self.timing, self.owned = self.live.options, self.live.timing, self.live.owned
         if visit.tickets:
             self.token, self.host_token = visit.tickets[0].token, visit.tickets[0].host_token
         self._lives = {live.seat: live for live in lives if live.seat is not None}

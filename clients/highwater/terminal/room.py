@@ -18,6 +18,7 @@ class Room(ABC):
     game: str
     options: Map
     timing: Timing
+    owned = False
 
     server: KnownServer | None = None
     """Has the `client` and the `keyring`. None in a replay."""
@@ -49,7 +50,7 @@ class Room(ABC):
     def offers_rematch(self) -> bool:
         """Not if the game ended with a player missing, who could never agree to one."""
         result = self.state.get("result")
-        if not result or not self.seats or self.timing == "lasting":
+        if not result or not self.seats or self.owned:
             return False
         return all(self.state["seats"][: len(result["scores"])]) and result["reason"] != "removed"
 

@@ -1,1 +1,1 @@
-"""What a bot sees, and the house bots. Like the rules, they do no I/O and read no clock."""
+"""What a bot is given, and the house bots that suit any game. No I/O and no clock."""

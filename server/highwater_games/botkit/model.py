@@ -2,18 +2,17 @@
 
 from typing import Any, Self
 
-from highwater_games.botkit.choices import choices
-from highwater_games.botkit.ground import ground_of
-from highwater_games.game import IllegalAction
-from highwater_games.grid import Pos
-from highwater_games.report import SILENT, Report
+from highwater_games.directions import Pos
+from highwater_games.errors import IllegalAction
+from highwater_games.report import SILENT
 from highwater_games.result import Result
 from highwater_games.rng import Rng
 from highwater_games.running import AnyGame
+from highwater_games.seat_view import SeatView
 from highwater_protocol.values import Map
 
 PAUSE_MS = 250
-"""The time between a bot's moves in a game that lives on by itself, such as the pet's."""
+"""The time between a bot's moves in a game that lives on by itself."""
 
 
 class Model:
@@ -36,8 +35,7 @@ class Model:
             return []
         if rules.turn is not None:
             return rules.legal() or []
-        view = rules.view()
-        return choices(rules.name, view, self._seat, ground_of(rules.name, view, self._options))
+        return rules.possible_actions(self._seen())
 
     @property
     def scores(self) -> list[int]:
@@ -51,8 +49,8 @@ class Model:
     @property
     def positions(self) -> list[Pos]:
         """Where each seat's player stands. Like `view`, it is far slower than `step`."""
-        ground = ground_of(self._rules.name, self.view(), self._options)
-        return ground.players if ground else []
+        grid = self._rules.read_grid(self._seen())
+        return grid.players if grid else []
 
     def view(self) -> Map:
         """What `state["game"]` would be."""
@@ -75,19 +73,16 @@ class Model:
             return self
         if action is not None:
             rules.act(self._seat, action, SILENT)
-        pass_time(rules, SILENT, waiting=action is None)
+        if rules.result is None and rules.traits(rules.options).timing == "lasting":
+            rules.age(ageing_ms(rules, waiting=action is None), SILENT)
+        elif rules.result is None and rules.tick_rate():
+            rules.tick(SILENT)
         return self
 
+    def _seen(self) -> SeatView:
+        return SeatView(self._seat, self.view(), self._options)
 
-def pass_time(game: AnyGame, report: Report, *, waiting: bool) -> float:
-    """Run a game without turns until its bots are next asked. Returns the milliseconds."""
-    if game.result is not None:
-        return 0
-    if game.traits(game.options).timing == "lasting":
-        ms = max(PAUSE_MS, (waiting and game.changes_in_ms()) or 0)
-        game.age(ms, report)
-        return ms
-    if rate := game.tick_rate():
-        game.tick(report)
-        return 1000 / rate
-    return 0
+
+def ageing_ms(game: AnyGame, *, waiting: bool) -> int:
+    """How far a lasting game ages before its bots are asked again."""
+    return max(PAUSE_MS, (waiting and game.changes_in_ms()) or 0)

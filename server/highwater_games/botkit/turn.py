@@ -10,14 +10,16 @@ from typing import Any, Self
 import attrs
 
 from highwater_games import running
-from highwater_games.botkit.choices import choices
-from highwater_games.botkit.ground import Ground, ground_of
 from highwater_games.botkit.model import Model
-from highwater_games.grid import Pos
-from highwater_games.registry import find_game
+from highwater_games.directions import Pos
+from highwater_games.engine.machine import Engine
+from highwater_games.grid import Grid
+from highwater_games.registry import find_game, rules_of
 from highwater_games.rng import Rng
 from highwater_games.running import AnyGame
+from highwater_games.seat_view import SeatView
 from highwater_protocol.codec import pack, unpack
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import Map
 
 
@@ -37,15 +39,16 @@ class Turn:
 
     @classmethod
     def from_board(
-        cls, board: str, game: str = "pacman-duel", *, seat: int = 0, **options: Any
+        cls, board: str, game: str = DEFAULT_GAME, *, seat: int = 0, **options: Any
     ) -> Self:
-        """A turn on a drawn Pac-Man board, for a bot's tests. `P` is seat 0 and `Q` seat 1."""
+        """A turn on a drawn board, for a bot's tests. `P` is seat 0 and `Q` seat 1."""
         rules = running.start(find_game(game), options | {"board": board}, 0)
         if not 0 <= seat < len(rules.scores()):
             raise ValueError(f"{game} has no seat {seat}")
         if rules.turn is not None:
             rules.turn = seat
-        return cls(game, state_of(rules), seat, running.shown_options(rules))
+        engine = Engine.offline(rules, 0)
+        return cls(game, engine.state(), seat, engine.setup.options)
 
     @property
     def time_left(self) -> float:
@@ -57,38 +60,37 @@ class Turn:
         """What `move` may return."""
         if self.state["turn"] is not None or self.state["status"] != "playing":
             return list(self.state["legal"] or ())
-        return choices(self.game, self.state["game"], self.seat, self._ground_if_any)
+        return rules_of(self.game).possible_actions(seat_view(self))
 
     @property
     def pos(self) -> Pos:
-        players = self._ground.players
-        return players[min(self.seat, len(players) - 1)]  # a pet's carers all steer the one pet
+        return self._grid.position_of(self.seat)
 
     @property
     def opponent(self) -> Pos | None:
-        """Where the other player stands, in a duel."""
-        players = self._ground.players
+        """Where the other player stands, if there are two."""
+        players = self._grid.players
         return players[1 - self.seat] if len(players) == 2 else None
 
     @property
     def threats(self) -> list[Pos]:
-        """Where the dangerous ghosts or phantoms are."""
-        return self._ground.threats
+        """Where the dangerous figures are."""
+        return self._grid.threats
 
     @functools.cached_property
     def targets(self) -> frozenset[Pos]:
-        """The cells that pay: unvisited ones, the doorsteps of stocked houses, or treats."""
-        return frozenset(self._ground.targets())
+        """The cells that are worth reaching."""
+        return frozenset(self._grid.targets())
 
     def neighbours(self, pos: Sequence[int] | None = None) -> dict[str, Pos]:
         """The open directions from a cell, each with where it leads."""
-        return self._ground.neighbours(pos or self.pos)
+        return self._grid.neighbours(pos or self.pos)
 
     def distances(
         self, start: Sequence[int] | None = None, *, avoid: Iterable[Sequence[int]] = ()
     ) -> dict[Pos, int]:
         """The steps to each cell that can be reached, nearest first."""
-        return self._ground.distances(start or self.pos, _positions(avoid))
+        return self._grid.distances(start or self.pos, _positions(avoid))
 
     def path_to(
         self,
@@ -98,7 +100,7 @@ class Turn:
         avoid: Iterable[Sequence[int]] = (),
     ) -> list[str] | None:
         """The directions of a shortest path to a cell, or to the nearest of many; else None."""
-        return self._ground.path(start or self.pos, _positions(goal), _positions(avoid))
+        return self._grid.path(start or self.pos, _positions(goal), _positions(avoid))
 
     def model(self) -> Model:
         """The game as it stands, built from the visible state alone."""
@@ -109,40 +111,26 @@ class Turn:
 
     def __str__(self) -> str:
         """The board in plain characters, or the game's view if it has no board."""
-        if ground := self._ground_if_any:
-            return ground.drawing().rstrip("\n")
+        if drawing := self._grid_if_any and self._grid_if_any.drawing():
+            return drawing.rstrip("\n")
         return pprint.pformat(self.state["game"], compact=True, sort_dicts=False, width=100)
 
     def __repr__(self) -> str:
         return f"<Turn of seat {self.seat} in {self.game}>"
 
     @functools.cached_property
-    def _ground_if_any(self) -> Ground | None:
-        return ground_of(self.game, self.state["game"], self.options)
+    def _grid_if_any(self) -> Grid | None:
+        return rules_of(self.game).read_grid(seat_view(self))
 
     @property
-    def _ground(self) -> Ground:
-        if (ground := self._ground_if_any) is None:
+    def _grid(self) -> Grid:
+        if (grid := self._grid_if_any) is None:
             raise LookupError(f"{self.game} has no grid to walk just now; read turn.state")
-        return ground
+        return grid
 
 
-def state_of(game: AnyGame, names: Sequence[str] | None = None) -> Map:
-    """The state that a room would have, with that game in it and bots in its seats."""
-    names = names or [f"seat {seat}" for seat in range(len(game.scores()))]
-    result = game.result
-    turn = None if result else game.turn
-    state = {
-        "status": "finished" if result else "playing",
-        "seats": [{"name": name, "bot": True} for name in names],
-        "turn": turn,
-        "legal": None if turn is None else game.legal(),
-        "paused": False,
-        "result": result and result.view(),
-        "next": None,
-        "game": game.view(),
-    }
-    return state | {"ending": result.text} if result else state
+def seat_view(turn: Turn) -> SeatView:
+    return SeatView(turn.seat, turn.state["game"], turn.options)
 
 
 def seed_for_bot(seed: int | str, stream: int) -> str:

@@ -4,14 +4,20 @@ from typing import Any, Self
 
 import attrs
 
-from highwater_games.game import Game, IllegalAction, Traits
-from highwater_games.grid import DIRECTIONS, either, read_direction
+from highwater_games.botkit.house import Move, walk_to_nearest_target
+from highwater_games.directions import DIRECTIONS, either, read_direction
+from highwater_games.encoder import Encoder
+from highwater_games.errors import IllegalAction
+from highwater_games.game import Game, Traits
+from highwater_games.grid import Grid
+from highwater_games.milhouse import bots
 from highwater_games.milhouse.options import Options
 from highwater_games.milhouse.story import REFUSALS, THANKS, THREATS, Story
 from highwater_games.milhouse.town import BULLY, EMPTY, HOUSE, PHANTOM, TREE, VILLAIN, Town
 from highwater_games.report import Report
 from highwater_games.result import Outcome, Result
 from highwater_games.rng import Rng
+from highwater_games.seat_view import SeatView
 from highwater_protocol.values import Map
 
 ENDINGS: dict[str, tuple[str, Outcome]] = {
@@ -83,6 +89,24 @@ class Milhouse(Game[Options]):
         )
         game.turn = 0 if options.driven else None
         return game
+
+    @classmethod
+    def house_bots(cls) -> dict[str, Move]:
+        return {"greedy": walk_to_nearest_target, "expert": bots.expert}
+
+    @classmethod
+    def options_for_bots(cls) -> Map:
+        return {"driven": True}
+
+    @classmethod
+    def read_grid(cls, seen: SeatView) -> Grid:
+        return bots.grid_of(seen)
+
+    @classmethod
+    def make_encoder(cls, options: Map) -> Encoder:
+        from highwater_games.milhouse.encoder import encoder_for
+
+        return encoder_for(options)
 
     def legal(self) -> list[str]:
         """The ways that are free. Boxed in, he may try any way, and stays where he is."""

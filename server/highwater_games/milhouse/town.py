@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Self
 
-from highwater_games.grid import STEPS
+from highwater_games.directions import STEPS
 from highwater_games.report import Report
 from highwater_games.rng import Rng
 

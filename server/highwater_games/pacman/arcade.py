@@ -3,15 +3,17 @@
 from itertools import cycle
 from typing import Any, Self
 
+from highwater_games.botkit.house import Move, walk_to_nearest_target
+from highwater_games.directions import read_direction
 from highwater_games.game import Traits
-from highwater_games.grid import read_direction
+from highwater_games.pacman import careful
 from highwater_games.pacman.arcade_maze import ARCADE_MAZE
 from highwater_games.pacman.arcade_saves import MAX_GHOSTS, SavedArcade
-from highwater_games.pacman.base import PacMan
+from highwater_games.pacman.base import Danger, PacMan
 from highwater_games.pacman.cells import POWER_TILE
 from highwater_games.pacman.ghosts import NAMES, Ghost, Mode, corner_of
 from highwater_games.pacman.layout import Layout
-from highwater_games.pacman.options import ArcadeOptions
+from highwater_games.pacman.options import FRIGHT_S, ArcadeOptions
 from highwater_games.pacman.reader import read_board
 from highwater_games.pacman.routes import routes_in
 from highwater_games.report import Report
@@ -21,7 +23,6 @@ from highwater_protocol.values import Map
 
 SCATTER_S = 7
 CHASE_S = 20
-FRIGHT_S = 6
 BLINK_S = 2
 EATEN_S = 3
 
@@ -31,6 +32,10 @@ FRIGHTENED_REST_EVERY = 2
 
 MAX_CELL_TICKS_PER_S = 200_000
 """A tick may search the whole board, so this bounds what one room can cost its server."""
+
+_LAST_SAFE_TICKS = 8
+"""To a careful player, a ghost whose fright ends this soon is a threat again."""
+_DETOUR_FOR_PREY = 4
 
 
 class Arcade(PacMan[ArcadeOptions]):
@@ -71,6 +76,10 @@ class Arcade(PacMan[ArcadeOptions]):
         return game
 
     @classmethod
+    def house_bots(cls) -> dict[str, Move]:
+        return {"greedy": walk_to_nearest_target, "expert": careful.move}
+
+    @classmethod
     def _usual_layout(cls, options: ArcadeOptions, rng: Rng) -> Layout:
         return read_board(ARCADE_MAZE)[0]
 
@@ -89,6 +98,16 @@ class Arcade(PacMan[ArcadeOptions]):
             "life_began": 0,
             "fright_ends": None,
         }
+
+    def danger(self) -> Danger:
+        lasts = (self.fright_ends or self.ticks) - self.ticks > _LAST_SAFE_TICKS
+        prey = [ghost.cell for ghost in self.ghosts if ghost.mode == "frightened" and lasts]
+        threats = [
+            ghost.home if ghost.mode == "eaten" else ghost.cell
+            for ghost in self.ghosts
+            if ghost.mode != "frightened" or not lasts
+        ]
+        return Danger(threats, prey, reach=_DETOUR_FOR_PREY, ghosts_rest=True)
 
     def view(self) -> Map:
         view = super().view()

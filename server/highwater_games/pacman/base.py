@@ -1,21 +1,25 @@
 """What the three games share: setting up, scoring, copying and saving."""
 
 from abc import abstractmethod
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import attrs
 
+from highwater_games.encoder import Encoder
 from highwater_games.game import Game
+from highwater_games.grid import Grid
 from highwater_games.pacman.cells import (
+    CELL_POINTS,
     OBSTACLE,
     POWER_TILE,
     VISITED,
     cells_of,
     left_to_visit,
+    maze_of,
     rows_of,
 )
+from highwater_games.pacman.grid import grid_of
 from highwater_games.pacman.layout import Layout
-from highwater_games.pacman.maze import maze_of
 from highwater_games.pacman.options import BoardOptions
 from highwater_games.pacman.placing import place_missing_players
 from highwater_games.pacman.reader import read_board
@@ -23,16 +27,29 @@ from highwater_games.pacman.saves import Save, write_save
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
+from highwater_games.seat_view import SeatView
 from highwater_protocol.shapes import fields_of, read
 from highwater_protocol.values import Map, quoted
 
-CELL_POINTS = 100
 GHOST_POINTS = 500
 
 OptionsT = TypeVar("OptionsT", bound=BoardOptions)
 
 _DECIDED_BY_THE_BOARD = ("rows", "cols", "obstacles", "ghosts", "power_tiles")
 _CANNOT_GO_ON = ("caught", "stalled")
+
+
+class Danger(NamedTuple):
+    """The ghosts' cells, as a careful player sees them."""
+
+    threats: list[int]
+    prey: list[int]
+    safe_moves: int = 0
+    """How long the prey stays harmless."""
+    reach: int = 0
+    """How far it is worth going for prey."""
+    ghosts_rest: bool = False
+    """They stand still on one tick of four."""
 
 
 class PacMan(Game[OptionsT]):
@@ -144,6 +161,23 @@ class PacMan(Game[OptionsT]):
         twin.cells, twin.rng = self.cells[:], self.rng.copy()
         twin.at, twin.points = self.at.copy(), self.points.copy()
         return twin
+
+    @classmethod
+    def read_grid(cls, seen: SeatView) -> Grid:
+        return grid_of(seen)
+
+    @classmethod
+    def make_encoder(cls, options: Map) -> Encoder:
+        from highwater_games.pacman.encoder import ENCODER
+
+        return ENCODER
+
+    @classmethod
+    def log_facts(cls, view: Map) -> list[list[str]]:
+        return [[f"is at {p['pos']}", f"has a score of {p['score']}"] for p in view["players"]]
+
+    def danger(self) -> Danger:
+        return Danger([], [])
 
     def layout(self) -> Layout:
         """The board as it stands, with everyone on it."""

@@ -3,28 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from highwater_games.pacman.arcade import Arcade
-from highwater_games.pacman.base import PacMan
+from highwater_games.botkit.turn import Turn
+from highwater_games.pacman.base import Danger, PacMan
 from highwater_games.pacman.cells import POWER_TILE, UNVISITED
-from highwater_games.pacman.solo import Solo
 
 _FAR = 10**6
 _ROOM_TO_RUN = 30
 """A way counts as no trap if he can reach this many cells through it before any ghost."""
 _GHOST_IS_NEAR = 6
-_LAST_TICKS = 8
-"""A ghost whose fright ends this soon is a threat again."""
-_DETOUR = 4
-"""How far he goes out of his way for a frightened ghost."""
-
-
-class _Ghosts(NamedTuple):
-    threats: list[int]
-    prey: list[int]
-    safe_moves: int = 0
-    """How long the prey stays harmless."""
-    reach: int = 0
-    """How far it is worth going for prey."""
 
 
 class _Way(NamedTuple):
@@ -38,9 +24,14 @@ class _Way(NamedTuple):
     clearance: int
 
 
+def move(turn: Turn) -> str:
+    game: Any = turn.model()._rules
+    return careful_move(game)
+
+
 def careful_move(game: PacMan[Any]) -> str:
     """Go for the nearest new cell that no ghost can reach first, and keep tiles for need."""
-    here, ghosts = game.at[game.turn or 0], _ghosts_of(game)
+    here, ghosts = game.at[game.turn or 0], game.danger()
     arrivals = _arrivals(game, ghosts)
     ways = [_explore(game, direction, here, arrivals, ghosts) for direction in game.maze.ways(here)]
     enough = min(max(way.room for way in ways), _ROOM_TO_RUN)
@@ -56,36 +47,18 @@ def _is_hunted(here: int, arrivals: Sequence[int]) -> bool:
     return arrivals[here] <= _GHOST_IS_NEAR
 
 
-def _ghosts_of(game: PacMan[Any]) -> _Ghosts:
-    if isinstance(game, Solo):
-        chasers = game.chasers()
-        return _Ghosts(chasers, chasers if game.power else [], game.power, game.power)
-    if isinstance(game, Arcade):
-        left = (game.fright_ends or game.ticks) - game.ticks
-        prey = [
-            ghost.cell for ghost in game.ghosts if ghost.mode == "frightened" and left > _LAST_TICKS
-        ]
-        threats = [
-            ghost.home if ghost.mode == "eaten" else ghost.cell
-            for ghost in game.ghosts
-            if ghost.mode != "frightened" or left <= _LAST_TICKS
-        ]
-        return _Ghosts(threats, prey, reach=_DETOUR)
-    return _Ghosts([], [])
-
-
-def _arrivals(game: PacMan[Any], ghosts: _Ghosts) -> Sequence[int]:
+def _arrivals(game: PacMan[Any], ghosts: Danger) -> Sequence[int]:
     """For each cell, the first of his moves after which a ghost could catch him there."""
     if not ghosts.threats:
         return [_FAR] * len(game.cells)
     steps = game.maze.distances(*ghosts.threats)
-    if isinstance(game, Arcade):  # they rest on one tick of four
+    if ghosts.ghosts_rest:
         return [count + max(count - 1, 0) // 3 for count in steps]
     return [max(count, ghosts.safe_moves + 1) for count in steps]
 
 
 def _explore(
-    game: PacMan[Any], direction: str, here: int, arrivals: Sequence[int], ghosts: _Ghosts
+    game: PacMan[Any], direction: str, here: int, arrivals: Sequence[int], ghosts: Danger
 ) -> _Way:
     first = here + game.maze.ways(here)[direction]
     steps = {here: 0, first: 1}

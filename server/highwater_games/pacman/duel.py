@@ -4,7 +4,9 @@ from typing import Any, Literal, Self
 
 import attrs
 
+from highwater_games.botkit.house import Move, walk_to_nearest_target
 from highwater_games.game import Traits
+from highwater_games.pacman import duelist
 from highwater_games.pacman.cells import VISITED, cells_of, rows_of
 from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.options import DuelOptions
@@ -44,6 +46,10 @@ class Duel(TurnBased[DuelOptions]):
     @classmethod
     def traits(cls, options: DuelOptions) -> Traits:
         return Traits(seats=2, clock=ClockSetting())
+
+    @classmethod
+    def house_bots(cls) -> dict[str, Move]:
+        return {"greedy": walk_to_nearest_target, "expert": duelist.move}
 
     @classmethod
     def _usual_layout(cls, options: DuelOptions, rng: Rng) -> Layout:

@@ -10,8 +10,7 @@ from operator import itemgetter
 from typing import TypeAlias
 
 from highwater_games.botkit.turn import Turn
-from highwater_games.pacman.cells import UNVISITED, cells_of
-from highwater_games.pacman.maze import maze_of
+from highwater_games.pacman.cells import UNVISITED, cells_of, maze_of
 
 _DEPTH = 24
 _WIDTH = 16

@@ -4,8 +4,8 @@ from typing import Literal, Self, TypeAlias
 
 import attrs
 
-from highwater_games.grid import STEPS, Pos
-from highwater_games.pacman.maze import Maze
+from highwater_games.directions import STEPS, Pos
+from highwater_games.maze import Maze
 from highwater_games.pacman.routes import Routes
 from highwater_games.rng import Rng
 from highwater_protocol.values import Map

@@ -2,6 +2,7 @@
 
 import attrs
 
+from highwater_games.maze import Maze
 from highwater_games.pacman.cells import (
     GHOST,
     OBSTACLE,
@@ -11,9 +12,9 @@ from highwater_games.pacman.cells import (
     VISITED,
     Cells,
     left_to_visit,
+    maze_of,
     rows_of,
 )
-from highwater_games.pacman.maze import Maze, maze_of
 from highwater_protocol.errors import bad_request
 
 _PLAIN = {UNVISITED: "+", VISITED: "*", OBSTACLE: "X", POWER_TILE: "o", PAC_MAN: "P", GHOST: "G"}

@@ -9,6 +9,7 @@ from highwater_games.pacman.cells import MAX_SIDE, MIN_GENERATED_SIDE
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.shapes import Spec, spec
 
+FRIGHT_S = 6
 MAX_BOARD_CHARACTERS = 200_000
 """Twice what the largest board takes as a spreadsheet writes it, with quotes and decimals."""
 

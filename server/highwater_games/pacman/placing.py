@@ -1,5 +1,6 @@
 """Generating a board, and finding places on any board for those who have none."""
 
+from highwater_games.maze import Maze
 from highwater_games.pacman.cells import (
     MIN_GENERATED_SIDE,
     POWER_TILE,
@@ -8,7 +9,6 @@ from highwater_games.pacman.cells import (
     left_to_visit,
 )
 from highwater_games.pacman.layout import Layout
-from highwater_games.pacman.maze import Maze
 from highwater_games.pacman.options import TurnOptions, bad_side
 from highwater_games.pacman.scatter import scatter_obstacles
 from highwater_games.pacman.starts import fair_pair, fair_second

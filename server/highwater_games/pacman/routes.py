@@ -4,7 +4,7 @@ import functools
 from array import array
 from collections.abc import Sequence
 
-from highwater_games.pacman.maze import Maze
+from highwater_games.maze import Maze
 
 # A maze up to this size remembers every search, at two bytes a cell: 240 KB for the built-in one.
 _SMALL_MAZE = 600

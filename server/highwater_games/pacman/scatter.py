@@ -7,8 +7,7 @@ that from the eight cells around it, with no search.
 
 from array import array
 
-from highwater_games.pacman.cells import OBSTACLE, UNVISITED, Cells
-from highwater_games.pacman.maze import maze_of
+from highwater_games.pacman.cells import OBSTACLE, UNVISITED, Cells, maze_of
 from highwater_games.rng import Rng
 
 _NO_OBSTACLE = -1

@@ -5,7 +5,10 @@ from typing import Any, Literal, Self
 
 import attrs
 
+from highwater_games.botkit.house import Move, walk_to_nearest_target
 from highwater_games.game import Traits
+from highwater_games.pacman import careful
+from highwater_games.pacman.base import Danger
 from highwater_games.pacman.cells import POWER_TILE
 from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.options import MAX_POWER_MOVES, MAX_SOLO_GHOSTS, SoloOptions
@@ -54,6 +57,10 @@ class Solo(TurnBased[SoloOptions]):
         return Traits(seats=1)
 
     @classmethod
+    def house_bots(cls) -> dict[str, Move]:
+        return {"greedy": walk_to_nearest_target, "expert": careful.move}
+
+    @classmethod
     def _usual_layout(cls, options: SoloOptions, rng: Rng) -> Layout:
         return generate(options, rng, players=1, ghosts=options.ghosts, tiles=options.power_tiles)
 
@@ -63,6 +70,10 @@ class Solo(TurnBased[SoloOptions]):
             "players": [{"pos": divmod(layout.players[0], layout.cols), "score": 0, "power": 0}],
             "ghosts": [{"pos": divmod(at, layout.cols), "mode": "chase"} for at in layout.ghosts],
         }
+
+    def danger(self) -> Danger:
+        chasers = self.chasers()
+        return Danger(chasers, chasers if self.power else [], self.power, self.power)
 
     def view(self) -> Map:
         view = super().view()

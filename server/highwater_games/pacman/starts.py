@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from operator import gt, lt
 from typing import TypeAlias
 
-from highwater_games.pacman.maze import Maze
+from highwater_games.maze import Maze
 from highwater_games.rng import Rng
 
 FAIR_PERCENT = 2

@@ -4,8 +4,8 @@ from typing import Any, TypeVar
 
 import attrs
 
-from highwater_games.game import IllegalAction
-from highwater_games.grid import either, read_direction
+from highwater_games.directions import either, read_direction
+from highwater_games.errors import IllegalAction
 from highwater_games.pacman.base import PacMan
 from highwater_games.pacman.cells import VISITED
 from highwater_games.pacman.options import MAX_STALL_LIMIT, TurnOptions

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from highwater_games.game import IllegalAction
-from highwater_games.grid import DIRECTIONS, either
+from highwater_games.directions import DIRECTIONS, either
+from highwater_games.errors import IllegalAction
 from highwater_games.pet.foods import FOODS
 from highwater_games.pet.guessing import HIGHEST, LOWEST
 from highwater_protocol.values import quoted

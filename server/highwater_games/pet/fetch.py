@@ -4,8 +4,8 @@ from typing import Self
 
 import attrs
 
-from highwater_games.game import IllegalAction
-from highwater_games.grid import STEPS, Pos
+from highwater_games.directions import STEPS, Pos
+from highwater_games.errors import IllegalAction
 from highwater_games.rng import Rng
 from highwater_protocol.values import Map
 

@@ -4,8 +4,11 @@ from typing import Any, Literal, Self
 
 import attrs
 
-from highwater_games.game import Game, IllegalAction, Traits
-from highwater_games.pet import words
+from highwater_games.botkit.house import Move
+from highwater_games.errors import IllegalAction
+from highwater_games.game import Game, Traits
+from highwater_games.grid import Grid
+from highwater_games.pet import bots, words
 from highwater_games.pet.actions import read_action
 from highwater_games.pet.body import (
     HOUR,
@@ -23,6 +26,7 @@ from highwater_games.pet.foods import FOODS, Food
 from highwater_games.pet.guessing import STAMINA_COST, Guessing
 from highwater_games.report import SILENT, Report
 from highwater_games.rng import Rng
+from highwater_games.seat_view import SeatView
 from highwater_protocol.shapes import spec
 from highwater_protocol.values import Map, check_line
 
@@ -84,7 +88,7 @@ class Pet(Game[PetOptions]):
 
     @classmethod
     def traits(cls, options: PetOptions) -> Traits:
-        return Traits(seats=1, spare_seats=options.carers, timing="lasting")
+        return Traits(seats=1, spare_seats=options.carers, timing="lasting", owned=True)
 
     @classmethod
     def start(cls, options: PetOptions, rng: Rng) -> Self:
@@ -103,6 +107,25 @@ class Pet(Game[PetOptions]):
 
     def scores(self) -> list[int]:
         return [self.high_score]
+
+    # Bots
+
+    @classmethod
+    def house_bots(cls) -> dict[str, Move]:
+        return {"greedy": bots.feed, "expert": bots.expert}
+
+    @classmethod
+    def read_grid(cls, seen: SeatView) -> Grid | None:
+        return bots.grid_of(seen)
+
+    @classmethod
+    def possible_actions(cls, seen: SeatView) -> list[Map]:
+        return bots.possible_actions(seen, super().possible_actions(seen))
+
+    @classmethod
+    def leaving_action(cls, seen: SeatView) -> Map | None:
+        """A pet that is left asleep dies of it."""
+        return {"do": "wake"} if seen.view["sleep"] else None
 
     # Actions
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import attrs
 
+from highwater_games.engine.seat import Seat
 from highwater_protocol.arena import ARENA_GAME, LADDER, NextGame
 from highwater_protocol.rest import ClockSetting, NewRoom
 from highwater_protocol.values import Map
@@ -16,7 +17,6 @@ from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
 from highwater_server.arena.ledger import Ledger, Shelf
 from highwater_server.clock import wait_for_news
-from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
 from highwater_server.settings import LONG_POLL_MS
 

@@ -66,7 +66,7 @@ class Neighbours:
         """Take whatever a node no longer holds."""
         self._leases.doubt_node(channel.node)
         if not self._site.hub.closing:
-            self._site.hub.sweeper.start()
+            self._site.sweeper.start()
             self._site.arena.work_now()
 
     def _figures(self) -> list[Metric]:

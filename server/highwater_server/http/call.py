@@ -20,6 +20,7 @@ from highwater_server.metrics import Metrics
 from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.room import Room
+from highwater_server.rooms.sweeper import Sweeper
 from highwater_server.settings import Settings
 from highwater_server.sockets.peer import Peers, SocketPeer, Wait
 from highwater_server.store.interface import HeldElsewhere
@@ -59,6 +60,7 @@ class Site:
 
     settings: Settings
     hub: Hub
+    sweeper: Sweeper
     addresses: Addresses
     rates: Rates
     receipts: Receipts

@@ -2,6 +2,7 @@
 
 import contextlib
 
+from highwater_games.engine import inputs
 from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.messages import Chat, Presence, ServerMessage, Snapshot
 from highwater_protocol.shapes import write
@@ -31,7 +32,7 @@ class Attendance:
             dismiss_player(self.room, self.seat, Close.REPLACED, replaced())
             audience.players[self.seat] = self._peer
             if self.room.engine.progress.away:
-                self.room.submit(("away", False))
+                self.room.submit(inputs.SetAway(False))
         self.send_snapshot()
         self.room.outbox.when_saved(audience.admit, self._peer)
         self._presence_changed()
@@ -50,19 +51,20 @@ class Attendance:
     def send_snapshot(self) -> None:
         room, now = self.room, self._clock.now()
         room.catch_up(now)
-        table, presence = room.engine, _presence(room)
+        engine, presence = room.engine, _presence(room)
         self.reply(
             Snapshot(
                 room=room.id,
-                game=table.setup.game,
-                seq=table.progress.seq,
+                game=engine.setup.game,
+                seq=engine.progress.seq,
                 seat=self.seat,
-                last_id=None if self.seat is None else table.seat(self.seat).last_id,
+                last_id=None if self.seat is None else engine.seat(self.seat).last_id,
                 state=room.state(),
-                options=table.setup.options,
-                custom=table.setup.custom,
-                clock=table.clock_reading(now),
-                timing=table.setup.timing,
+                options=engine.setup.options,
+                custom=engine.setup.custom,
+                clock=engine.clock_reading(now),
+                timing=engine.setup.timing,
+                owned=engine.setup.owned,
                 online=presence.online,
                 watchers=presence.watchers,
                 chat=room.chat,
@@ -102,10 +104,10 @@ def dismiss_player(room: Room, seat: int, code: Close, reason: Refusal) -> None:
 
 def pause_for_absence(room: Room) -> None:
     """A real-time game waits for its player."""
-    table = room.engine
-    running = table.progress.status == "playing" and not table.progress.away
-    if table.setup.timing == "real-time" and running:
-        room.submit(("away", True))
+    engine = room.engine
+    running = engine.progress.status == "playing" and not engine.progress.away
+    if engine.setup.timing == "real-time" and running:
+        room.submit(inputs.SetAway(True))
 
 
 def _presence(room: Room) -> Presence:

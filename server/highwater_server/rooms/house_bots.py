@@ -7,16 +7,15 @@ import asyncio
 import contextlib
 import logging
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from highwater_games.botkit.turn import seed_for_bot
+from highwater_games.engine.inputs import Stop
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Refusal
 from highwater_server.rooms import house_bot_worker
 from highwater_server.rooms.house_bot_worker import LENGTH, framed
-
-if TYPE_CHECKING:
-    from highwater_server.rooms.room import Room
+from highwater_server.rooms.room import Room
 
 _log = logging.getLogger(__name__)
 
@@ -24,7 +23,7 @@ _THINKING_S = 30
 _TRIES = 3
 _WATCHED_PAUSE_S = 0.05
 """Between moves where only bots play, so that spectators can follow."""
-_FAILED = ("stop", "error", "The game stopped because the house bot could not move.")
+_FAILED = Stop("error", "The game stopped because the house bot could not move.")
 
 
 class HouseBots:
@@ -35,7 +34,7 @@ class HouseBots:
         self._bots_only = asyncio.Lock()
         self._closed = False
 
-    def wake(self, room: "Room") -> None:
+    def wake(self, room: Room) -> None:
         """Say that a house bot has the turn. Saying it again does no harm."""
         if room not in self._playing and not self._closed:
             room.visitors += 1  # which keeps it in memory
@@ -49,7 +48,7 @@ class HouseBots:
             await asyncio.wait(tasks)
         await self._end_worker()
 
-    async def _play(self, room: "Room") -> None:
+    async def _play(self, room: Room) -> None:
         try:
             with contextlib.suppress(Refusal):  # the room has gone, and will ask again if it can
                 while room.gone is None and room.engine.house_bot_to_move():
@@ -59,26 +58,26 @@ class HouseBots:
             room.visitors -= 1
             del self._playing[room]
 
-    async def _move(self, room: "Room") -> None:
-        table = room.engine
-        setup, seat, seq = table.setup, table.turn or 0, table.progress.seq
-        bot, own_seed = table.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
+    async def _move(self, room: Room) -> None:
+        engine = room.engine
+        setup, seat, seq = engine.setup, engine.turn or 0, engine.progress.seq
+        bot, own_seed = engine.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
         question = pack([bot, setup.game, room.state(), seat, setup.options, own_seed])
-        if all(seat.house_bot for seat in table.progress.seats if seat):
+        if all(seat.house_bot for seat in engine.progress.seats if seat):
             await asyncio.sleep(_WATCHED_PAUSE_S if room.audience else 0)
             # However many such rooms there are, a person waits behind one of them at most.
             async with self._bots_only:
                 action, problem = await self._think(question)
         else:
             action, problem = await self._think(question)
-        if table.progress.seq != seq:
+        if engine.progress.seq != seq:
             return
         if problem is None:
             try:
                 room.act(seat, action, None, seq)
                 return
             except Refusal as refusal:
-                if room.gone is not None or table.progress.seq != seq:
+                if room.gone is not None or engine.progress.seq != seq:
                     return
                 problem = refusal.message
         _log.error("the house bot %s failed: %s", bot, problem, extra={"room": room.id})

@@ -9,9 +9,14 @@ from typing import Any
 
 import attrs
 
+from highwater_games.engine import inputs
+from highwater_games.engine.machine import Engine
+from highwater_games.engine.progress import Progress
+from highwater_games.engine.seat import Seat
+from highwater_games.engine.setup import RoomSetup
 from highwater_games.registry import game_names
 from highwater_games.running import AnyGame
-from highwater_protocol.errors import Close, Refusal
+from highwater_protocol.errors import Close, Code, Refusal
 from highwater_server import credentials
 from highwater_server.clock import Clock
 from highwater_server.rooms import saving
@@ -20,19 +25,19 @@ from highwater_server.rooms.blocking_pool import BlockingPool
 from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.room import Room, no_such_room
-from highwater_server.rooms.seat import Seat
-from highwater_server.rooms.setup import RoomSetup, prepare_sequel
-from highwater_server.rooms.sweeper import Sweeper
-from highwater_server.rooms.table import Progress, Table
+from highwater_server.rooms.schedule import Schedule
+from highwater_server.rooms.setup import prepare_sequel
 from highwater_server.rooms.ticker import Ticker
 from highwater_server.settings import Limits
 from highwater_server.store.interface import AT_ONCE, HeldElsewhere, Store, StoreError
 
 _log = logging.getLogger(__name__)
 
+PARK_AHEAD_MS = 60_000
+"""A room with something to do within this time stays in memory."""
 _SHUTDOWN_SNAPSHOTS = 2000
 """The journal has every room anyway; a snapshot only spares the next start some work."""
-_FAILED = ("stop", "error", "The game stopped because of a fault in its code.")
+_FAILED = inputs.Stop("error", "The game stopped because of a fault in its code.")
 
 
 class Hub:
@@ -49,7 +54,8 @@ class Hub:
         """Told the id of a ladder or tournament room that has finished, perhaps not yet stored."""
         self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._failed: set[str] = set()
-        self.sweeper = Sweeper(self)
+        self.dropped: set[str] = set()
+        """Rooms that the store believes to be in memory, and so would never wake."""
 
     @contextlib.asynccontextmanager
     async def visit(self, room_id: str) -> AsyncIterator[Room]:
@@ -71,27 +77,30 @@ class Hub:
         """A room as it is stored now, whichever node runs it."""
         try:
             async with self.visit(room_id) as room:
-                return room.engine.setup, copy.deepcopy(room.engine.progress)
+                return room.setup, copy.deepcopy(room.engine.progress)
         except HeldElsewhere as held:
             stored = await self.store.room(held.name)
             if stored is None:
                 raise no_such_room() from None
-            setup, entries = await saving.read_on(self.store, held.name, stored)
+            setup, entries = await saving.read_since_snapshot(self.store, held.name, stored)
             with saving.reading(held.name):
-                return setup, saving.restore_picture(setup, stored, entries).progress
+                return setup, saving.restore_without_rules(setup, stored, entries).progress
 
     async def create(self, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat]) -> Room:
         """The new room is in the open batch when this returns: await its `saved`."""
         if len(self.rooms) >= self.limits.rooms_in_memory:
-            self.sweeper.make_space()
+            self._make_space()
         while await self.store.room(setup.id) or setup.id in self.rooms:
             setup = attrs.evolve(setup, id=credentials.new_room_id())
         self.require_open()
         now = self.clock.now()
-        room = self.rooms[setup.id] = Room(Table.new(setup, game, seated, now), self, parked=False)
+        room = self.rooms[setup.id] = Room(Engine.new(setup, game, seated, now), self, parked=False)
         room.save(origin=True)
         room.schedule.update(now)
         return room
+
+    def schedule_for(self, room: Room) -> Schedule:
+        return Schedule(room, self)
 
     def start_sequel(self, room: Room) -> asyncio.Task[None]:
         """Make the rematch, or the next day, and point the room's `next` at it."""
@@ -102,7 +111,7 @@ class Hub:
             del self.rooms[room.id]
         if game_failed:
             self._failed.add(room.id)
-            self.sweeper.dropped.add(room.id)
+            self.dropped.add(room.id)
 
     def run_once(
         self, job: str, room_id: str, work: Coroutine[Any, Any, None]
@@ -139,7 +148,6 @@ class Hub:
 
     async def close(self) -> None:
         self.closing = True
-        self.sweeper.cancel()
         self.ticker.cancel()
         await self.house_bots.close()
         await self.journal.drain()
@@ -173,24 +181,24 @@ class Hub:
         if stored is None:
             self._failed.discard(room_id)
             raise no_such_room()
-        setup, entries = await saving.read_on(self.store, room_id, stored)
+        setup, entries = await saving.read_since_snapshot(self.store, room_id, stored)
         self.require_open()
         if setup.game not in game_names():
             raise unavailable(f"this room's game, {setup.game}, is no longer installed")
-        table, parked = None, stored.wake_at not in (None, AT_ONCE)
+        engine, parked = None, stored.wake_at not in (None, AT_ONCE)
         if room_id not in self._failed:
             try:
-                table, amendments = saving.restore(setup, stored, entries)
-                room = Room(table, self, parked=parked)
+                engine, amendments = saving.restore(setup, stored, entries)
+                room = Room(engine, self, parked=parked)
             except Exception:
                 _log.exception(
                     "the game in room %s cannot be restored", room_id, extra={"room": room_id}
                 )
-                table = None
-        if table is None:
+                engine = None
+        if engine is None:
             with saving.reading(room_id):
-                picture = saving.restore_picture(setup, stored, entries)
-            room = Room(picture, self, parked=False)
+                frozen = saving.restore_without_rules(setup, stored, entries)
+            room = Room(frozen, self, parked=False)
         self.rooms[room_id] = room
         self._failed.discard(room_id)
         if room.engine.progress.changed_at > self.clock.now():  # its last node was a little ahead
@@ -199,10 +207,10 @@ class Hub:
             room.refund_downtime(stored.left_at)
         if setup.event is not None and room.engine.progress.result is not None and not parked:
             self.on_arranged_end(room_id)  # a last commit that seemed to fail has told nobody
-        if table is None and room.engine.progress.status != "finished":
+        if engine is None and room.engine.progress.status != "finished":
             room.submit(_FAILED)
-        elif table is not None and amendments:
-            room.submit(("amend", amendments))
+        elif engine is not None and amendments:
+            room.submit(inputs.Amend(amendments))
         if room.engine.tick_rate():
             pause_for_absence(room)
         room.schedule.update(self.clock.now())
@@ -211,15 +219,23 @@ class Hub:
     async def _make_sequel(self, room: Room) -> None:
         progress = room.engine.progress
         setup, game = await self.blocking_pool.run(
-            "sequels", prepare_sequel, room.engine.setup, progress.steps_per_s
+            "sequels", prepare_sequel, room.setup, progress.steps_per_s
         )
         if room.gone is None and progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]
             sequel = await self.create(setup, game, players[1:] + players[:1])
-            room.submit(("next", sequel.id))
+            room.submit(inputs.SetNext(sequel.id))
+
+    def _make_space(self) -> None:
+        until = self.clock.now() + PARK_AHEAD_MS
+        idle = next((room for room in self.rooms.values() if room.is_idle(until)), None)
+        if idle is None:
+            message = "this server has as many rooms in use as it allows; try again shortly"
+            raise Refusal(Code.RATE_LIMITED, message, retry_after=10)
+        idle.park()
 
     def _drop_unsaved(self, room_ids: set[str]) -> None:
-        self.sweeper.dropped |= room_ids
+        self.dropped |= room_ids
         for room_id in room_ids:
             if (room := self.rooms.pop(room_id, None)) is not None:
                 room.abandon(Close.BUSY, unavailable())

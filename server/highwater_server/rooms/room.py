@@ -1,4 +1,4 @@
-"""A room in memory: the one writer of its table.
+"""A room in memory: the one writer of its engine.
 
 A change is applied at once, so that the next can build on it, but nothing that shows it leaves
 before its batch is stored. That goes for snapshots and refusals as much as for diffs.
@@ -8,6 +8,10 @@ import logging
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from highwater_games.engine import inputs
+from highwater_games.engine.diffs import Differ
+from highwater_games.engine.inputs import PLAY, Input
+from highwater_games.engine.machine import Engine
 from highwater_games.registry import is_built_in
 from highwater_protocol.codec import pack
 from highwater_protocol.errors import Close, Code, Refusal
@@ -16,12 +20,8 @@ from highwater_server.clock import Clock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience
 from highwater_server.rooms.deadlines import REMOVE, next_deadline
-from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.outbox import Outbox
-from highwater_server.rooms.schedule import Schedule
-from highwater_server.rooms.table import PLAY, Input, Table
-from highwater_server.rooms.ticker import Ticker
 from highwater_server.settings import Limits
 
 _log = logging.getLogger(__name__)
@@ -36,40 +36,53 @@ def no_such_room() -> Refusal:
     return Refusal(Code.NO_SUCH_ROOM, "there is no such room: check the code, or it has expired")
 
 
+class Scheduler(Protocol):
+    """Runs what a room does by itself."""
+
+    def update(self, now: int) -> None:
+        """Call after any change to the room, or to who watches it."""
+
+    def wake_at(self) -> float:
+        """When the room next has something to do."""
+
+    def is_clear(self, until: int) -> bool: ...
+
+    def cancel(self) -> None: ...
+
+
 class Host(Protocol):
     """What a room needs from the hub."""
 
     clock: Clock
     journal: Journal
-    ticker: Ticker
-    house_bots: HouseBots
     limits: Limits
     on_arranged_end: Callable[[str], None]
 
     def forget(self, room: "Room", *, game_failed: bool = False) -> None: ...
 
-    def start_sequel(self, room: "Room") -> object: ...
+    def schedule_for(self, room: "Room") -> Scheduler: ...
 
 
 class Room:
-    def __init__(self, table: Table, host: Host, *, parked: bool) -> None:
+    def __init__(self, engine: Engine, host: Host, *, parked: bool) -> None:
         """`parked` says that the store has the room as it is, with its wake-up time."""
-        self.id = table.setup.id
-        self.engine, self.setup = table, table.setup
-        self.deadline = next_deadline(table, host.limits)
+        self.id = engine.setup.id
+        self.engine, self.setup = engine, engine.setup
+        self.deadline = next_deadline(engine, host.limits)
         self.audience = Audience()
         self.outbox = Outbox(host.journal, self.audience)
-        self.schedule = Schedule(self, host)
+        self.schedule = host.schedule_for(self)
         self.chat: list[Map] = []
         self.presence_timer: Timer | None = None
         self.gone: Refusal | None = None
-        """Set once this object has stopped standing for the room."""
+        """Why this object can no longer be used: it was unloaded, deleted or has failed."""
         self.visitors = 0
         self.used_at = host.clock.now()
         self._host = host
+        self._differ = Differ(engine)
         self._parked = parked
-        self._checks_values = not is_built_in(table.setup.game)
-        self._snapshot_seq = table.progress.seq
+        self._checks_values = not is_built_in(engine.setup.game)
+        self._snapshot_seq = engine.progress.seq
 
     # Changing
 
@@ -77,29 +90,35 @@ class Room:
         """Apply an input, or raise its refusal."""
         if self.gone is not None:
             raise self.gone
-        table, host = self.engine, self._host
+        engine, host = self.engine, self._host
         now = host.clock.now() if now is None else now
-        seq = table.progress.seq + 1
+        seq = engine.progress.seq + 1
         try:
-            diff = table.apply(change, now)
+            diff = self._differ.apply(change, now)
             if self._checks_values:
                 check_value(diff, _DIFF_DEPTH)
             frame = pack(diff)
-            self.deadline = next_deadline(table, host.limits)
-            if table.setup.timing != "turns":
-                table.tick_rate()  # if it raises, let that be here and not in the shared ticker
-            routine = change[0] in PLAY and table.progress.status == "playing" and not self._parked
+            self.deadline = next_deadline(engine, host.limits)
+            if engine.setup.timing != "turns":
+                engine.tick_rate()  # if it raises, let that be here and not in the shared ticker
+            routine = (
+                type(change) in PLAY and engine.progress.status == "playing" and not self._parked
+            )
             snapshot_due = not routine or seq - self._snapshot_seq >= _SNAPSHOT_EVERY
-            record = saving.record_of(table, None) if snapshot_due else None
+            record = saving.record_of(engine, None) if snapshot_due else None
         except Exception as error:
-            if isinstance(error, Refusal) and table.progress.seq < seq and change[0] != "tick":
+            if (
+                isinstance(error, Refusal)
+                and engine.progress.seq < seq
+                and type(change) is not inputs.Tick
+            ):
                 raise
             raise self._fail() from None
-        self.outbox.add_diff((self.id, seq, pack((now, change, frame))), frame)
+        self.outbox.add_diff((self.id, seq, pack((now, inputs.dump_input(change), frame))), frame)
         if record is not None:
             self.outbox.changes().records[self.id] = record
             self._parked, self._snapshot_seq = False, seq
-            if table.setup.event is not None and table.progress.result is not None:
+            if engine.setup.event is not None and engine.progress.result is not None:
                 host.on_arranged_end(self.id)
         self.schedule.update(now)
 
@@ -108,17 +127,17 @@ class Room:
         now = self._host.clock.now()
         if now >= self.deadline[0]:
             self.catch_up(now)
-        table = self.engine
-        if action_id is not None and table.seat(seat).is_repeat(action_id, action):
-            return table.seat(seat).last_seq
-        if if_seq is not None and table.progress.seq > if_seq:
-            raise Refusal(Code.STALE, f"the room is at seq {table.progress.seq}, past {if_seq}")
-        self.submit(("act", seat, action_id, action), now)
+        engine = self.engine
+        if action_id is not None and engine.seat(seat).is_repeat(action_id, action):
+            return engine.seat(seat).last_seq
+        if if_seq is not None and engine.progress.seq > if_seq:
+            raise Refusal(Code.STALE, f"the room is at seq {engine.progress.seq}, past {if_seq}")
+        self.submit(inputs.Act(seat, action_id, action), now)
         self._host.journal.moves += 1
         return None
 
     def catch_up(self, now: int) -> None:
-        """Let happen whatever has fallen due. Raises if the room is gone, or goes by it."""
+        """Apply every deadline that has passed. Raises if the room is gone, or has expired."""
         while self.gone is None and now >= self.deadline[0]:
             if self.deadline[1] is REMOVE:
                 self.remove()
@@ -143,7 +162,7 @@ class Room:
     # Entering and leaving memory
 
     def save(self, *, origin: bool = False, wake_at: int | None = None) -> None:
-        """Store a snapshot. Without `wake_at`, the room stays in this server's care."""
+        """Store a snapshot. Without `wake_at`, the store counts the room as in memory."""
         try:
             record = saving.record_of(self.engine, wake_at)
             origins = {self.id: saving.origin_of(self.engine)} if origin else {}
@@ -155,8 +174,10 @@ class Room:
         self._parked, self._snapshot_seq = wake_at is not None, self.engine.progress.seq
 
     def refund_downtime(self, since: int) -> None:
-        """Give back the time in which no node ran the room. The state is the same, so there is no
-        diff: whoever was connected gets a snapshot, which has the clock."""
+        """Give back the time in which no node ran the room.
+
+        There is no diff: whoever reconnects gets a snapshot, which has the clock.
+        """
         progress = self.engine.progress
         if progress.clock is not None and progress.status == "playing":
             lost_ms = max(0, self._host.clock.now() - max(since, progress.changed_at))
@@ -166,7 +187,7 @@ class Room:
             self.save()
 
     def hold(self) -> None:
-        """Take the room into this server's care, so that the store stops calling it due."""
+        """Tell the store that the room is in memory, so that it stops listing it as due."""
         self.outbox.changes().held.append(self.id)
         self._parked = False
 
@@ -179,7 +200,7 @@ class Room:
         if not self._parked:
             self.save(wake_at=int(self.schedule.wake_at()))
         self.outbox.changes().released.append(self.id)
-        self._retire(unavailable("the room was put away"))
+        self._retire(unavailable("the room was unloaded"))
         self._host.forget(self)
 
     def abandon(self, code: Close, reason: Refusal) -> None:

@@ -1,4 +1,4 @@
-"""A table as the bytes that a store keeps, and back again.
+"""A room as the bytes that a store keeps, and back again.
 
 An *origin* holds the setup and the first state. A *snapshot* holds a later state. An *entry* holds
 one input with its time and its diff, so a replay is read back and never recomputed.
@@ -10,7 +10,12 @@ from typing import Any, NamedTuple, Self
 
 import attrs
 
-from highwater_games import Game, Rng, Traits
+from highwater_games import Game, Report, Rng, Traits
+from highwater_games.engine import inputs
+from highwater_games.engine.inputs import Input
+from highwater_games.engine.machine import Engine
+from highwater_games.engine.progress import Progress
+from highwater_games.engine.setup import RoomSetup
 from highwater_games.registry import find_game, is_built_in
 from highwater_games.running import AnyGame, freeze, thaw
 from highwater_protocol.codec import pack, unpack
@@ -19,8 +24,6 @@ from highwater_protocol.ops import Op, apply_ops, diff
 from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map, check_value
-from highwater_server.rooms.setup import RoomSetup
-from highwater_server.rooms.table import Input, Progress, Table
 from highwater_server.store.interface import RoomRecord, Store, StoredRoom, StoreError
 
 
@@ -45,25 +48,25 @@ class Origin:
         return thaw(find_game(self.setup.game), self.setup.options, self.game)
 
 
-def checked_state(table: Table) -> Map:
-    state = table.state()
-    if not is_built_in(table.setup.game):
+def checked_state(engine: Engine) -> Map:
+    state = engine.state()
+    if not is_built_in(engine.setup.game):
         check_value(state)
     return state
 
 
-def origin_of(table: Table) -> bytes:
-    at = table.progress.changed_at
-    return pack(write(Origin(table.setup, at, checked_state(table), freeze(table.game))))
+def origin_of(engine: Engine) -> bytes:
+    at = engine.progress.changed_at
+    return pack(write(Origin(engine.setup, at, checked_state(engine), freeze(engine.game))))
 
 
-def record_of(table: Table, wake_at: int | None) -> RoomRecord:
-    setup, progress, state = table.setup, table.progress, checked_state(table)
+def record_of(engine: Engine, wake_at: int | None) -> RoomRecord:
+    setup, progress, state = engine.setup, engine.progress, checked_state(engine)
     snapshot = {
         "progress": write(progress),
         "state": state,
-        "scores": table.game.scores(),
-        "game": None if isinstance(table.game, _Picture) else freeze(table.game),
+        "scores": engine.game.scores(),
+        "game": None if isinstance(engine.game, _FrozenGame) else freeze(engine.game),
     }
     locked = setup.password is not None
     listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
@@ -95,57 +98,65 @@ def reading(room_id: str) -> Iterator[None]:
 async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[list[Entry]]:
     """A room's entries after `seq` number `after`, a run at a time."""
     while run := await store.entries(room_id, after):
-        yield [Entry(*unpack(entry)) for entry in run]
+        yield [
+            Entry(at, inputs.load_input(change), frame) for at, change, frame in map(unpack, run)
+        ]
         after += len(run)
 
 
-async def read_on(store: Store, room_id: str, stored: StoredRoom) -> tuple[RoomSetup, list[Entry]]:
-    """What restoring a room takes, beside its snapshot."""
+async def read_since_snapshot(
+    store: Store, room_id: str, stored: StoredRoom
+) -> tuple[RoomSetup, list[Entry]]:
+    """What restoring a room needs besides its snapshot."""
     with reading(room_id):
         entries = [entry async for run in entries_of(store, room_id, stored.seq) for entry in run]
         return Origin.of(stored).setup, entries
 
 
-def restore(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> tuple[Table, list[Op]]:
+def restore(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> tuple[Engine, list[Op]]:
     """Play the entries on from the snapshot.
 
     A later release may word or draw the same position differently. The ops lead from what was
-    last shown to what the table shows now, and must go out as a diff before anything else does.
+    last shown to what the engine shows now, and must go out as a diff before anything else does.
     Raises if the entries now have other effects than they had.
     """
     snapshot = unpack(stored.snapshot)
     progress = read(Progress, snapshot["progress"])
     if snapshot["game"] is None:
-        return restore_picture(setup, stored, entries), []
-    table = Table(setup, progress, thaw(find_game(setup.game), setup.options, snapshot["game"]))
+        return restore_without_rules(setup, stored, entries), []
+    engine = Engine(setup, progress, thaw(find_game(setup.game), setup.options, snapshot["game"]))
     for entry in entries:
-        table.apply(entry.change, entry.at)
-    amendments = _amendments(_last_shown(snapshot["state"], entries), table)
+        engine.apply(entry.change, entry.at, Report())
+    amendments = _amendments(_last_shown(snapshot["state"], entries), engine)
     # Playing on would take back moves. A lasting game's owner would still prefer that to its end.
     if amendments and entries and setup.timing != "lasting":
         _, redrawn = restore(setup, stored, [])
         if {op[0] for op in amendments} - {op[0] for op in redrawn}:
             raise ValueError("today's rules do not lead to the state that was shown")
-    return table, amendments
+    return engine, amendments
 
 
-def _amendments(shown: Map, table: Table) -> list[Op]:
-    state = checked_state(table)
+def _amendments(shown: Map, engine: Engine) -> list[Op]:
+    state = checked_state(engine)
     return [] if state == shown else diff(shown, unpack(pack(state)))
 
 
-def restore_picture(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> Table:
-    """The table as it was last shown, without running its game's code. It cannot be played on."""
+def restore_without_rules(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> Engine:
+    """The engine as it was last shown, without running its game's code. It cannot be played on."""
     snapshot = unpack(stored.snapshot)
     progress = read(Progress, snapshot["progress"])
     shown = _last_shown(snapshot["state"], entries)
     # Anything but play is followed by a snapshot, so the entries moved nothing else but ids.
     for entry in entries:
         progress.seq, progress.changed_at = progress.seq + 1, entry.at
-        kind, *details = entry.change
-        if kind == "act" and details[1] is not None and (seat := progress.seats[details[0]]):
-            seat.last_id, seat.last_action, seat.last_seq = details[1], details[2], progress.seq
-    return Table(setup, progress, _Picture(shown, snapshot["scores"]))
+        act = entry.change
+        if (
+            isinstance(act, inputs.Act)
+            and act.id is not None
+            and (seat := progress.seats[act.seat])
+        ):
+            seat.last_id, seat.last_action, seat.last_seq = act.id, act.action, progress.seq
+    return Engine(setup, progress, _FrozenGame(shown, snapshot["scores"]))
 
 
 def _last_shown(state: Map, entries: list[Entry]) -> Map:
@@ -154,7 +165,7 @@ def _last_shown(state: Map, entries: list[Entry]) -> Map:
     return state
 
 
-class _Picture(Game[None]):
+class _FrozenGame(Game[None]):
     """Stands in for a game that has failed. Its scores are those of the last snapshot."""
 
     reports_changes = True
@@ -175,15 +186,15 @@ class _Picture(Game[None]):
 
     @classmethod
     def traits(cls, options: None) -> Traits:
-        raise TypeError("a picture has no rules")
+        raise TypeError("a frozen game has no rules")
 
     @classmethod
     def start(cls, options: None, rng: Rng) -> Self:
-        raise TypeError("a picture has no rules")
+        raise TypeError("a frozen game has no rules")
 
     def dump(self) -> Map:
-        raise TypeError("a picture has no rules")
+        raise TypeError("a frozen game has no rules")
 
     @classmethod
     def load(cls, options: None, rng: Rng, dumped: Map) -> Self:
-        raise TypeError("a picture has no rules")
+        raise TypeError("a frozen game has no rules")

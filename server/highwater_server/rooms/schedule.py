@@ -1,21 +1,30 @@
 """What a room does by itself, on one timer: deadlines, steps, and starting its next run."""
 
 import contextlib
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from highwater_games.engine.inputs import Tick
 from highwater_protocol.errors import Refusal
 from highwater_server.clock import Timer
 from highwater_server.rooms.deadlines import AGE, NEVER
+from highwater_server.rooms.house_bots import HouseBots
+from highwater_server.rooms.room import Host, Room
+from highwater_server.rooms.ticker import Ticker
 
-if TYPE_CHECKING:
-    from highwater_server.rooms.room import Host, Room
-
+_TICK = Tick()
 _REPEAT_PAUSE_MS = 5000
 _STEP_BACKLOG_MS = 100
 """A room that has fallen further behind than this runs slow, instead of rushing to catch up."""
 _AGEING_INTERVAL_MS = 100
 _READERS_PER_STEP = 10
 """Sending a step to this many readers costs about as much as taking it."""
+
+
+class ScheduleHost(Host, Protocol):
+    ticker: Ticker
+    house_bots: HouseBots
+
+    def start_sequel(self, room: Room) -> object: ...
 
 
 class Schedule:
@@ -29,7 +38,7 @@ class Schedule:
         "_timer_at",
     )
 
-    def __init__(self, room: "Room", host: "Host") -> None:
+    def __init__(self, room: Room, host: ScheduleHost) -> None:
         self._room, self._host = room, host
         self._step_at: float | None = None
         self._awaiting_step = False
@@ -38,12 +47,11 @@ class Schedule:
         self._timer_at: float = NEVER
 
     def update(self, now: int) -> None:
-        """Call after any change to the room's table, or to who watches it."""
         room = self._room
         if room.gone is not None:
             return
         at: float = room.deadline[0]
-        if room.engine.setup.timing != "turns":
+        if room.setup.timing != "turns":
             self._plan_step(now)
             at = self.wake_at()
         elif room.engine.house_bot_to_move():
@@ -60,18 +68,17 @@ class Schedule:
             self._timer = None
 
     def wake_at(self) -> float:
-        """When the room next has something to do."""
-        room, table = self._room, self._room.engine
+        room, engine = self._room, self._room.engine
         at: float
         at, change = room.deadline
         if change is AGE:
             # Nobody sees an unwatched game age, so it can wait until it might be due for removal.
             wait = _AGEING_INTERVAL_MS if room.audience else self._host.limits.dormant_s * 1000
-            at = max(at, table.progress.aged_to + wait)
+            at = max(at, engine.progress.aged_to + wait)
         if self._step_at is not None and not self._awaiting_step:
             at = min(at, self._step_at)
-        if table.setup.pace is not None and self._repeats():
-            at = min(at, max(self._repeat_at, table.progress.changed_at + _REPEAT_PAUSE_MS))
+        if engine.setup.pace is not None and self._repeats():
+            at = min(at, max(self._repeat_at, engine.progress.changed_at + _REPEAT_PAUSE_MS))
         return at
 
     def is_clear(self, until: int) -> bool:
@@ -83,7 +90,7 @@ class Schedule:
             self._step_at = max((self._step_at or 0) + 1000 / rate, now - _STEP_BACKLOG_MS)
             cost = 1 + len(room.audience.readers) / _READERS_PER_STEP
             with contextlib.suppress(Refusal):  # the room has dealt with its game's failure
-                room.submit(("tick",), now)
+                room.submit(_TICK, now)
         self._awaiting_step = self._step_due(now)
         self.update(now)
         return cost, self._awaiting_step
@@ -94,16 +101,16 @@ class Schedule:
     def _plan_step(self, now: int) -> None:
         room = self._room
         rate = room.engine.tick_rate()
-        if rate is None or (room.engine.setup.channel and not room.audience):
+        if rate is None or (room.setup.channel and not room.audience):
             self._step_at = None
         else:
             self._step_at = min(self._step_at or NEVER, now + 1000 / rate)
 
     def _repeats(self) -> bool:
-        table = self._room.engine
-        if table.progress.status != "finished" or table.progress.next is not None:
+        engine = self._room.engine
+        if engine.progress.status != "finished" or engine.progress.next is not None:
             return False
-        return table.repeats() and (table.setup.channel or bool(self._room.audience))
+        return engine.repeats() and (engine.setup.channel or bool(self._room.audience))
 
     def _on_timer(self) -> None:
         self._timer, self._timer_at = None, NEVER

@@ -1,41 +1,14 @@
-"""What is decided when a room is made, and never changes."""
+"""Checking a request for a room, and starting its game."""
 
 import attrs
 
 from highwater_games import running
+from highwater_games.engine.setup import RoomSetup
 from highwater_games.registry import find_game
 from highwater_games.running import AnyGame
 from highwater_protocol.errors import bad_request
-from highwater_protocol.rest import USUAL_CLOCK, ClockSetting, NewRoom, Pace, Timing
-from highwater_protocol.values import Map
+from highwater_protocol.rest import USUAL_CLOCK, NewRoom, Pace
 from highwater_server import credentials
-
-
-@attrs.frozen(kw_only=True)
-class RoomSetup:
-    id: str
-    game: str
-    seed: int | str
-    asked: Map
-    """The creator's options, file text included. A rematch starts from these."""
-    options: Map
-    custom: bool
-    timing: Timing
-    needed_seats: int
-    spare_seats: int
-    clock: ClockSetting | None
-    pace: Pace | None
-    listed: bool
-    channel: bool
-    host: str
-    """The digest of the host's token."""
-    password: str | None
-    account: str | None = None
-    """The id of the account whose key also stands for the host's token."""
-    event: str | None = None
-    """The ladder or the tournament that arranged this game. Such a room is kept always."""
-    show_up_s: int | None = None
-    """How long a seat has for its first move, before it forfeits."""
 
 
 def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
@@ -52,23 +25,18 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
     if request.name is not None and not traits.seats:
         raise bad_request(f"name must be left out: this {kind.name} room has no seats")
     if traits.spare_seats and request.password is None:
-        raise bad_request("password is required in a room with seats for guests, such as carers")
+        raise bad_request("password is required in a room with seats for guests")
     seed = credentials.new_seed() if request.seed is None else request.seed
     game = running.start(kind, request.options, seed)
-    setup = RoomSetup(
+    setup = RoomSetup.of(
+        game,
+        seed,
         id=credentials.new_room_id(),
-        game=request.game,
-        seed=seed,
         asked=request.options,
-        options=running.shown_options(game),
         custom=request.seed is not None or running.changes_rules(game, request.options),
-        timing=traits.timing,
-        needed_seats=traits.seats,
-        spare_seats=traits.spare_seats,
         clock=clock,
         pace=(request.pace or Pace()) if traits.timing == "simulation" else None,
         listed=request.listed,
-        channel=False,
         host=host,
         password=request.password and credentials.hash_password(request.password),
     )

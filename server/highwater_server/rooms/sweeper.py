@@ -2,28 +2,22 @@
 
 import asyncio
 import contextlib
-from typing import TYPE_CHECKING
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Periodic
+from highwater_server.rooms.hub import PARK_AHEAD_MS, Hub
 from highwater_server.store.interface import HeldElsewhere
-
-if TYPE_CHECKING:
-    from highwater_server.rooms.hub import Hub
 
 _SWEEP_MS = 2000
 _IDLE_MS = 30_000
 _WAKE_AHEAD_MS = 2 * _SWEEP_MS
 """Rooms are loaded this long before their deadline, so that their own timer meets it exactly."""
-_PARK_AHEAD_MS = 60_000
 _ROOMS_AT_ONCE = 16
 """Parked or woken between two looks at the sockets."""
 
 
 class Sweeper:
-    def __init__(self, hub: "Hub") -> None:
-        self.dropped: set[str] = set()
-        """Rooms that the store believes to be in memory, and so would never wake."""
+    def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._rounds = Periodic(hub.clock, _SWEEP_MS, self.start)
         self.start()
@@ -35,19 +29,11 @@ class Sweeper:
     def cancel(self) -> None:
         self._rounds.cancel()
 
-    def make_space(self) -> None:
-        until = self._hub.clock.now() + _PARK_AHEAD_MS
-        idle = next((room for room in self._hub.rooms.values() if room.is_idle(until)), None)
-        if idle is None:
-            message = "this server has as many rooms in use as it allows; try again shortly"
-            raise Refusal(Code.RATE_LIMITED, message, retry_after=10)
-        idle.park()
-
     async def _sweep(self) -> None:
         hub = self._hub
-        dropped, self.dropped = self.dropped, set()
+        dropped, hub.dropped = hub.dropped, set()
         stuck = await self._wake(list(dropped))
-        self.dropped.update(stuck)
+        hub.dropped.update(stuck)
         tried: set[str] = set()
         while hub.journal.healthy and not hub.closing:
             by = hub.clock.now() + _WAKE_AHEAD_MS
@@ -71,7 +57,7 @@ class Sweeper:
             room.hold()
             # Its players may be on their way back, so it stays unless memory is short.
             crowded = len(hub.rooms) > hub.limits.rooms_in_memory // 2
-            if crowded and room.is_idle(hub.clock.now() + _PARK_AHEAD_MS):
+            if crowded and room.is_idle(hub.clock.now() + PARK_AHEAD_MS):
                 room.park()
         except HeldElsewhere:
             return True
@@ -83,7 +69,7 @@ class Sweeper:
         now, parked = self._hub.clock.now(), 0
         for room in [room for room in self._hub.rooms.values() if not room.audience]:
             unused = room.gone is None and now - room.used_at >= _IDLE_MS
-            if unused and room.is_idle(now + _PARK_AHEAD_MS):
+            if unused and room.is_idle(now + PARK_AHEAD_MS):
                 with contextlib.suppress(Refusal):
                     room.park()
                 parked += 1

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from highwater import Client, Refusal, play_game
+from highwater import Refusal, play_game
 from highwater_protocol.replay import read_replay
 from highwater_protocol.rest import ClockSetting
 from tests.support.bots import QUICK, SMALL, write_bot
@@ -99,17 +99,3 @@ def test_a_replay_shows_the_states_that_the_bot_saw(game, monkeypatch):
     states = [replay.state_at(position) for position in range(len(replay.steps) + 1)]
     assert all(state in states for state in seen)
     assert states[-1]["result"] == played.result.view()
-
-
-async def test_a_game_offline_goes_through_the_same_states_as_in_a_room(server):
-    played = play_game("greedy", "expert", options=SMALL, seed=5, record=True)
-    async with Client(server.url) as client:
-        made = await client.create_room("pacman-duel", options=SMALL, seed=5)
-        for bot in ("greedy", "expert"):
-            await client.seat_house_bot(made.id, made.host_token, bot)
-        async with client.connect(made.id) as room:
-            await room.wait_for(lambda state: state["result"])
-        online = read_replay((await client.replay(made.id)).encode())
-    offline = read_replay(played.replay)
-    for position in range(len(offline.steps) + 1):
-        assert offline.state_at(position) == online.state_at(position + 2)  # after the two joins

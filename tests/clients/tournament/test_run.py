@@ -6,7 +6,7 @@ import pytest
 
 from highwater.runner.referee import Referee
 from highwater.tools.tournament.state_file import open_state_file
-from highwater_games.grid import DIRECTIONS
+from highwater_games.directions import DIRECTIONS
 from tests.support.bots import doing, write_bot
 
 ACCIDENTS = {

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from highwater_games import SILENT, IllegalAction, Report, Rng
-from highwater_games.grid import STEPS
+from highwater_games.directions import STEPS
 from highwater_games.pet.body import DAY, HOUR
 from highwater_games.pet.diary import MAX_ENTRIES
 from highwater_games.pet.fetch import Fetch

@@ -14,7 +14,7 @@ import attrs
 from highwater import house_bot
 from highwater.runner.referee import Referee
 from highwater_games import SILENT, IllegalAction, running
-from highwater_games.grid import DIRECTIONS
+from highwater_games.directions import DIRECTIONS
 from highwater_games.registry import find_game
 from tests.released.facts import PROSE, Fact, leaves
 

@@ -184,7 +184,7 @@ class HomeScreen(Screen[None]):
 
     async def _set_up(self, game: GameInfo) -> Visit | None:
         kept = [entry for entry in self.own.entries or () if entry.game == game.name]
-        if game.timing == "lasting" and kept:
+        if game.owned and kept:
             picked = await self.app.push_screen_wait(
                 Choice(game.title, ["Go back to yours", "Start another"])
             )

@@ -178,7 +178,7 @@ class RoomScreen(GameScreen):
             "invite": True,
             "chat": room.seats,
             "save": True,
-            "resign": status == "playing" and room.seats and room.timing != "lasting",
+            "resign": status == "playing" and room.seats and not room.owned,
         }
 
     def action_leave(self) -> None:

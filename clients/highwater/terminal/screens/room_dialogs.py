@@ -33,7 +33,7 @@ _PASSWORD = text_field("Password", "Needed to sit, not to watch", writeOnly=True
 def setup_dialog(server: KnownServer, game: GameInfo) -> FormDialog[Visit]:
     bots = {f"{bot} bot": bot for bot in game.house_bots}
     verb, hint = "Start", "Enter starts the game; the rest is optional"
-    if game.timing == "lasting":
+    if game.owned:
         verb, hint = "Adopt", "Look over the rest first: it cannot be changed afterwards"
     who = {"name": text_field("Your name", hint)}
     if game.seats > 1:

@@ -16,7 +16,7 @@ from string import Template
 import attrs
 
 from highwater.tools.tournament.run import Run
-from highwater_games.pacman.base import CELL_POINTS
+from highwater_games.pacman.cells import CELL_POINTS
 from highwater_games.tournaments import TITLES, BracketSlot, Standing, rules_of
 from highwater_protocol.values import printable
 

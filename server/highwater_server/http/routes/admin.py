@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import AsyncIterator
 from pathlib import Path
 
+from highwater_games.engine import inputs
 from highwater_games.registry import find_game
 from highwater_protocol import admin, rest
 from highwater_protocol.codec import unpack
@@ -59,7 +60,7 @@ async def admin_close_room(call: Call, body: admin.Closing) -> rest.Done:
     async with call.room() as room:
         if room.engine.progress.status == "finished":
             raise Refusal(Code.NOT_PLAYING, "the game is over already")
-        room.submit(("stop", "aborted", text))
+        room.submit(inputs.Stop("aborted", text))
         reply = call.once(rest.Done(room.engine.progress.seq))
     record(call, "close_room", "closed a room", room=room.id, reason=body.reason)
     return reply
@@ -85,7 +86,7 @@ async def admin_remove_player(call: Call, body: admin.Removal) -> rest.Done:
     """Remove a player. The seat's token stops working, and its socket is closed
 
     Before play, or for a carer, the seat becomes free. During play the player loses, with the
-    reason `removed`. A pet's owner cannot be removed: close the room instead.
+    reason `removed`. A room's owner cannot be removed: close the room instead.
     """
     require_admin(call)
     seat = call.seat_in_path()
@@ -93,7 +94,7 @@ async def admin_remove_player(call: Call, body: admin.Removal) -> rest.Done:
         name = room.engine.seat(seat).name
         if body.name not in (None, name):
             raise Refusal(Code.STALE, f"somebody else has seat {seat} now")
-        room.submit(("eject", seat, credentials.digest(credentials.new_token("seat"))))
+        room.submit(inputs.Eject(seat, credentials.digest(credentials.new_token("seat"))))
         why = Refusal(Code.BAD_TOKEN, "the server's admin has removed you from this room")
         dismiss_player(room, seat, Close.BAD_TOKEN, why)
         reply = call.once(rest.Done(room.engine.progress.seq))

@@ -5,6 +5,8 @@ import io
 import attrs
 import segno
 
+from highwater_games.engine import inputs
+from highwater_games.engine.seat import Seat
 from highwater_games.registry import find_game
 from highwater_protocol import rest
 from highwater_protocol.codec import unpack
@@ -19,7 +21,6 @@ from highwater_server.http.paging import next_cursor, position_of
 from highwater_server.http.routing import Routes
 from highwater_server.rooms import history
 from highwater_server.rooms.room import Room
-from highwater_server.rooms.seat import Seat
 from highwater_server.rooms.setup import prepare
 from highwater_server.settings import LONG_POLL_MS
 
@@ -84,6 +85,7 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
             custom=setup.custom,
             clock=room.engine.clock_reading(clock.now()),
             timing=setup.timing,
+            owned=setup.owned,
             url=call.url_of(room.id),
             locked=setup.password is not None,
             seed=setup.seed if progress.status == "finished" else None,
@@ -120,7 +122,7 @@ async def control_room(call: Call, body: rest.Control) -> rest.Done:
     async with call.room() as room:
         if room.setup.timing != "real-time" or call.seat_if_any(room) is None:
             call.require_host(room)
-        room.submit(("control", body.do, body.value))
+        room.submit(inputs.Control(body.do, body.value))
         return rest.Done(room.engine.progress.seq)
 
 

@@ -6,6 +6,7 @@ import math
 import segno
 
 from highwater_games.botkit.house import house_bot
+from highwater_games.engine import inputs
 from highwater_protocol import rest
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
 from highwater_protocol.values import check_line
@@ -40,9 +41,9 @@ async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
         if not call.is_host(room):
             await _check_password(call, room, body.password)
         seat, token = room.engine.free_seat(), credentials.new_token("seat")
-        name, is_bot = body.name or body.house_bot, body.bot or body.name is None
+        name, is_bot = body.name or body.house_bot or "", body.bot or body.name is None
         account = None if body.house_bot else call.account
-        room.submit(("sit", name, is_bot, credentials.digest(token), body.house_bot, account))
+        room.submit(inputs.Sit(name, is_bot, credentials.digest(token), body.house_bot, account))
         return call.once(rest.TakenSeat(seat, token))
 
 
@@ -105,7 +106,7 @@ async def leave_seat(call: Call) -> None:
         host_may = call.is_host(room) and (is_guest or engine.progress.status == "waiting")
         if not (caller == seat or host_may or (is_guest and caller == 0)):
             raise needs_token("that seat's token, or before play the host's")
-        room.submit(("leave", seat))
+        room.submit(inputs.Leave(seat))
         if engine.progress.seats[seat] is None:
             _revoke(room, seat, "you no longer have a seat in this room")
 
@@ -120,7 +121,7 @@ async def ask_for_rematch(call: Call) -> rest.Rematch:
     async with call.room() as room:
         engine, seat = room.engine, call.seat(room)
         if not engine.seat(seat).wants_rematch:
-            room.submit(("rematch", seat))
+            room.submit(inputs.AskRematch(seat))
         players = map(engine.seat, range(room.setup.needed_seats))
         if engine.progress.next is None and all(p.wants_rematch or p.house_bot for p in players):
             await asyncio.shield(call.site.hub.start_sequel(room))
@@ -136,7 +137,7 @@ async def offer_seat(call: Call) -> rest.Transfer:
     async with call.room() as room:
         code = credentials.new_transfer_code(room.id)
         ends_at = call.site.hub.clock.now() + _TRANSFER_S * 1000
-        room.submit(("offer", call.seat(room), credentials.digest(code), ends_at))
+        room.submit(inputs.OfferSeat(call.seat(room), credentials.digest(code), ends_at))
         url = f"{call.url_of(room.id)}#move={code}"  # browsers send no fragment, so no log has it
         qr = ["".join(map(str, row)) for row in segno.make_qr(url, mask=0).matrix]
         return call.once(rest.Transfer(code, url, _TRANSFER_S, qr))
@@ -163,7 +164,7 @@ async def replace_token(call: Call) -> rest.TakenSeat:
 
 def _replace_token(call: Call, room: Room, seat: int, why: str) -> rest.TakenSeat:
     token = credentials.new_token("seat")
-    room.submit(("token", seat, credentials.digest(token)))
+    room.submit(inputs.ReplaceToken(seat, credentials.digest(token)))
     _revoke(room, seat, why)
     return call.once(rest.TakenSeat(seat, token))
 

@@ -49,9 +49,9 @@ def describe_game(name: str) -> rest.GameInfo | None:
     try:
         kind = find_game(name)
         traits, options = kind.traits(kind.options_type()), json_schema(kind.options_type)
-        bots = house_bots_for(name) if traits.timing == "turns" else []
+        bots = list(house_bots_for(name)) if traits.timing == "turns" else []
         return rest.GameInfo(
-            name, kind.title, kind.summary, traits.seats, traits.timing, options, bots
+            name, kind.title, kind.summary, traits.seats, traits.timing, options, bots, traits.owned
         )
     except Exception:
         _log.exception("the game %s cannot be offered", name)

@@ -76,6 +76,8 @@ MIGRATIONS: Sequence[str] = (
     CREATE INDEX seats_by_account ON seats (account);
     CREATE TABLE documents (key text COLLATE "C" PRIMARY KEY, document bytea NOT NULL);
     """,
+    # Rooms are stored with more fields, which the first release would refuse one by one.
+    "SELECT 1;",
 )
 """Script n takes the schema from version n to n + 1. A released script is never edited."""
 

@@ -1,4 +1,4 @@
-"""Who sits at a table."""
+"""Who holds a seat."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ class Seat:
         return {"name": self.name, "bot": self.bot}
 
     def again(self) -> "Seat":
-        """The same player, at a new table."""
+        """The same player, in a new room."""
         return Seat(self.name, self.bot, self.token, self.house_bot, account=self.account)
 
     def is_repeat(self, action_id: int, action: Any) -> bool:

@@ -4,14 +4,12 @@ import functools
 from collections.abc import Sequence
 from itertools import product
 
-from highwater_games.grid import DIRECTIONS
-from highwater_games.pacman.cells import OBSTACLE, Cells
+from highwater_games.directions import DIRECTIONS
 
 UNREACHABLE = -1
 
 # What lies in one direction. A cell's four are the digits of one byte, in base 3.
 _SHUT, _OPEN, _TUNNEL = range(3)
-_OPEN_CELLS = bytes(code != OBSTACLE for code in range(256))
 
 
 class Maze:
@@ -67,12 +65,8 @@ class Maze:
         return steps
 
 
-def maze_of(cells: Cells, cols: int, wrap: bool) -> Maze:
-    return _shared_maze(cells.tobytes().translate(_OPEN_CELLS), cols, wrap)
-
-
-# A bot rebuilds its game from the view on every turn, and most arcade games have one maze.
-_shared_maze = functools.lru_cache(maxsize=64)(Maze)
+# A bot rebuilds its game from the view on every turn, and many rooms have the same maze.
+shared_maze = functools.lru_cache(maxsize=64)(Maze)
 
 
 def _kinds_of_cells(is_open: bytes, rows: int, cols: int, wrap: bool) -> bytes:

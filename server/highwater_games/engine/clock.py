@@ -16,24 +16,26 @@ class MoveClock:
     turn_began_at: int = 0
 
     @classmethod
-    def of(cls, setting: ClockSetting, seats: int) -> Self:
-        bank_ms = round(setting.bank_s * 1000)
-        return cls(round(setting.move_s * 1000), [bank_ms] * seats, list(range(seats)))
+    def of(cls, setting: ClockSetting, seats: int, *, first_move_free: bool = True) -> Self:
+        bank_ms, yet_to_move = round(setting.bank_s * 1000), range(seats if first_move_free else 0)
+        return cls(round(setting.move_s * 1000), [bank_ms] * seats, list(yet_to_move))
 
     def end_turn(self, seat: int, at: int) -> bool:
+        spent_ms, self.turn_began_at = at - self.turn_began_at, at
+        return self.charge(seat, spent_ms)
+
+    def charge(self, seat: int, spent_ms: int) -> bool:
         """Charge a seat for its move. Returns whether a bank changed or the clock started."""
-        overtime = at - self.turn_began_at - self.move_ms
-        self.turn_began_at = at
         if self.yet_to_move:
             self.yet_to_move = [other for other in self.yet_to_move if other != seat]
             return not self.yet_to_move
-        if overtime <= 0:
+        if (overtime := spent_ms - self.move_ms) <= 0:
             return False
         self.bank_ms[seat] = max(0, self.bank_ms[seat] - overtime)
         return True
 
-    def runs_out_at(self, seat: int) -> int:
-        return self.turn_began_at + self.move_ms + self.bank_ms[seat]
+    def allowed_ms(self, seat: int) -> int:
+        return self.move_ms + self.bank_ms[seat]
 
     def reading(self, now: int, *, playing: bool) -> ClockReading:
         running = playing and not self.yet_to_move

@@ -1,0 +1,296 @@
+"""A room as a pure state machine: an input and its time go in, and a refused one changes nothing.
+
+waiting --(every needed seat is taken)--> playing --(a result, forfeit or stop)--> finished
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self
+
+from highwater_games.engine import inputs
+from highwater_games.engine.clock import MoveClock
+from highwater_games.engine.progress import Progress
+from highwater_games.engine.seat import Seat
+from highwater_games.engine.setup import RoomSetup
+from highwater_games.errors import IllegalAction
+from highwater_games.report import SILENT, Report
+from highwater_games.result import Result
+from highwater_games.running import AnyGame
+from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.rest import ClockReading
+from highwater_protocol.values import Map
+
+
+class Engine:
+    __slots__ = ("game", "progress", "setup")
+
+    def __init__(self, setup: RoomSetup, progress: Progress, game: AnyGame) -> None:
+        self.setup, self.progress, self.game = setup, progress, game
+
+    @classmethod
+    def new(cls, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat], at: int) -> Self:
+        empty = [None] * (setup.needed_seats + setup.spare_seats - len(seated))
+        progress = Progress([*seated, *empty], changed_at=at)
+        if setup.clock is not None:
+            progress.clock = MoveClock.of(setup.clock, setup.needed_seats)
+        if setup.pace is not None:
+            progress.steps_per_s, progress.paused = setup.pace.steps_per_s, setup.pace.paused
+        engine = cls(setup, progress, game)
+        engine._begin_if_seated(at)
+        if game.result is not None:
+            engine._finish(game.result, SILENT)
+        return engine
+
+    @classmethod
+    def offline(cls, game: AnyGame, seed: int | str, names: Sequence[str] | None = None) -> Self:
+        """With a bot in each needed seat, at time 0."""
+        setup = RoomSetup.of(game, seed, spare_seats=0)
+        names = names or [f"seat {seat}" for seat in range(setup.needed_seats)]
+        return cls.new(setup, game, [Seat(name, bot=True, token="") for name in names], 0)
+
+    # Reading
+
+    @property
+    def turn(self) -> int | None:
+        return self.game.turn if self.progress.status == "playing" else None
+
+    def legal(self) -> list[Any] | None:
+        return None if self.turn is None else self.game.legal()
+
+    def state(self) -> Map:
+        return self.header() | {"turn": self.turn, "legal": self.legal(), "game": self.game.view()}
+
+    def header(self) -> Map:
+        """The part of the state that play does not change."""
+        progress = self.progress
+        header: Map = {
+            "status": progress.status,
+            "seats": [seat and seat.view() for seat in progress.seats],
+            "paused": progress.paused or progress.away,
+            "result": progress.result,
+            "next": progress.next,
+        }
+        if progress.ending is not None:
+            header["ending"] = progress.ending
+        if any(asked := [bool(seat and seat.wants_rematch) for seat in progress.seats]):
+            header["rematch"] = asked
+        if self.setup.pace is not None:
+            header["pace"] = {"steps_per_s": progress.steps_per_s, "repeat": self.repeats()}
+        return header
+
+    def result(self) -> Result | None:
+        if (shown := self.progress.result) is None:
+            return None
+        return Result(
+            shown["reason"], self.progress.ending or "", shown["scores"], shown["outcomes"]
+        )
+
+    def clock_reading(self, now: int) -> ClockReading | None:
+        clock = self.progress.clock
+        playing = self.progress.status == "playing"
+        return None if clock is None else clock.reading(now, playing=playing)
+
+    def seat(self, number: int) -> Seat:
+        seats = self.progress.seats
+        if not 0 <= number < len(seats) or (seat := seats[number]) is None:
+            raise Refusal(Code.NOT_FOUND, f"nobody is in seat {number}")
+        return seat
+
+    def seat_of(self, token_digest: str | None, account: str | None = None) -> int | None:
+        """The token's seat, or the first that belongs to the account."""
+        for number, seat in enumerate(self.progress.seats):
+            if seat and (seat.token == token_digest or (account and seat.account == account)):
+                return number
+        return None
+
+    def is_hosted_by(self, token_digest: str | None, account: str | None) -> bool:
+        host = self.progress.host or self.setup.host
+        return token_digest == host or (account is not None and account == self.setup.account)
+
+    def free_seat(self) -> int:
+        if self.progress.status == "finished" or None not in self.progress.seats:
+            raise Refusal(Code.ROOM_FULL, "this room has no free seat, but you can watch")
+        return self.progress.seats.index(None)
+
+    def house_bot_to_move(self) -> bool:
+        seat = None if self.turn is None else self.progress.seats[self.turn]
+        return seat is not None and seat.house_bot is not None
+
+    def tick_rate(self) -> float | None:
+        progress = self.progress
+        if progress.status != "playing" or progress.paused or progress.away:
+            return None
+        return progress.steps_per_s or self.game.tick_rate()
+
+    def repeats(self) -> bool:
+        """Whether another run follows this one. Only a channel goes on after it is aborted."""
+        pace, result = self.setup.pace, self.progress.result
+        aborted = result is not None and result["reason"] == "aborted"
+        return pace is not None and pace.repeat and (self.setup.channel or not aborted)
+
+    # Changing
+
+    def apply(self, change: inputs.Input, at: int, report: Report) -> bool:
+        """Returns whether viewers need a new reading of the clock."""
+        progress = self.progress
+        clock_changed = self._HANDLERS[type(change)](self, change, at, report)
+        if self.game.result is not None and progress.result is None:
+            self._finish(self.game.result, report)
+        progress.seq += 1
+        progress.changed_at = at
+        return clock_changed is True
+
+    def _require_playing(self) -> None:
+        if self.progress.status == "waiting":
+            raise Refusal(Code.NOT_PLAYING, "the game has not started: a seat is still empty")
+        if self.progress.status == "finished":
+            raise Refusal(Code.NOT_PLAYING, "the game is over")
+
+    def _begin_if_seated(self, at: int) -> None:
+        progress = self.progress
+        if progress.status == "waiting" and all(progress.seats[: self.setup.needed_seats]):
+            progress.status, progress.began_at, progress.aged_to = "playing", at, at
+
+    def _finish(self, result: Result, report: Report) -> None:
+        progress = self.progress
+        progress.status, progress.result, progress.ending = "finished", result.view(), result.text
+        progress.paused = progress.away = False
+        report.event("end", result.text)
+
+    # One handler for each kind of input. It returns true if the diff must carry the clock.
+
+    def _act(self, change: inputs.Act, at: int, report: Report) -> bool:
+        progress, (number, action_id, action) = self.progress, change
+        if progress.status != "playing":
+            self._require_playing()
+        if (turn := self.game.turn) != number and turn is not None:
+            raise Refusal(Code.NOT_YOUR_TURN, f"it is seat {turn}'s turn; you are seat {number}")
+        if self.setup.timing == "lasting":
+            self._age(inputs.Age(), at, report)
+        self.game.act(number, action, report)
+        progress.away = False
+        if action_id is not None:
+            seat = self.seat(number)
+            seat.last_id, seat.last_action, seat.last_seq = action_id, action, progress.seq + 1
+        return progress.clock is not None and progress.clock.end_turn(number, at)
+
+    def _tick(self, change: inputs.Tick, at: int, report: Report) -> None:
+        self.game.tick(report)
+
+    def _age(self, change: inputs.Age, at: int, report: Report) -> None:
+        self.game.age(at - self.progress.aged_to, report)
+        self.progress.aged_to = at
+
+    def _sit(self, change: inputs.Sit, at: int, report: Report) -> None:
+        self.progress.seats[self.free_seat()] = Seat(**change._asdict())
+        report.event("join", f"{change.name} joined")
+        self._begin_if_seated(at)
+
+    def _leave(self, change: inputs.Leave, at: int, report: Report) -> None:
+        name = self.seat(change.seat).name
+        if self.progress.status == "waiting" or change.seat >= self.setup.needed_seats:
+            self.progress.seats[change.seat] = None
+            report.event("leave", f"{name} left")
+        elif self.setup.owned and change.seat == 0:
+            raise IllegalAction("an owner cannot resign: transfer the seat, or delete the room")
+        else:
+            self._forfeit(
+                inputs.Forfeit([change.seat], "resigned", f"{name} resigned."), at, report
+            )
+
+    def _eject(self, change: inputs.Eject, at: int, report: Report) -> None:
+        progress, seat = self.progress, self.seat(change.seat)
+        text = f"{seat.name} was removed by the server's admin."
+        if progress.status == "waiting" or change.seat >= self.setup.needed_seats:
+            progress.seats[change.seat] = None
+        elif progress.status == "playing" and self.setup.owned and change.seat == 0:
+            raise IllegalAction("an owner cannot be removed: close the room, or delete it")
+        seat.token, seat.account, seat.transfer = change.token, None, None
+        seat.wants_rematch = False
+        if progress.status == "playing" and progress.seats[change.seat]:
+            self._forfeit(inputs.Forfeit([change.seat], "removed", text), at, report)
+        else:
+            report.event("leave", text)
+
+    def _time_out(self, change: inputs.TimeOut, at: int, report: Report) -> bool:
+        assert self.progress.clock is not None
+        self.progress.clock.bank_ms[change.seat] = 0
+        text = f"{self.seat(change.seat).name} ran out of time."
+        self._forfeit(inputs.Forfeit([change.seat], "timeout", text), at, report)
+        return True
+
+    def _no_show(self, change: inputs.NoShow, at: int, report: Report) -> None:
+        text = f"{self.seat(change.seat).name} did not show up."
+        self._forfeit(inputs.Forfeit([change.seat], "no_show", text), at, report)
+
+    def _forfeit(self, change: inputs.Forfeit, at: int, report: Report) -> None:
+        self._require_playing()
+        seats = range(len(scores := self.game.scores()))
+        outcomes: list[Any] = ["loss" if seat in change.seats else "win" for seat in seats]
+        self._finish(Result(change.reason, change.text, scores, outcomes), report)
+
+    def _stop(self, change: inputs.Stop, at: int, report: Report) -> None:
+        self._finish(Result.undecided(change.reason, change.text, self.game.scores()), report)
+
+    def _control(self, change: inputs.Control, at: int, report: Report) -> None:
+        (do, value), timing = change, self.setup.timing
+        if timing not in ("simulation", "real-time"):
+            raise bad_request("this room does not run by itself, so it has no controls")
+        if timing != "simulation" and do in ("step", "speed"):
+            raise bad_request(f'do must be "pause" or "resume": only a simulation has "{do}"')
+        if (do == "speed") != (value is not None):
+            raise bad_request('value is the steps a second: send it with "speed", and only then')
+        self._require_playing()
+        if do == "speed":
+            self.progress.steps_per_s = value
+        else:
+            self.progress.paused, self.progress.away = do != "resume", False
+        if do == "step":
+            self.game.tick(report)
+
+    def _set_away(self, change: inputs.SetAway, at: int, report: Report) -> None:
+        self.progress.away = change.away
+
+    def _ask_rematch(self, change: inputs.AskRematch, at: int, report: Report) -> None:
+        if self.progress.status != "finished":
+            raise Refusal(Code.NOT_FINISHED, "a rematch can be asked for once the game is over")
+        if not all(self.progress.seats[: self.setup.needed_seats]):
+            raise Refusal(Code.NOT_PLAYING, "this game never began, so it has no rematch")
+        seat = self.seat(change.seat)
+        seat.wants_rematch = True
+        report.event("rematch", f"{seat.name} wants a rematch")
+
+    def _set_next(self, change: inputs.SetNext, at: int, report: Report) -> None:
+        self.progress.next = change.room
+
+    def _offer_seat(self, change: inputs.OfferSeat, at: int, report: Report) -> None:
+        seat = self.seat(change.seat)
+        seat.transfer, seat.transfer_ends_at = change.code, change.ends_at
+
+    def _replace_token(self, change: inputs.ReplaceToken, at: int, report: Report) -> None:
+        seat = self.seat(change.seat)
+        seat.token, seat.transfer = change.token, None
+        if self.setup.owned and change.seat == 0:
+            self.progress.host = change.token  # or the old device could still delete the room
+
+    def _amend(self, change: inputs.Amend, at: int, report: Report) -> None:
+        report.ops += change.ops
+
+    _HANDLERS: ClassVar[dict[type, Callable[..., bool | None]]] = {
+        inputs.Act: _act,
+        inputs.Tick: _tick,
+        inputs.Age: _age,
+        inputs.Sit: _sit,
+        inputs.Leave: _leave,
+        inputs.Eject: _eject,
+        inputs.TimeOut: _time_out,
+        inputs.NoShow: _no_show,
+        inputs.Forfeit: _forfeit,
+        inputs.Stop: _stop,
+        inputs.Control: _control,
+        inputs.SetAway: _set_away,
+        inputs.AskRematch: _ask_rematch,
+        inputs.SetNext: _set_next,
+        inputs.OfferSeat: _offer_seat,
+        inputs.ReplaceToken: _replace_token,
+        inputs.Amend: _amend,
+    }

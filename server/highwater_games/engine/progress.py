@@ -1,0 +1,29 @@
+"""The part of a room that changes."""
+
+import attrs
+
+from highwater_games.engine.clock import MoveClock
+from highwater_games.engine.seat import Seat
+from highwater_protocol.rest import Status
+from highwater_protocol.values import Map
+
+
+@attrs.define
+class Progress:
+    """All that changes in a room, apart from its game."""
+
+    seats: list[Seat | None]
+    changed_at: int
+    seq: int = 0
+    status: Status = "waiting"
+    began_at: int = 0
+    aged_to: int = 0
+    paused: bool = False
+    away: bool = False
+    steps_per_s: float | None = None
+    clock: MoveClock | None = None
+    result: Map | None = None
+    ending: str | None = None
+    next: str | None = None
+    host: str | None = None
+    """The digest of the token that has replaced the setup's host token."""
