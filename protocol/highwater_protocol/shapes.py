@@ -74,7 +74,10 @@ def read(shape: type[T], value: object, where: str = "") -> T:
 
 
 def read_known(shape: type[T], value: object) -> T:
-    """Like `read`, but ignoring unknown fields, as a client must with what a server sends."""
+    """Like `read`, for what another release wrote, such as a reply or a room's stored options.
+
+    Unknown fields are ignored, and a tuple's length and a map's contents need not fit.
+    """
     return _read(shape, value, "", strict=False)
 
 

@@ -49,7 +49,7 @@ class WireType:
         return True
 
     def reader(self, strict: bool) -> Reader:
-        """A `strict` reader refuses the fields that a shape does not have."""
+        """Only a `strict` one checks for unknown fields, a tuple's length and a map's contents."""
         return lambda value, _: value
 
     def writer(self) -> Writer:
@@ -178,7 +178,9 @@ class _FixedTuple(WireType):
 
         def read(values: Any, _: Any) -> Any:
             if not self.fits(values):
-                raise WrongType(self.name, values)
+                if strict or type(values) is not list:
+                    raise WrongType(self.name, values)
+                return tuple(values)
             return tuple(_read_at(at, readers[at], value) for at, value in enumerate(values))
 
         return read
@@ -217,10 +219,15 @@ class _Dict(WireType):
                 raise WrongType(self.name, values)
             if self._unchecked:
                 return values
-            return {
-                _read_at(key, read_key, key): _read_at(key, read_value, value)
-                for key, value in values.items()
-            }
+            try:
+                return {
+                    _read_at(key, read_key, key): _read_at(key, read_value, value)
+                    for key, value in values.items()
+                }
+            except (WrongType, cattrs.BaseValidationError):
+                if strict:
+                    raise
+                return values
 
         return read
 
@@ -317,7 +324,8 @@ _GENERICS: dict[Any, Callable[..., WireType]] = {
     set: functools.partial(_List, set),
     frozenset: functools.partial(_List, frozenset),
     collections.abc.Sequence: functools.partial(_List, tuple),
-    tuple: lambda *of: _FixedTuple(of) if of and ... not in of else _List(tuple, *of[:1]),
+    # Authors who write tuple[int] mean tuple[int, ...].
+    tuple: lambda *of: _FixedTuple(of) if len(of) > 1 and ... not in of else _List(tuple, *of[:1]),
     dict: _Dict,
     collections.abc.Mapping: _Dict,
 }

@@ -10,8 +10,9 @@ from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
 from highwater_protocol.codec import pack, unpack
+from highwater_protocol.errors import Refusal
 from highwater_protocol.ops import diff
-from highwater_protocol.shapes import fields_of, read, spec_of, write
+from highwater_protocol.shapes import fields_of, read, read_known, spec_of, write
 from highwater_protocol.values import Map
 
 AnyGame: TypeAlias = Game[Any]
@@ -19,6 +20,14 @@ AnyGame: TypeAlias = Game[Any]
 
 def read_options(kind: type[AnyGame], options: object) -> Any:
     return read(kind.options_type, options, "options")
+
+
+def stored_options(kind: type[AnyGame], options: object) -> Any:
+    """The options of a room that exists, which an earlier release may have checked less."""
+    try:
+        return read_options(kind, options)
+    except Refusal:
+        return read_known(kind.options_type, options)
 
 
 def start(kind: type[AnyGame], options: Map, seed: int | str) -> AnyGame:
@@ -61,7 +70,7 @@ def freeze(game: AnyGame) -> Map:
 
 
 def thaw(kind: type[AnyGame], options: Map, frozen: Map) -> AnyGame:
-    game = kind.load(read_options(kind, options), Rng.load(frozen["rng"]), frozen["position"])
+    game = kind.load(stored_options(kind, options), Rng.load(frozen["rng"]), frozen["position"])
     game.turn = frozen["turn"]
     game.result = frozen["result"] and Result(**frozen["result"])
     return game

@@ -109,6 +109,7 @@ def holding(kind, default=attrs.NOTHING):
             'it["x"] must be one of "slow", "fast", not "x"',
         ),
         (Inner | Pace, {"size": 2}, Inner(2), {"size": 0}, "it.size must be from 1 to 9, not 0"),
+        (tuple[int], [1, 2], (1, 2), ["1"], 'it[0] must be a whole number, not "1"'),
         (list, [1, "a"], [1, "a"], 1, "it must be a list, not 1"),
     ],
 )
