@@ -1,4 +1,4 @@
-"""The program in a bot's own process. It answers each request with `[action, fault]`."""
+"""The program in a bot's own process. `bot_pipe` describes what it is asked."""
 
 import contextlib
 import io
@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import attrs
-import msgpack
 
 from highwater.runner.faults import BotFailed
 from highwater.runner.loading import ReadsInput
 from highwater.runner.players import LocalPlayer, Seating
-from highwater_protocol.codec import pack
+from highwater_protocol.bot_pipe import Answer, answer_requests
 
 _PARENT_CHECK_S = 0.5
 
@@ -37,16 +36,17 @@ def serve(path: Path) -> NoReturn:
     os.dup2(2, 1)
     sys.stdin, sys.argv = io.TextIOWrapper(io.BufferedReader(_NoInput())), [str(path)]
     player = LocalPlayer(path)
-    for kind, *arguments in msgpack.Unpacker(requests):
+
+    def answer(kind: str, *arguments: Any) -> Answer:
         try:
             if kind == "begin":
                 player.begin(Seating(*arguments))
-            answer = [player.move(*arguments) if kind == "move" else None, None]
+            return player.move(*arguments) if kind == "move" else None, None
         except BotFailed as failure:
-            answer = [None, attrs.astuple(failure.fault)]
-        with contextlib.suppress(OSError):
-            answers.write(pack(answer))
-            answers.flush()
+            return None, attrs.astuple(failure.fault)
+
+    with contextlib.suppress(OSError):
+        answer_requests(requests, answers, answer)
     _end()
 
 

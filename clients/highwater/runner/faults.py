@@ -1,4 +1,4 @@
-"""Why a bot could not move, put so that its author can mend it."""
+"""Why a bot could not move, in words that help its author to fix it."""
 
 import reprlib
 from typing import Any, Literal, TypeAlias

@@ -72,7 +72,7 @@ def _template() -> tuple[subprocess.Popen[bytes], socket.socket]:
 
 class _Fork:
     def __init__(self, template: socket.socket, path: Path) -> None:
-        self._minder, theirs = socket.socketpair()
+        self._supervisor, theirs = socket.socketpair()
         self._status: int | None = None
         (in_r, in_w), (out_r, out_w), (err_r, err_w) = os.pipe(), os.pipe(), os.pipe()
         self.stdin: IO[bytes] = os.fdopen(in_w, "wb")
@@ -90,15 +90,15 @@ class _Fork:
 
     def wait(self, timeout: float | None = None) -> int:
         if self._status is None:
-            self._minder.settimeout(timeout)
+            self._supervisor.settimeout(timeout)
             try:
                 status = self._read_number()
             except (TimeoutError, BlockingIOError):
                 raise subprocess.TimeoutExpired("bot", timeout or 0) from None
             self._status = 1 if status is None else status
-            self._minder.close()
+            self._supervisor.close()
         return self._status
 
     def _read_number(self) -> int | None:
-        data = self._minder.recv(NUMBER.size)
+        data = self._supervisor.recv(NUMBER.size)
         return NUMBER.unpack(data)[0] if data else None

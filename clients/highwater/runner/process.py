@@ -1,4 +1,4 @@
-"""A bot in a process of its own, where its accidents cost nobody else anything.
+"""A bot in a process of its own, so that its crashes and hangs affect no other bot.
 
 This is no security sandbox: the bot can do whatever the user who runs it can.
 """
@@ -22,12 +22,11 @@ import psutil
 from highwater.runner.faults import BotFailed, Fault
 from highwater.runner.launching import Process, launch
 from highwater.runner.players import Player, Seating
-from highwater_protocol.codec import pack
+from highwater_protocol import bot_pipe
 
 _WATCH_S = 0.05
-_LAST_WORDS_S = 0.5
+_EXIT_WAIT_S = 0.5
 _KEPT_OUTPUT = 2000
-_MAX_ANSWER_BYTES = 64 * 1024
 _MIB = 1024 * 1024
 
 
@@ -61,17 +60,18 @@ class ProcessPlayer(Player):
             self.close()
         self._child = self._child or _Child(launch(self._path), self._limits, self._on_output)
         self._child.printed, load_s = 0, self._limits.load_s
-        self._ask(("begin", *seating), load_s, f"took more than {load_s:g} s to import")
+        request = bot_pipe.request("begin", *seating)
+        self._ask(request, load_s, f"took more than {load_s:g} s to import")
 
     def move(self, state: bytes, time_left: float) -> Any:
-        return self._ask(("move", state, time_left), time_left, "ran out of time")
+        return self._ask(bot_pipe.request("move", state, time_left), time_left, "ran out of time")
 
     def close(self) -> None:
         if self._child is not None:
             self._child.close()
             self._child = None
 
-    def _ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
+    def _ask(self, request: bytes, seconds: float, if_late: str) -> Any:
         child = self._child
         assert child is not None, "begin comes first"
         answer = child.ask(request, seconds, if_late)
@@ -90,11 +90,11 @@ class _Child:
         self.printed, self.tail = 0, b""
         self._limits, self._on_output = limits, on_output
         self._deadline, self._if_late = math.inf, ""
-        self._verdict: Fault | None = None
+        self._limit_fault: Fault | None = None
         self._closed = threading.Event()
         self._process, self._requests = process, process.stdin
         self._replies = cast(Any, self._process.stdout).raw
-        self._answers = msgpack.Unpacker(self._replies, max_buffer_size=_MAX_ANSWER_BYTES)
+        self._answers = bot_pipe.answer_reader(self._replies)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._listener.start()
@@ -104,19 +104,19 @@ class _Child:
         try:
             self._process.wait(0)
         except subprocess.TimeoutExpired:
-            return self._verdict is not None
+            return self._limit_fault is not None
         return True
 
-    def ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
+    def ask(self, request: bytes, seconds: float, if_late: str) -> Any:
         """An action, or a `Fault`."""
         self._if_late, self._deadline = if_late, time.monotonic() + seconds
         try:
-            self._requests.write(pack(request))
+            self._requests.write(request)
             self._requests.flush()
             action, fault = self._answers.unpack()
-            return self._verdict or (action if fault is None else Fault(*fault))
+            return self._limit_fault or (action if fault is None else Fault(*fault))
         except (OSError, ValueError, TypeError, msgpack.UnpackException):
-            return self._verdict or self._cause_of_death()
+            return self._limit_fault or self._exit_fault()
         finally:
             self._deadline = math.inf
 
@@ -125,14 +125,14 @@ class _Child:
         self._watcher.join()
         self._kill()
         self._process.wait()
-        self._listener.join(_LAST_WORDS_S)
+        self._listener.join(_EXIT_WAIT_S)
         for pipe in (self._requests, self._replies):
             with contextlib.suppress(OSError):
                 pipe.close()
 
-    def _cause_of_death(self) -> Fault:
+    def _exit_fault(self) -> Fault:
         try:
-            status = self._process.wait(_LAST_WORDS_S)
+            status = self._process.wait(_EXIT_WAIT_S)
         except subprocess.TimeoutExpired:
             return Fault("crash", "broke its connection to the runner")
         if status < 0:
@@ -157,9 +157,9 @@ class _Child:
             elif _memory_of(self._process.pid) > self._limits.memory_mib * _MIB:
                 self._stop(Fault("memory", f"used over {self._limits.memory_mib} MiB of memory"))
 
-    def _stop(self, verdict: Fault) -> None:
-        if self._verdict is None:
-            self._verdict = verdict
+    def _stop(self, fault: Fault) -> None:
+        if self._limit_fault is None:
+            self._limit_fault = fault
             self._kill()
 
     def _kill(self) -> None:

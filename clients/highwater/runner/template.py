@@ -1,7 +1,7 @@
 """The process that bots' processes are forked from. It never runs a bot's code itself.
 
-Each bot is the child of a minder, which tells the runner its id and then its exit status, and
-which kills it if the runner goes away.
+Each bot is the child of a supervisor, which tells the runner its id and then its exit status,
+and which kills it if the runner goes away.
 """
 
 import contextlib
@@ -24,7 +24,7 @@ _MAX_REQUEST_BYTES = 16 * 1024
 
 def _fork_on_request() -> None:
     requests = socket.socket(fileno=os.dup(0))
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that minders leave no zombies
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that supervisors leave no zombies
     gc.freeze()  # or a fork's first collection would copy every page
     while True:
         request, descriptors, _, _ = socket.recv_fds(requests, _MAX_REQUEST_BYTES, 4)
@@ -35,14 +35,14 @@ def _fork_on_request() -> None:
                 requests.close()
                 path, folder = map(os.fsdecode, unpack(request))
                 os.chdir(folder)
-                _mind(Path(path), descriptors[:3], socket.socket(fileno=descriptors[3]))
+                _supervise(Path(path), descriptors[:3], socket.socket(fileno=descriptors[3]))
             finally:
                 os._exit(0)
         for descriptor in descriptors:
             os.close(descriptor)
 
 
-def _mind(path: Path, pipes: list[int], runner: socket.socket) -> None:
+def _supervise(path: Path, pipes: list[int], runner: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if (pid := os.fork()) == 0:
         runner.close()

@@ -1,32 +1,23 @@
 """The program in which house bots think. It ends with its input, and so with its server."""
 
+import io
 import random
-import struct
 import sys
 import traceback
 
 from highwater_games.botkit.house import house_bot
 from highwater_games.botkit.turn import Turn
-from highwater_protocol.codec import pack, unpack
-
-LENGTH = struct.Struct("<I")
-
-
-def framed(message: bytes) -> bytes:
-    return LENGTH.pack(len(message)) + message
+from highwater_protocol.bot_pipe import Answer, answer_requests
+from highwater_protocol.values import Map
 
 
-def _answer(question: bytes) -> bytes:
+def _answer(_: str, bot: str, game: str, state: Map, seat: int, options: Map, seed: str) -> Answer:
     try:
-        bot, game, state, seat, options, seed = unpack(question)
         turn = Turn(game, state, seat, options, rng=random.Random(seed))
-        return pack([house_bot(bot, game)(turn), None])
-    except Exception:
-        return pack([None, traceback.format_exc()])
+        return house_bot(bot, game)(turn), None
+    except Exception as error:
+        return None, ("crash", f"raised {error!r}", traceback.format_exc())
 
 
 if __name__ == "__main__":
-    questions, answers = sys.stdin.buffer, sys.stdout.buffer
-    while len(head := questions.read(LENGTH.size)) == LENGTH.size:
-        answers.write(framed(_answer(questions.read(*LENGTH.unpack(head)))))
-        answers.flush()
+    answer_requests(io.FileIO(0), sys.stdout.buffer, _answer)

@@ -11,10 +11,9 @@ from typing import Any
 
 from highwater_games.botkit.turn import seed_for_bot
 from highwater_games.engine.inputs import Stop
-from highwater_protocol.codec import pack, unpack
+from highwater_protocol import bot_pipe
 from highwater_protocol.errors import Refusal
 from highwater_server.rooms import house_bot_worker
-from highwater_server.rooms.house_bot_worker import LENGTH, framed
 from highwater_server.rooms.room import Room
 
 _log = logging.getLogger(__name__)
@@ -62,7 +61,9 @@ class HouseBots:
         engine = room.engine
         setup, seat, seq = engine.setup, engine.turn or 0, engine.progress.seq
         bot, own_seed = engine.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
-        question = pack([bot, setup.game, room.state(), seat, setup.options, own_seed])
+        question = bot_pipe.request(
+            "move", bot, setup.game, room.state(), seat, setup.options, own_seed
+        )
         if all(seat.house_bot for seat in engine.progress.seats if seat):
             await asyncio.sleep(_WATCHED_PAUSE_S if room.audience else 0)
             # However many such rooms there are, a person waits behind one of them at most.
@@ -106,9 +107,13 @@ class HouseBots:
         )
         assert worker.stdin
         assert worker.stdout
-        worker.stdin.write(framed(question))
-        (length,) = LENGTH.unpack(await worker.stdout.readexactly(LENGTH.size))
-        return unpack(await worker.stdout.readexactly(length))
+        worker.stdin.write(question)
+        answers = bot_pipe.answer_reader()
+        while chunk := await worker.stdout.read(bot_pipe.MAX_ANSWER_BYTES):
+            answers.feed(chunk)
+            for action, fault in answers:
+                return action, fault and "\n".join(fault[1:])
+        raise EOFError
 
     async def _end_worker(self) -> None:
         if (worker := self._worker) is not None:
