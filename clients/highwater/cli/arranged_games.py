@@ -29,7 +29,7 @@ class AccountChoice:
         if self.key or (accounts.client.key and self.name is None):
             return await accounts.require_account()
         try:
-            player, _ = await accounts.become(
+            player, _ = await accounts.use_account(
                 self.name or self.bot_name, bot=True, code=self.class_code
             )
         except Refusal as refusal:
@@ -51,7 +51,7 @@ async def play_arranged_games(
                 "no server is running here to find opponents on: name one with --server URL"
             )
         if tournament is not None:
-            await client.tournament(tournament)  # a mistyped link should not cost a name
+            await client.tournament(tournament)  # check the link before an account is made
         player = await choice.sign_in(accounts)
         if tournament is None:
             _say(f"{player.name} is on the ladder: {client.server}/p/{player.id}")

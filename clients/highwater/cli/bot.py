@@ -33,7 +33,7 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 @click.argument("source", metavar="BOT", type=BOT)
 @click.option("--join", "room", metavar="ROOM", help="An invite link, or a room's code.")
 @click.option("--new", "game", metavar="GAME", help="Open a room instead, and print its link.")
-@click.option("--ladder", is_flag=True, help="Keep playing rated duels instead, under an account.")
+@click.option("--ladder", is_flag=True, help="Keep playing rated games instead, under an account.")
 @click.option("--tournament", metavar="LINK", help="Sign up for a tournament instead, and play it.")
 @click.option("--games", type=click.IntRange(1), metavar="N", help="With --ladder: stop after N.")
 @click.option("--against", metavar="BOT", help="With --new: seat this house bot opposite.")
@@ -41,7 +41,7 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 @set_option
 @click.option("--name", help="The bot's name in the room. By default, its file's.")
 @click.option("--password", envvar="HIGHWATER_PASSWORD", show_envvar=True, help="The room's.")
-@click.option("--my-seat", is_flag=True, help="Play the seat that you hold, such as your pet's.")
+@click.option("--my-seat", is_flag=True, help="Play the seat that you hold yourself.")
 @click.option("--rematch", is_flag=True, help="After each game, ask for another.")
 @code_option
 @key_option

@@ -50,7 +50,7 @@ def login(
                 _say("Signed out.")
                 return
             if name is not None and not key:
-                player, is_new = await accounts.become(name, bot=bot, code=class_code)
+                player, is_new = await accounts.use_account(name, bot=bot, code=class_code)
             else:
                 player, is_new = await accounts.require_account(), False
             if revoke:

@@ -20,7 +20,7 @@ from highwater.tools.match.summary import print_summary
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater_games.botkit.house import house_bot, house_bots_for
 from highwater_games.registry import find_game, game_names
-from highwater_protocol.game_names import full_name
+from highwater_protocol.game_names import DEFAULT_GAME, full_name
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import read
@@ -50,7 +50,7 @@ def _read_keep(_: click.Context, __: click.Parameter, text: str | None) -> _Choo
 
 @click.command(context_settings={"show_default": True})
 @click.argument("bots", metavar="BOT [BOT]", nargs=-1, required=True, type=BOT)
-@click.option("--game", default="pacman-duel", metavar="GAME", help="Any game with a seat.")
+@click.option("--game", default=DEFAULT_GAME, metavar="GAME", help="Any game with a seat.")
 @click.option("--games", type=_COUNT, default=100, metavar="N", help="How many to play.")
 @seed_option
 @set_option
@@ -102,7 +102,8 @@ def match(
     """Play bots against each other offline, each board from both seats.
 
     BOT is a Python file with a function move(turn), or a house bot: random, greedy or expert.
-    A lone bot in a duel plays greedy. A bot that crashes, hangs or moves illegally forfeits.
+    A lone bot in a game for two plays greedy. A bot that crashes, hangs or moves illegally
+    forfeits.
     """
     if keep and not replays:
         raise click.UsageError("--keep chooses among replays: add --replays FOLDER")

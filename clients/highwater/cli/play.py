@@ -47,10 +47,10 @@ def play(
     server: str | None,
     plain: bool,
 ) -> None:
-    """Start GAME, such as duel, solo, arcade or milhouse. Without one, show the Pac-Man menu.
+    """Start GAME, or choose from a menu. `highwater --plain` lists the games.
 
-    No server needs to be running. A duel waits for a second player to follow its link, unless
-    you give --bot or --one-keyboard.
+    The last word of a game's name is enough, and no server needs to be running. A game for two
+    waits for a second player to follow its link, unless you give --bot or --one-keyboard.
     """
     if bot and one_keyboard:
         raise click.UsageError("give --bot or --one-keyboard, not both")

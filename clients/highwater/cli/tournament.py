@@ -23,14 +23,15 @@ from highwater.runner.process import ProcessLimits
 from highwater.runner.referee import Referee
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater.tools.tournament.folder import read_folder
-from highwater.tools.tournament.records import GAME, TournamentSetup
+from highwater.tools.tournament.records import TournamentSetup
 from highwater.tools.tournament.report import describe
 from highwater.tools.tournament.results import FAULTS, REPORT, STANDINGS, as_json, write_results
-from highwater.tools.tournament.resuming import take_up
+from highwater.tools.tournament.resuming import resume_or_begin
 from highwater.tools.tournament.run import Run
 from highwater.tools.tournament.state_file import open_state_file
 from highwater.tools.tournament.summary import print_standings
 from highwater_games.tournaments import FORMATS, Format, Tournament
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.shapes import read
 from highwater_protocol.values import Map, printable
@@ -102,7 +103,7 @@ def run(
     jobs: int | None,
     wants_json: bool,
 ) -> None:
-    """Play a folder of bots against each other in Pac-Man duels, offline.
+    """Play a folder of bots against each other, offline.
 
     Each .py file in FOLDER is a bot, unless its name starts with _. One that fails loses its
     games and stops nothing else. After Ctrl-C, the same command carries on.
@@ -142,7 +143,7 @@ def run(
             memory_mib=memory_mib,
             files=found.digests,
         )
-        if kept_in := take_up(state_file, setup, restart=restart):
+        if kept_in := resume_or_begin(state_file, setup, restart=restart):
             _say(f"The earlier results are now in {kept_in}.")
         playing = Run(setup, found.bots, state_file)
         _play(playing, jobs)
@@ -156,7 +157,7 @@ def _say(text: str) -> None:
 
 
 def _checked(options: Map) -> Map:
-    trial = Referee(GAME, options, 0).rules
+    trial = Referee(DEFAULT_GAME, options, 0).rules
     if trial.result is not None:
         raise click.ClickException("this board's game is already over")
     for warning in trial.warnings:

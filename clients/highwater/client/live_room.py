@@ -112,7 +112,7 @@ class LiveRoom:
         self._unanswered = act, answer
         if self.connected:
             await self._send(act)
-        # Shielded: once sent, the action must be followed to its answer, or the ids would slip.
+        # Shielded: once sent, the action must be followed to its answer, or later ids are wrong.
         outcome = await asyncio.shield(answer)
         if isinstance(outcome, Refusal):
             raise outcome

@@ -7,7 +7,7 @@ import attrs
 from highwater.client.known_server import KnownServer
 from highwater.terminal.app import HighwaterApp
 from highwater.terminal.entering import SavePaths, find_game
-from highwater.terminal.games.pacman.menu import MenuScreen
+from highwater.terminal.games import start_menu
 from highwater.terminal.plans import Plan
 from highwater.terminal.replay_room import ReplayRoom
 from highwater.terminal.screens.home import HomeScreen
@@ -28,13 +28,13 @@ async def home(server: KnownServer, app: HighwaterApp) -> None:
 async def ask_to_sit(
     server: KnownServer, about: RoomView, name: str | None, save_paths: SavePaths, app: HighwaterApp
 ) -> None:
-    dialog = await seat_dialog(server, about, name)
+    dialog = seat_dialog(server, about, (await find_game(server, about.game)).title, name)
     await app.visit(server, await app.push_screen_wait(dialog), save_paths)
 
 
 async def menu(server: KnownServer, plan: Plan, app: HighwaterApp) -> None:
     problem = ""
-    while game := await app.push_screen_wait(MenuScreen(problem)):
+    while game := await app.push_screen_wait(start_menu.MenuScreen(problem)):
         problem = ""
         try:
             if chosen := await _with_opponent(server, plan, game, app):

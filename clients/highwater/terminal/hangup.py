@@ -28,7 +28,7 @@ def quitting_on_hangup(quit_app: Callable[[], object]) -> Iterator[None]:
     # One that is ignored, as under nohup, stays ignored.
     signals = [s for s in (signal.SIGHUP, signal.SIGTERM) if signal.getsignal(s) != signal.SIG_IGN]
     # Textual draws on this stream from a thread. One failed write would end that thread, and the
-    # app would wait for it for ever, with a pet asleep and the local server's folder locked.
+    # app would wait for it for ever, with its room not left and the data folder locked.
     original = sys.__stderr__
     stream = io.TextIOWrapper(
         io.BufferedWriter(_LossyOutput(2, "w", closefd=False)), "utf-8", "replace"

@@ -25,7 +25,7 @@ async def own_rooms(server: KnownServer) -> list[ListedRoom]:
     """Those still going come first. The tickets of rooms that are gone are thrown away."""
     latest = {ticket.room: ticket for ticket in reversed(server.tickets())}
     tickets = sorted(latest.values(), key=lambda ticket: -ticket.kept_at)
-    # However many games came after it, a pet must stay in sight.
+    # An owned room stays on the list, however many games came after it.
     owned = {game.name for game in await server.client.games() if game.owned}
     tickets.sort(key=lambda ticket: ticket.game not in owned)
     found = await asyncio.gather(*(_own_entry(server, each) for each in tickets[:_OWN_ROOMS]))
@@ -38,7 +38,7 @@ async def _own_entry(server: KnownServer, ticket: Ticket) -> ListedRoom | None:
     except Refusal as refusal:
         if refusal.code != Code.NO_SUCH_ROOM:
             raise
-        # Another data folder may be served at this address today, and a pet is irreplaceable.
+        # A remote server may be on another data folder for now, and a token cannot be recovered.
         if server.is_local:
             server.keyring.forget(ticket)
         return None

@@ -85,7 +85,7 @@ class OnlineRoom(Room):
 
     async def act(self, action: Any, seat: int | None = None) -> None:
         if not self._lives:
-            await super().act(action)  # which refuses
+            await super().act(action)  # which raises Refusal
         seq = await self._lives[self.seats[0] if seat is None else seat].act(action)
         await self.live.wait_for(lambda _: self.live.seq >= seq)
 

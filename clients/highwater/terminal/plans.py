@@ -21,9 +21,9 @@ class Plan:
     async def begin(self, server: KnownServer, game: str) -> Visit:
         info = await find_game(server, game)
         # The menu's choice of opponent does not apply to its single-player game.
-        company = (self.bot, self.one_keyboard) if self.game or info.seats > 1 else ()
-        room_plan = RoomPlan(info, self.name or usual_name(server), self.fields, *company)
-        visit = await begin(server, room_plan)
+        opponent = (self.bot, self.one_keyboard) if self.game or info.seats > 1 else ()
+        wanted = RoomPlan(info, self.name or usual_name(server), self.fields, *opponent)
+        visit = await begin(server, wanted)
         if self.save_paths.board:
             await server.client.board(visit.room)  # a game without saves says so now, not after
         return visit

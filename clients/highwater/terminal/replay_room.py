@@ -39,7 +39,7 @@ class ReplayRoom(Room):
         return self.position == self.length
 
     def gap_s(self) -> float:
-        """The wait before the next step: as recorded, but never a blur and never a bore."""
+        """The wait before the next step: as recorded, within a minimum and a maximum."""
         steps = self._replay.steps
         gap_ms = steps[self.position].at_ms - (self.position and steps[self.position - 1].at_ms)
         shortest = 0.001 if self.timing == "real-time" else _SHORTEST_GAP_S
@@ -47,7 +47,7 @@ class ReplayRoom(Room):
 
     @contextlib.contextmanager
     def being_drawn(self) -> Iterator[None]:
-        """The reader cannot know what a game's state must hold, so a view may trip over it."""
+        """The reader cannot know what a game's state must hold, so a view may fail on it."""
         try:
             yield
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:

@@ -66,6 +66,17 @@ class Room(ABC):
         """Send an action, and return once `state` shows it. Raises `Refusal` if it is refused."""
         raise Refusal(Code.SPECTATOR, "You are watching, so you cannot act.")
 
+    async def act_on_leaving(self, action: Any) -> None:
+        """Send a view's `leaving_action`, if there is one and the user still plays here."""
+        if action is None or self.seat is None or self.state["result"]:
+            return
+        try:
+            await self.act(action)
+        except Refusal as refusal:
+            # Another player acted first, or the seat has moved to another device.
+            if refusal.code not in (Code.ILLEGAL_ACTION, Code.BAD_TOKEN, Code.REPLACED):
+                raise
+
     def steer(self, direction: str, seat: int | None = None) -> None:
         """For a key that may be held down: queues one move, drops illegal ones, never raises."""
         return

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from highwater.client.live_room import LiveRoom
 from highwater_protocol.errors import Code, Refusal
 
-# Terminals report no key release. A held key repeats faster than this, and fingers do not.
+# Terminals report no key release. A held key repeats faster than this, and taps come slower.
 _REPEAT_S = 0.11
 # A key that came a moment too late is not worth a message.
 _OVERTAKEN = frozenset({Code.NOT_PLAYING, Code.NOT_YOUR_TURN, Code.ILLEGAL_ACTION})
@@ -32,7 +32,7 @@ class Steering:
         is_held = direction == last and now - last_at < _REPEAT_S
         if is_held and self._live.timing == "real-time":
             return
-        # A held key asks again soon enough, so letting go leaves no move behind.
+        # A held key is not queued: it repeats anyway, and releasing it must stop the moves.
         self.queued = None if is_held and direction == self._sending else direction
         self._send_queued()
 

@@ -25,6 +25,9 @@ class GameView(Widget, can_focus=True):
 
     DEFAULT_CSS = "GameView { width: 1fr; height: 1fr; }"
 
+    PLAIN: ClassVar[type["PlainView"]]
+    """The same game in plain mode."""
+
     HELP: ClassVar[str] = ""
     """How to play, as plain text. The help screen adds the keys that have a description."""
 
@@ -61,8 +64,8 @@ class GameView(Widget, can_focus=True):
         """Short lines for the panel, under the players."""
         return []
 
-    async def before_leaving(self) -> None:
-        """The user is leaving the room or quitting. The room is still connected."""
+    def leaving_action(self) -> Any:
+        """What to send as the user leaves, if just leaving would do harm. None sends nothing."""
 
     def act(self, action: Any) -> None:
         """Send an action without waiting. A refusal is shown as a toast."""
@@ -112,7 +115,7 @@ class PlainView:
         await self.room.act(typed_action(line), self.room.state["turn"])
         return True
 
-    async def before_leaving(self) -> None:
+    def leaving_action(self) -> Any:
         """As in `GameView`."""
 
 

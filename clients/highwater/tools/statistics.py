@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 def share(successes: float, trials: int) -> Estimate:
-    """A proportion from 0 to 1, with Wilson's interval, which stays honest near either end."""
+    """A proportion from 0 to 1, with Wilson's interval, which stays accurate near either end."""
     value, spread = successes / trials, _Z**2 / trials
     centre = (value + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * value * (1 - value) + spread**2 / 4) / (1 + spread)

@@ -22,7 +22,7 @@ async def person(known):
     """Signed in, as `highwater login` leaves them."""
     async with ArenaClient(known.client.server) as client:
         accounts = Accounts(known, client)
-        await accounts.become("person", bot=False, code=None)
+        await accounts.use_account("person", bot=False, code=None)
         accounts.sign_in("person")
         yield client
 
@@ -46,7 +46,7 @@ async def win_both_games(screen, other, tournament=None):
 
 async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
     async with terminal(partial(flows.home, known)) as screen:
-        await screen.sees("Rated duel")
+        await screen.sees("Rated game")
         await screen.press("r")
         await screen.sees("Looking for an opponent")
         await win_both_games(screen, other)

@@ -50,7 +50,7 @@ class Accounts:
     def keep_key(self, name: str, key: str | None) -> None:
         self.server.keyring.remember(self.server.account_setting("key", name), key or "")
 
-    async def become(self, name: str, *, bot: bool, code: str | None) -> tuple[Player, bool]:
+    async def use_account(self, name: str, *, bot: bool, code: str | None) -> tuple[Player, bool]:
         """Use the account of that name, or make it. Also says whether it is new."""
         if key := self.key_of(name):
             self.client.key = key
@@ -59,7 +59,7 @@ class Accounts:
             except Refusal as refusal:
                 if refusal.code != Code.BAD_TOKEN:  # the server may be on fresh data
                     raise
-        self.keep_key(name, key)  # a keyring that cannot be written must not cost a new key
+        self.keep_key(name, key)  # fails now if the keyring could not store the new key
         self.client.key = None
         try:
             made = await self.client.register(name, bot=bot, code=code)

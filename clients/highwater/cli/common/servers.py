@@ -58,7 +58,7 @@ async def open_room(room: str, named: str | None) -> AsyncIterator[tuple[KnownSe
 
 
 def local_folder() -> Path:
-    """Where the server inside the process keeps its rooms, so that pets outlive it."""
+    """Where the server inside the process keeps its rooms, so that they outlive it."""
     if os.environ.get("HIGHWATER_CONFIG_DIR"):
         return config_folder() / LOCAL
     return platformdirs.user_data_path("highwater", appauthor=False) / LOCAL

@@ -1,25 +1,23 @@
-"""Which views show which game. `view` describes how to write one."""
+"""Which views show which game, and whose menu `highwater play` opens with."""
 
 from pkgutil import resolve_name
 
-from highwater.terminal.view import GameView, PlainView
+from highwater.terminal.games.pacman import menu as start_menu
+from highwater.terminal.view import GameView
 
-# Each game's GameView and PlainView, inside this package. They are imported when first needed.
+__all__ = ["start_menu", "view_for"]
+
 _VIEWS = {
-    "milhouse": ("milhouse.view:MilhouseView", "milhouse.plain:PlainMilhouse"),
-    "pacman-duel": ("pacman.view:PacmanView", "pacman.plain:PlainPacman"),
-    "pacman-solo": ("pacman.view:PacmanView", "pacman.plain:PlainPacman"),
-    "pacman-arcade": ("pacman.view:PacmanView", "pacman.plain:PlainPacman"),
-    "pet": ("pet.view:PetView", "pet.plain:PlainPet"),
+    "milhouse": "highwater.terminal.games.milhouse.view:MilhouseView",
+    "pacman-duel": "highwater.terminal.games.pacman.view:PacmanView",
+    "pacman-solo": "highwater.terminal.games.pacman.view:PacmanView",
+    "pacman-arcade": "highwater.terminal.games.pacman.view:PacmanView",
+    "pet": "highwater.terminal.games.pet.view:PetView",
 }
-_GENERIC = ("generic:GenericView", "generic:PlainGeneric")
+_GENERIC = "highwater.terminal.games.generic:GenericView"
 
 
 def view_for(game: str) -> type[GameView]:
-    view: type[GameView] = resolve_name(f"{__name__}.{_VIEWS.get(game, _GENERIC)[0]}")
-    return view
-
-
-def plain_view_for(game: str) -> type[PlainView]:
-    view: type[PlainView] = resolve_name(f"{__name__}.{_VIEWS.get(game, _GENERIC)[1]}")
+    """Imported when first needed. Its `PLAIN` is the view for plain mode."""
+    view: type[GameView] = resolve_name(_VIEWS.get(game, _GENERIC))
     return view

@@ -41,7 +41,17 @@ def _word(value: object) -> str:
     return printable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
 
+class PlainGeneric(PlainView):
+    def opening(self) -> list[str]:
+        state = self.room.state
+        lines = list(outline(state["game"]))
+        if state.get("legal") and state.get("turn") in self.room.seats:
+            lines.append(f"Actions: {', '.join(map(_word, state['legal']))}")
+        return lines
+
+
 class GenericView(GameView):
+    PLAIN = PlainGeneric
     HELP = (
         "This client has no picture of this game, so it shows the state as the server sends it. "
         "Pick an action from the list, or type one as a word or as JSON."
@@ -95,12 +105,3 @@ class GenericView(GameView):
     def _send(self, action: Any) -> None:
         turn = self.room.state["turn"]
         self.attempt(self.room.act(action, turn if turn in self.room.seats else None))
-
-
-class PlainGeneric(PlainView):
-    def opening(self) -> list[str]:
-        state = self.room.state
-        lines = list(outline(state["game"]))
-        if state.get("legal") and state.get("turn") in self.room.seats:
-            lines.append(f"Actions: {', '.join(map(_word, state['legal']))}")
-        return lines

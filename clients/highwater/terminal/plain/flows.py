@@ -5,7 +5,7 @@ import attrs
 from highwater.client.known_server import KnownServer
 from highwater.terminal import lobby
 from highwater.terminal.console import Console
-from highwater.terminal.menu import ENTRIES, game_chosen
+from highwater.terminal.games import start_menu
 from highwater.terminal.plain.narrator import Narrator
 from highwater.terminal.plain.session import follow
 from highwater.terminal.plans import Plan
@@ -29,10 +29,10 @@ async def home(console: Console, server: KnownServer) -> None:
 async def menu(console: Console, server: KnownServer, plan: Plan) -> None:
     plan = attrs.evolve(plan, one_keyboard=plan.bot is None)
     while True:
-        console.say_all(f"{number}. {entry}" for number, entry in enumerate(ENTRIES, start=1))
+        console.say_all(f"{n}. {entry}" for n, entry in enumerate(start_menu.ENTRIES, start=1))
         typed = await console.ask()
         try:
-            game = None if typed is None else game_chosen(typed)
+            game = None if typed is None else start_menu.game_chosen(typed)
         except Refusal as refusal:
             console.say(refusal.message)
             continue

@@ -1,7 +1,7 @@
-"""Telling a room's story as it happens."""
+"""The lines to print for each of a room's updates."""
 
 from highwater.client.live_room import Connection, Update
-from highwater.terminal.games import plain_view_for
+from highwater.terminal.games import view_for
 from highwater.terminal.room import Room
 from highwater.terminal.wording import CLOSING_CODES, rematch_offer, status_of
 from highwater_protocol import messages as wire
@@ -10,7 +10,7 @@ from highwater_protocol import messages as wire
 class Narrator:
     def __init__(self, room: Room) -> None:
         self.room = room
-        self.view = plain_view_for(room.game)(room)
+        self.view = view_for(room.game).PLAIN(room)
         self._status = ""
         self._was_cut_off = False
 

@@ -22,7 +22,7 @@ _RECORDS: dict[str, DownloadKind] = {
     "replay": "replay",
 }
 _STOPPED = 143  # as a shell reports SIGTERM
-_SCRIPT_PATIENCE_S = 0.5  # a pipe that stays open must not keep a finished game on
+_SCRIPT_PATIENCE_S = 0.5  # an open pipe must not keep the command running once the game is over
 _COMMANDS = (
     "/show  /say TEXT  /resign  /rematch  /quit",
     "/save FILE  /start FILE (the starting board)  /log FILE  /replay FILE",
@@ -62,7 +62,7 @@ class _Session:
                 await _first_of(self._play(), self._interruption)
         finally:
             if room.live.connected:
-                await self._narrator.view.before_leaving()
+                await room.act_on_leaving(self._narrator.view.leaving_action())
                 await room.write(save_paths)
         return None if self._has_quit else room.next_visit()
 

@@ -17,11 +17,11 @@ from highwater.client.known_server import KnownServer
 from highwater.client.rest import split_invite
 from highwater.terminal import arranged, lobby
 from highwater.terminal.entering import Visit, come_back, watching
+from highwater.terminal.games import start_menu
 from highwater.terminal.screens.help import HelpDialog
 from highwater.terminal.screens.room_dialogs import arrive, setup_dialog
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.view import attempt
-from highwater.terminal.widgets.banner import banner
 from highwater.terminal.widgets.dialogs import Choice, FormDialog, Menu, text_field
 from highwater.terminal.widgets.form import Form
 from highwater.terminal.widgets.title_bar import Line, TitleBar
@@ -76,8 +76,8 @@ def _row(entry: lobby.ListedRoom, title: str) -> Table:
     row.add_column(no_wrap=True, width=14)
     row.add_column(no_wrap=True, ratio=1, overflow="ellipsis")
     row.add_column(no_wrap=True, justify="right")
-    calls = entry.can_join or entry.note == "your turn"
-    note = Text(printable(entry.note), "bold" if calls else "dim")
+    wants_attention = entry.can_join or entry.note == "your turn"
+    note = Text(printable(entry.note), "bold" if wants_attention else "dim")
     row.add_row(Text(printable(title)), Text(entry.players or entry.room), note)
     return row
 
@@ -91,7 +91,7 @@ class HomeScreen(Screen[None]):
         Binding(
             "c", "code", "Join by code", tooltip="Open a room, or sign up by a tournament's link"
         ),
-        Binding("r", "rated", "Rated duel", tooltip="Play on the ladder, after `highwater login`"),
+        Binding("r", "rated", "Rated game", tooltip="Play on the ladder, after `highwater login`"),
         Binding("v", "watch", "Watch", tooltip="Watch the highlighted room"),
         Binding("question_mark,f1", "help", "Help"),
         Binding("q", "dismiss", "Quit"),
@@ -102,6 +102,7 @@ class HomeScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self._server, self._games, self._enter = server, games, enter
+        self._titles = {game.name: game.title for game in games}
         self._game_list = _Choices(*(Text(printable(game.title)) for game in games), id="games")
         self._summary = Line(id="summary")
         self._game_list.border_title = "Play"
@@ -115,7 +116,7 @@ class HomeScreen(Screen[None]):
         yield TitleBar("", where)
         with Horizontal(id="lists"):
             with Vertical(id="play"):
-                yield banner()
+                yield start_menu.banner()
                 yield self._game_list
                 yield self._summary
             with Vertical():
@@ -141,10 +142,9 @@ class HomeScreen(Screen[None]):
         slow = self.set_timer(_SLOW_S, lambda: self._report(_STILL_TRYING))
         try:
             own, others = await lobby.own_rooms(self._server), await lobby.open_rooms(self._server)
-            titles = {game.name: game.title for game in self._games}
             mine = {entry.room for entry in own}
-            self.own.show(own, titles)
-            self.lobby.show([entry for entry in others if entry.room not in mine], titles)
+            self.own.show(own, self._titles)
+            self.lobby.show([entry for entry in others if entry.room not in mine], self._titles)
         except Refusal as refusal:
             trouble = sentence(refusal)
         slow.stop()
@@ -163,7 +163,7 @@ class HomeScreen(Screen[None]):
         if not isinstance(event.option_list, Rooms):
             self._go(lambda: self._set_up(self._games[event.option_index]))
         elif entry := event.option_list.chosen:
-            self._go(lambda: arrive(self.app, self._server, entry.room))
+            self._go(lambda: arrive(self.app, self._server, entry.room, self._titles))
 
     def action_watch(self) -> None:
         async def watch(room: str) -> Visit:
@@ -204,7 +204,7 @@ class HomeScreen(Screen[None]):
                     waiting = WaitingDialog(server, await arranged.sign_up(server, code))
                     return lambda: self.app.push_screen_wait(waiting)
                 room = (await server.client.room(code)).id
-                return lambda: arrive(self.app, server, room)
+                return lambda: arrive(self.app, server, room, self._titles)
             except Refusal as refusal:
                 if linked in (None, server.client.server) or refusal.code not in _NOT_HERE:
                     raise

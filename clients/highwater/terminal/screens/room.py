@@ -88,7 +88,7 @@ class RoomScreen(GameScreen):
         self._pause_for_player()
 
     def _pause_for_player(self) -> None:
-        """Nobody should be caught by a ghost while they read the help."""
+        """A real-time game must not run on while its player reads the help."""
         if self._is_leaving:
             return
         is_running = self.check_action("pause", ()) and not self.room.state["paused"]
@@ -190,9 +190,10 @@ class RoomScreen(GameScreen):
     async def prepare_to_leave(self) -> list[str]:
         """Do what must be done before the room is closed, and return what went wrong."""
         problems = []
-        for duty in (self.view.before_leaving(), self.room.write(self._save_paths)):
+        parting = self.room.act_on_leaving(self.view.leaving_action())
+        for step in (parting, self.room.write(self._save_paths)):
             try:
-                await asyncio.wait_for(duty, _LEAVING_S)
+                await asyncio.wait_for(step, _LEAVING_S)
             except Refusal as refusal:
                 problems.append(sentence(refusal))
             except TimeoutError:
@@ -214,7 +215,7 @@ class RoomScreen(GameScreen):
     def action_sit(self) -> None:
         async def ask() -> Visit | None:
             server = self.room.server
-            dialog = await seat_dialog(server, await server.client.room(self.room.id))
+            dialog = seat_dialog(server, await server.client.room(self.room.id), self._game.title)
             return await self.app.push_screen_wait(dialog)
 
         self._go_when_ready(ask())

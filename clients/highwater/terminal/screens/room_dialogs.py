@@ -12,7 +12,6 @@ from highwater.terminal.entering import (
     Visit,
     begin,
     come_back,
-    find_game,
     has_free_seat,
     sit_down,
     usual_name,
@@ -78,18 +77,18 @@ def _timing_fields(game: GameInfo) -> Map:
     return {}
 
 
-async def arrive(app: App[Any], server: KnownServer, room: str) -> Visit | None:
-    """Resume the user's seat, or offer a free one, or watch. None if they think better of it."""
+async def arrive(app: App[Any], server: KnownServer, room: str, titles: Map) -> Visit | None:
+    """Resume the user's seat, or offer a free one, or watch. None if the user cancels."""
     if visit := await come_back(server, room):
         return visit
     about = await server.client.room(room)
     if not has_free_seat(about.state):
         return watching(server, room)
-    return await app.push_screen_wait(await seat_dialog(server, about))
+    return await app.push_screen_wait(seat_dialog(server, about, titles.get(about.game, "")))
 
 
-async def seat_dialog(
-    server: KnownServer, room: RoomView, name: str | None = None
+def seat_dialog(
+    server: KnownServer, room: RoomView, title: str, name: str | None = None
 ) -> FormDialog[Visit]:
     async def submit(values: Map) -> Visit:
         chosen = values.get("name", "")
@@ -100,7 +99,6 @@ async def seat_dialog(
     fields = {"name": text_field("Name"), **({"password": _PASSWORD} if room.locked else {})}
     form = Form({"properties": fields}, {"name": name or usual_name(server)})
     players = ", ".join(seat["name"] for seat in room.state["seats"] if seat)
-    title = (await find_game(server, room.game)).title
     lead = f"{title} with {players}" if players else title
     return FormDialog(f"Join {room.id}", "Join", [form], submit, lead)
 

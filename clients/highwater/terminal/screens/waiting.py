@@ -15,7 +15,7 @@ class WaitingDialog(Dialog[Visit]):
     """Closes with the game as soon as there is one."""
 
     def __init__(self, server: KnownServer, event: str) -> None:
-        super().__init__("Rated duel" if event == arranged.LADDER else "Tournament")
+        super().__init__("Rated game" if event == arranged.LADDER else "Tournament")
         self._server, self._event = server, event
         self._news, self._more = Line(classes="lead"), Line()
 

@@ -89,7 +89,7 @@ class Feed(Widget):
     def catch_up_on_chat(self, recent: list[Map]) -> None:
         """Add those of a room's recent lines that are not here yet."""
         lines, seen = [(line["seat"], line["name"], line["text"]) for line in recent], self._chat
-        # The longest end of what was shown that begins the recent lines.
+        # The overlap: the longest suffix of the lines shown that is a prefix of the recent ones.
         overlap = next(n for n in range(len(seen), -1, -1) if seen[len(seen) - n :] == lines[:n])
         for seat, name, text in lines[overlap:]:
             speaker = f"{printable(name)}: ", f"bold {seat_colour(seat)}"

@@ -1,4 +1,4 @@
-"""Duels played in advance, so that making load takes no thought."""
+"""Games played in advance, so that the load generator spends no time on choosing moves."""
 
 import random
 
@@ -9,13 +9,13 @@ from highwater_games.botkit.house import house_bot
 from highwater_games.botkit.turn import Turn
 from highwater_games.registry import find_game
 from highwater_games.running import shown_options, start
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import Map
-
-GAME = "pacman-duel"
 
 
 @attrs.frozen(eq=False)
 class Script:
+    game: str
     seed: int
     opening: Map
     """The game's first view."""
@@ -23,21 +23,18 @@ class Script:
     """Seat 0's first. The game's last move is left out, so its room stays in play."""
 
 
-def script(seed: int, most_moves: int = 10_000) -> Script:
-    """Two nearest-cell bots on the default board, who score on about six moves in ten."""
-    game, greedy, dice = (
-        start(find_game(GAME), {}, seed),
-        house_bot("greedy", GAME),
-        random.Random(0),
-    )
+def script(seed: int, most_moves: int = 10_000, name: str = DEFAULT_GAME) -> Script:
+    """Greedy house bots play the game, whose two seats must alternate, with its default options."""
+    game = start(find_game(name), {}, seed)
+    greedy, dice = house_bot("greedy", name), random.Random(0)
     opening, options = game.view(), shown_options(game)
     moves: list[str] = []
     while len(moves) < most_moves:
         seat = len(moves) % 2
         state = {"status": "playing", "turn": seat, "legal": game.legal(), "game": game.view()}
-        move = greedy(Turn(GAME, state, seat, options, rng=dice))
+        move = greedy(Turn(name, state, seat, options, rng=dice))
         game.act(seat, move, SILENT)
         if game.result is not None:
             break
         moves.append(move)
-    return Script(seed, opening, moves)
+    return Script(name, seed, opening, moves)

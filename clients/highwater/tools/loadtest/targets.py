@@ -7,7 +7,7 @@ import attrs
 
 from highwater.client.rest import Client
 from highwater.tools.loadtest.bare_socket import client_frame
-from highwater.tools.loadtest.scripts import GAME, Script
+from highwater.tools.loadtest.scripts import Script
 from highwater_protocol.codec import pack
 from highwater_protocol.messages import Act, Hello, to_wire
 
@@ -18,7 +18,7 @@ _DIFF = pack("type") + pack("diff")
 
 @attrs.frozen
 class Endpoint:
-    """The way into a room for one socket."""
+    """Where one socket connects, and what it sends first."""
 
     url: str
     greeting: bytes
@@ -28,7 +28,7 @@ class Target(Protocol):
     async def open_room(self, script: Script, watchers: int) -> list[Endpoint]:
         """Endpoints for both seats, then for each watcher."""
 
-    def move(self, number: int, direction: str) -> bytes:
+    def move(self, number: int, action: str) -> bytes:
         """The frame for a game's move `number`, counted from 0."""
 
     def is_state(self, message: bytes) -> bool:
@@ -44,14 +44,14 @@ class Highwater:
 
     async def open_room(self, script: Script, watchers: int) -> list[Endpoint]:
         client = self.client
-        room = await client.create_room(GAME, seed=script.seed, name="load 0", listed=False)
+        room = await client.create_room(script.game, seed=script.seed, name="load 0", listed=False)
         self.host_tokens[room.id] = room.host_token
         tokens = [room.token, (await client.join(room.id, "load 1")).token, *[None] * watchers]
         url = f"{client.server}/v1/rooms/{room.id}/ws"
         return [Endpoint(url, client_frame(pack(to_wire(Hello(token))))) for token in tokens]
 
-    def move(self, number: int, direction: str) -> bytes:
-        return _act_frame(number // 2 + 1, direction)
+    def move(self, number: int, action: str) -> bytes:
+        return _act_frame(number // 2 + 1, action)
 
     def is_state(self, message: bytes) -> bool:
         return message.startswith(_SNAPSHOT, 1)
@@ -61,5 +61,5 @@ class Highwater:
 
 
 @functools.cache
-def _act_frame(action_id: int, direction: str) -> bytes:
-    return client_frame(pack(to_wire(Act(action_id, direction))))
+def _act_frame(action_id: int, action: str) -> bytes:
+    return client_frame(pack(to_wire(Act(action_id, action))))

@@ -14,7 +14,7 @@ _HEADINGS = ("won", "drew", "lost", "share", "95% interval", "mean score", "ms a
 def print_summary(tally: MatchTally) -> None:
     match, console = tally.match, Console(highlight=False, markup=False, emoji=False)
     table = Table("bot", box=None, pad_edge=False, header_style="dim")
-    # Nobody wins or loses with a pet, and a share of 0% would say otherwise.
+    # Some games have no winner or loser, and a share of 0% would say otherwise.
     is_decided = any(outcome for bot in tally.bots for outcome in bot.outcomes)
     shown = slice(0 if is_decided else _HEADINGS.index("mean score"), None)
     for heading in _HEADINGS[shown]:

@@ -1,4 +1,4 @@
-"""Living many days, and counting how they ended."""
+"""Simulating many days, and counting how they ended."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

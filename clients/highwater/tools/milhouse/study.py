@@ -61,7 +61,7 @@ class Study:
     complete: bool = False
 
     def run(self, workers: int | None, csv_file: TextIO | None = None) -> None:
-        """Live the days. After Ctrl-C, the tallies and the file hold the same first days."""
+        """Simulate the days. After Ctrl-C, the tallies and the file hold the same first days."""
         settings = [tally.options for tally in self.tallies]
         tasks = batches(settings, day_seeds(self.seed, self.runs))
         rows = csv_file and csv.writer(csv_file, lineterminator="\n")

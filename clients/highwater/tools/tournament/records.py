@@ -6,8 +6,6 @@ from highwater.runner.faults import Fault
 from highwater_games.tournaments import Format, GameResult, Match, Pairing
 from highwater_protocol.values import Map
 
-GAME = "pacman-duel"
-
 
 @attrs.frozen
 class TournamentSetup:

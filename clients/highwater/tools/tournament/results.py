@@ -9,10 +9,10 @@ from pathlib import Path
 import attrs
 
 from highwater.files import write_whole
-from highwater.tools.tournament.records import GAME
 from highwater.tools.tournament.report import report
 from highwater.tools.tournament.run import Run
 from highwater_games.tournaments import rules_of
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import Map, printable
 
 REPORT, STANDINGS, GAMES, FAULTS = OUTPUTS = ("report.html", "standings.csv", "games.csv", "faults")
@@ -26,7 +26,7 @@ def as_json(run: Run) -> Map:
     setup = run.setup
     return {
         "version": 1,
-        "game": GAME,
+        "game": DEFAULT_GAME,
         "format": setup.format,
         "rounds": setup.rounds,
         "seed": setup.seed,

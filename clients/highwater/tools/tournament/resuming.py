@@ -15,7 +15,7 @@ from highwater_protocol.values import printable
 _NAMED_CHANGES = 5
 
 
-def take_up(state_file: StateFile, setup: TournamentSetup, *, restart: bool) -> Path | None:
+def resume_or_begin(state_file: StateFile, setup: TournamentSetup, *, restart: bool) -> Path | None:
     """Make the state file this setup's. If it held another's results, say where they have gone."""
     earlier, kept_in, folder = state_file.setup(), None, state_file.path.parent
     if earlier == setup and not restart:

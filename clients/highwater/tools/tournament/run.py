@@ -95,7 +95,7 @@ class Run:
 
 
 def _as_they_end(tables: list[Table], pool: Executor | None) -> Iterator[MatchRecord]:
-    """In any order, so that a bot that hangs holds up only its own table."""
+    """In any order, so that a bot that hangs holds up only its own match."""
     if pool is None:
         return map(play_match, tables)
     with uninterrupted():

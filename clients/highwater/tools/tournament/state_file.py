@@ -1,6 +1,6 @@
 """The state file, from which a stopped tournament resumes.
 
-It is SQLite, which on every system keeps a match whole or not at all, and a second run out.
+It is SQLite, which on every system stores a match atomically and locks out a second run.
 """
 
 import contextlib

@@ -11,10 +11,11 @@ from highwater.runner.offline import play_game
 from highwater.runner.players import Player, Seating
 from highwater.runner.process import ProcessLimits, ProcessPlayer
 from highwater.runner.referee import Referee
-from highwater.tools.tournament.records import GAME, Board, GameRecord, MatchRecord, TournamentSetup
+from highwater.tools.tournament.records import Board, GameRecord, MatchRecord, TournamentSetup
 from highwater_games.pacman.cells import OBSTACLE, UNVISITED, VISITED
 from highwater_games.pacman.duel import NOBODY
 from highwater_games.tournaments import Pairing
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting
 
 _CELLS = {OBSTACLE: "#", UNVISITED: ".", VISITED: " "}
@@ -41,7 +42,9 @@ def play_match(table: Table) -> MatchRecord:
     with contextlib.ExitStack() as stack:
         players = [stack.enter_context(_Seated(entrant, setup)) for entrant in table.entrants]
         games = [_play(table, players), _play(table, players[::-1])]
-    return MatchRecord(table.pairing, _board(Referee(GAME, setup.options, table.seed)), games)
+    return MatchRecord(
+        table.pairing, _board(Referee(DEFAULT_GAME, setup.options, table.seed)), games
+    )
 
 
 class _Seated(Player):
@@ -71,7 +74,9 @@ def _play(table: Table, players: list[_Seated]) -> GameRecord:
     for player in players:
         player.answers = answers
     clock = ClockSetting(setup.move_s, setup.bank_s)
-    played = play_game(*players, game=GAME, options=setup.options, seed=table.seed, clock=clock)
+    played = play_game(
+        *players, game=DEFAULT_GAME, options=setup.options, seed=table.seed, clock=clock
+    )
     # The last answer of a forfeited game was missing, late or illegal.
     moves = "".join(way[0] for way in (answers[:-1] if any(played.faults) else answers))
     result = played.result

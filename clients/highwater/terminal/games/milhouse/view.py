@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from textual.geometry import clamp
 
 from highwater.terminal.games.milhouse.diary import Diary
+from highwater.terminal.games.milhouse.plain import PlainMilhouse
 from highwater.terminal.games.milhouse.town import Town
 from highwater.terminal.keys import steering_bindings
 from highwater.terminal.room import Room
@@ -18,6 +19,7 @@ _DIARY_COLUMNS = (28, 56)
 
 
 class MilhouseView(GameView):
+    PLAIN = PlainMilhouse
     DEFAULT_CSS = "MilhouseView { layout: horizontal; }"
     HELP = (
         "The tailor, in yellow, trades his pants at the houses that he passes. A bully's punch "

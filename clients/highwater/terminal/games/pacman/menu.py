@@ -1,19 +1,42 @@
-"""The Pac-Man menu."""
+"""The Pac-Man menu, on screen and in plain mode, and the picture above it."""
 
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.events import Key
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList
+from textual.widgets import Footer, OptionList, Static
 
-from highwater.terminal.menu import ENTRIES, game_chosen
-from highwater.terminal.widgets.banner import banner
 from highwater.terminal.widgets.title_bar import Line, TitleBar
 from highwater.terminal.wording import sentence
-from highwater_protocol.errors import Refusal
+from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.values import quoted
+
+ENTRIES = ("Single player", "Two players", "Exit")
+_GAMES = ("pacman-solo", "pacman-duel", None)
+
+_PACMAN = (" ▄███▄ ", "███▀▀  ", "███▄▄  ", " ▀███▀ ")
+_DOTS = ("", "", " ▀   ▀   ▀", "")
+_GHOST = (" ▄███▄ ", "█ ██ ██", "███████", "█▀█▀█▀█")
+
+
+def game_chosen(typed: str) -> str | None:
+    """The game that an answer stands for, or None to exit."""
+    numbers = [str(number) for number in range(1, len(ENTRIES) + 1)]
+    if typed.strip() not in numbers:
+        raise bad_request(f"{quoted(typed.strip())} is not on the menu. Choose 1, 2 or 3.")
+    return _GAMES[numbers.index(typed.strip())]
+
+
+def banner() -> Static:
+    lines = (
+        Text.assemble((pacman, "#ffd23f"), dots.ljust(13), (ghost, "#ff4d4d"))
+        for pacman, dots, ghost in zip(_PACMAN, _DOTS, _GHOST, strict=True)
+    )
+    return Static(Text("\n").join(lines), id="banner")
 
 
 class MenuScreen(Screen[str | None]):

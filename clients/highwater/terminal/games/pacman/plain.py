@@ -32,7 +32,7 @@ class PlainPacman(PlainView):
 
     def changed(self, events: Sequence[Map]) -> list[str]:
         game = self.room.state["game"]
-        # Eight boards a second would drown a reader, so a running arcade game prints one.
+        # Eight boards a second are too many to read, so a running arcade game prints one.
         is_between_boards = "tick" in game and game["tick"] % max(self._ticks_per_s(), 1)
         if is_between_boards and not events:
             return []

@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from highwater.terminal.games.pacman.board import Board
 from highwater.terminal.games.pacman.facts import facts_of, score_of
+from highwater.terminal.games.pacman.plain import PlainPacman
 from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of
 from highwater.terminal.keys import ARROWS, HJKL, WASD, steering_bindings
 from highwater.terminal.room import Room
@@ -21,6 +22,7 @@ _PAN_CELLS = 4
 
 
 class PacmanView(GameView):
+    PLAIN = PlainPacman
     HELP = (
         "Steer with the arrows, WASD or hjkl. Two at one keyboard take WASD and the arrows. "
         "Each new cell scores. A key pressed in the other player's turn is your next move.\n\n"

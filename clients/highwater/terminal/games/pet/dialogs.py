@@ -29,10 +29,8 @@ class AdoptionDialog(FormDialog[Visit]):
 
     def __init__(self, server: KnownServer, game: GameInfo, plan: Plan) -> None:
         async def submit(chosen: Map, fields: Map) -> Visit:
-            room_plan = RoomPlan(
-                game, plan.name or usual_name(server), {"options": chosen, **fields}
-            )
-            return await begin(server, room_plan)
+            wanted = RoomPlan(game, plan.name or usual_name(server), {"options": chosen, **fields})
+            return await begin(server, wanted)
 
         secret = text_field("Password", "What carers need to join", writeOnly=True)
         forms = [

@@ -9,17 +9,6 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import Transfer
 
 
-async def wake_before_leaving(room: Room) -> None:
-    if room.seat is None or room.state["result"] or not room.state["game"]["sleep"]:
-        return
-    try:
-        await room.act({"do": "wake"})
-    except Refusal as refusal:
-        # A carer was quicker, or the pet is in other hands by now.
-        if refusal.code not in (Code.ILLEGAL_ACTION, Code.BAD_TOKEN, Code.REPLACED):
-            raise
-
-
 async def transfer(room: Room) -> Transfer:
     server, token = _held(room)
     return await server.client.transfer(room.id, token)

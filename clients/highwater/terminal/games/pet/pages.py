@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from highwater.client.live_room import Update
+from highwater.terminal.games.pet import wording
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.messages import Diff
@@ -50,7 +51,7 @@ class Pages:
         self._open = "main"
         self._outcome = self._last_game = ""
         self._creators: list[str] = []
-        room.listen(self._hear)  # not a frame later, by when the next key may have been read
+        room.listen(self._hear)  # at once, since the next key may be read before the next frame
 
     @property
     def pet(self) -> Map:
@@ -60,6 +61,15 @@ class Pages:
     @property
     def is_closed(self) -> bool:
         return self._room.state.get("result") is not None
+
+    @property
+    def alarm(self) -> str:
+        return "" if self.is_closed else wording.alarm(self.pet)
+
+    @property
+    def leaving_action(self) -> Map | None:
+        """A pet that is left asleep dies of it."""
+        return {"do": "wake"} if self.pet["sleep"] else None
 
     def _hear(self, update: Update) -> None:
         if self._room.seat is None or not isinstance(update, Diff):

@@ -23,9 +23,9 @@ class PlainPet(PlainView):
     def __init__(self, room: Room) -> None:
         super().__init__(room)
         self._pages = Pages(room)
-        self._is_obeying = False
-        self._page_told = ""
-        self._alarm_told: int | None = None
+        self._in_command = False
+        self._page_printed = ""
+        self._alarm_printed: int | None = None
         search.note_server(room)
 
     def opening(self) -> list[str]:
@@ -40,28 +40,28 @@ class PlainPet(PlainView):
 
     def changed(self, events: Sequence[Map]) -> list[str]:
         page = self._pages.current()
-        has_turned = page.name != self._page_told or (self.room.seat is None and events)
-        is_news = has_turned and not self._is_obeying
+        is_new_page = page.name != self._page_printed or (self.room.seat is None and events)
+        is_news = is_new_page and not self._in_command
         told = [event["text"] for event in events]
-        if self._is_obeying and page.name in ("buy", "played"):
+        if self._in_command and page.name in ("buy", "played"):
             told = []  # the next page has it as its heading
         return [*told, *(self._page() if is_news else []), *self._alarm()]
 
     async def command(self, line: str) -> bool:
-        self._is_obeying = True
+        self._in_command = True
         try:
-            said = await self._obey(line.strip().lower())
+            said = await self._handle(line.strip().lower())
         finally:
-            self._is_obeying = False
+            self._in_command = False
         if said is not None:
             Console().say_all(said or self._page())
         return said is not None
 
-    async def before_leaving(self) -> None:
-        self._is_obeying = True
-        await ownership.wake_before_leaving(self.room)
+    def leaving_action(self) -> Map | None:
+        self._in_command = True  # so that no menu is printed after the pet wakes
+        return self._pages.leaving_action
 
-    async def _obey(self, typed: str) -> list[str] | None:
+    async def _handle(self, typed: str) -> list[str] | None:
         """What to say instead of the page that follows, or None to leave."""
         page = self._pages.current()
         choices = {str(number): choice for number, choice in enumerate(page.choices, 1)}
@@ -73,7 +73,7 @@ class PlainPet(PlainView):
             await self.room.act({"do": "step", "to": STEERING[typed]})
         elif page.name == "guessing" and typed.isdecimal():
             await self.room.act({"do": "guess", "number": typed_action(typed.lstrip("0") or "0")})
-        elif said := await self._keep(*typed.partition(" ")[::2]):
+        elif said := await self._owner_command(*typed.partition(" ")[::2]):
             return said
         elif page.is_top:
             return None
@@ -82,7 +82,7 @@ class PlainPet(PlainView):
             raise bad_request(f"Type {what.get(page.name, 'a number from the list')}, or back.")
         return []
 
-    async def _keep(self, word: str, rest: str) -> list[str]:
+    async def _owner_command(self, word: str, rest: str) -> list[str]:
         room = self.room
         carers = {str(seat): room.name_of(seat) for seat in ownership.removable_carers(room)}
         match word:
@@ -102,7 +102,7 @@ class PlainPet(PlainView):
 
     def _page(self) -> list[str]:
         pet, page = self._pages.pet, self._pages.current()
-        self._page_told = page.name
+        self._page_printed = page.name
         told = [page.heading, *page.text]
         if page.is_top or page.name in ("visiting", "buy"):
             figures = ", ".join(f"{name} {pet[name]}" for name in (*wording.METERS, "cash"))
@@ -117,7 +117,7 @@ class PlainPet(PlainView):
         return [line for line in told if line]
 
     def _alarm(self) -> list[str]:
-        pet, before = self._pages.pet, self._alarm_told
-        alarm = "" if self._pages.is_closed else wording.alarm(pet)
-        self._alarm_told = (pet["sleep"]["left_s"] - 1) // _ALARM_EVERY_S if alarm else None
-        return [alarm] if alarm and self._alarm_told != before else []
+        pet, before = self._pages.pet, self._alarm_printed
+        alarm = self._pages.alarm
+        self._alarm_printed = (pet["sleep"]["left_s"] - 1) // _ALARM_EVERY_S if alarm else None
+        return [alarm] if alarm and self._alarm_printed != before else []

@@ -15,6 +15,7 @@ from highwater.terminal.entering import Visit
 from highwater.terminal.games.pet import drawing, ownership, search, wording
 from highwater.terminal.games.pet.dialogs import DiaryDialog, MovingDialog
 from highwater.terminal.games.pet.pages import Page, Pages
+from highwater.terminal.games.pet.plain import PlainPet
 from highwater.terminal.keys import STEERING
 from highwater.terminal.room import Room
 from highwater.terminal.view import GameView
@@ -31,6 +32,7 @@ _SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;{}\a", "\x1b[23;
 
 
 class PetView(GameView):
+    PLAIN = PlainPet
     HELP = (
         "Choose with a number, or with the arrows and Enter. Escape goes back, and on the main "
         "menu any other key leaves. About explains how to care for a pet."
@@ -59,7 +61,7 @@ class PetView(GameView):
         super().__init__(room)
         self.pages = Pages(room)
         self._keys: asyncio.Queue[str] = asyncio.Queue()
-        self._key_in_hand: str | None = None
+        self._current_key: str | None = None
         self._page_name = self._typed = self._title = ""
         self._cursor = self._frame = 0
         self._has_news = True
@@ -80,7 +82,7 @@ class PetView(GameView):
     def on_mount(self) -> None:
         search.note_server(self.room)
         self._write_to_terminal(_SAVE_TITLE)
-        self.run_worker(self._obey_keys())
+        self.run_worker(self._handle_keys())
         if self.app.animation_level != "none":
             self.set_interval(_FRAME_S, self._animate_pet)
 
@@ -107,8 +109,8 @@ class PetView(GameView):
     def seat_note(self, seat: int) -> str:
         return "carer" if seat else "owner"
 
-    async def before_leaving(self) -> None:
-        await ownership.wake_before_leaving(self.room)
+    def leaving_action(self) -> Map | None:
+        return self.pages.leaving_action
 
     def _page(self) -> Page:
         page = self.pages.current()
@@ -137,7 +139,7 @@ class PetView(GameView):
         self._news.update(Text("\n").join(row for entry in entries for row in entry))
 
     def _sound_alarm(self, pet: Map) -> None:
-        alarm = "" if self.pages.is_closed else wording.alarm(pet)
+        alarm = self.pages.alarm
         self.set_class(bool(alarm), "-alarm")
         self._alarm.say(f"!!! {alarm} !!!", layout=True)
         beat = pet["sleep"]["left_s"] // _BELL_EVERY_S if alarm else None
@@ -155,7 +157,7 @@ class PetView(GameView):
         if self.app._driver is not None:
             self.app._driver.write(codes)
 
-    # Keys are obeyed in order, each once the last has been answered, so that typing ahead
+    # Keys are handled in order, each once the last has been answered, so that typing ahead
     # picks from the page that the user expects and never from the one before.
 
     def on_key(self, event: Key) -> None:
@@ -168,21 +170,21 @@ class PetView(GameView):
             return
         event.stop()
         is_step = page.name == "fetch" and key.lower() in STEERING
-        if not is_step or (self._keys.empty() and key != self._key_in_hand):
+        if not is_step or (self._keys.empty() and key != self._current_key):
             self._keys.put_nowait(key)  # but a held key must leave no steps behind
 
-    async def _obey_keys(self) -> None:
+    async def _handle_keys(self) -> None:
         while True:
-            self._key_in_hand = await self._keys.get()
+            self._current_key = await self._keys.get()
             self._notice.say("")
             try:
-                await self._obey(self._key_in_hand, self._page())
+                await self._handle(self._current_key, self._page())
             except Refusal as refusal:
                 self._notice.say(refusal.message[:1].upper() + refusal.message[1:])
-            self._key_in_hand = None
+            self._current_key = None
             self.show(())
 
-    async def _obey(self, key: str, page: Page) -> None:
+    async def _handle(self, key: str, page: Page) -> None:
         numbers = [str(number) for number in range(1, len(page.choices) + 1)]
         if key == "escape":
             await self.pages.back_out()

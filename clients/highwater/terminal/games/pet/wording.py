@@ -24,7 +24,7 @@ def diary_lines(entries: list[Map]) -> list[str]:
 
 
 def news(pet: Map, seat: int | None) -> list[str]:
-    """What has happened since this seat last acted, ending with what it adds up to."""
+    """What has happened since this seat last acted, ending with a summary."""
     if seat is None:
         return []
     missed = pet["meanwhile"][seat]
