@@ -1,6 +1,7 @@
 """Which games exist: the built-in ones, and those that other packages register."""
 
 import functools
+import logging
 from importlib.metadata import EntryPoint, entry_points
 from typing import cast
 
@@ -8,6 +9,9 @@ from highwater_games.game import Game
 from highwater_games.running import AnyGame
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
+from highwater_protocol.wire_types import unsupported_in, wire_type
+
+_log = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "highwater.games"
 
@@ -38,6 +42,8 @@ def find_game(name: str) -> type[AnyGame]:
     if name not in _entry_points():
         raise bad_request(f"game must be one of {', '.join(game_names())}, not {quoted(name)}")
     kind: type[AnyGame] = _entry_points()[name].load()
+    for fault in unsupported_in(wire_type(kind.options_type)):
+        _log.warning("in the game %s, options%s, so its values are not checked", name, fault)
     return kind
 
 

@@ -149,4 +149,4 @@ def _positions(cells: Any) -> frozenset[Pos] | set[Pos]:
 @functools.lru_cache(maxsize=64)
 def _rules(game: str, packed_options: bytes) -> tuple[type[AnyGame], Any]:
     kind = find_game(game)
-    return kind, running.read_options(kind, unpack(packed_options))
+    return kind, running.stored_options(kind, unpack(packed_options))

@@ -1,4 +1,4 @@
-"""One player in real time, against four ghosts with minds of their own."""
+"""One player in real time, against four ghosts that each hunt differently."""
 
 from itertools import cycle
 from typing import Any, Self
@@ -55,7 +55,7 @@ class Arcade(PacMan[ArcadeOptions]):
         self.queued: str | None = player["queued"]
         self.ghosts = [Ghost.from_view(ghost, self.maze) for ghost in position["ghosts"]]
         self.lives: int = position["lives"]
-        self.waiting: bool = position.get("waiting", True)  # a save does not say, and so waits
+        self.waiting: bool = position.get("waiting", True)  # a loaded save waits for a move
         self.ticks: int = position["tick"]
         self.life_began: int = position["life_began"]
         self.fright_ends: int | None = position["fright_ends"]
@@ -211,7 +211,7 @@ class Arcade(PacMan[ArcadeOptions]):
         if not self.lives:
             self._lose("caught", f"{by.name.title()} took Pac-Man's last life.")
             return
-        if not self.left:  # caught on the last cell, with a life to spare and nothing to use it for
+        if not self.left:  # caught on the last cell with a life to spare, so the board is cleared
             self._win()
             return
         self._enter(0, self.start_cell, report)

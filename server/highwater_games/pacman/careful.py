@@ -9,12 +9,12 @@ from highwater_games.pacman.cells import POWER_TILE, UNVISITED
 
 _FAR = 10**6
 _ROOM_TO_RUN = 30
-"""A way counts as no trap if he can reach this many cells through it before any ghost."""
+"""A direction is safe if Pac-Man can reach this many cells that way before any ghost does."""
 _GHOST_IS_NEAR = 6
 
 
 class _Way(NamedTuple):
-    """What he can reach before any ghost by starting in one direction, as steps to each."""
+    """What Pac-Man can reach before any ghost if he starts in one direction, and how soon."""
 
     direction: str
     room: int
@@ -30,7 +30,7 @@ def move(turn: Turn) -> str:
 
 
 def careful_move(game: PacMan[Any]) -> str:
-    """Go for the nearest new cell that no ghost can reach first, and keep tiles for need."""
+    """Go to the nearest new cell that no ghost can reach first, saving power tiles for danger."""
     here, ghosts = game.at[game.turn or 0], game.danger()
     arrivals = _arrivals(game, ghosts)
     ways = [_explore(game, direction, here, arrivals, ghosts) for direction in game.maze.ways(here)]

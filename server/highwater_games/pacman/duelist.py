@@ -16,13 +16,13 @@ _DEPTH = 24
 _WIDTH = 16
 _DISCOUNT = 0.97
 _CONTESTED = 2.0
-"""The extra worth of a cell under the opponent's feet. It halves `_HALF_AS_NEAR` steps away."""
+"""The bonus for a cell at the opponent's position. It halves `_HALF_AS_NEAR` steps away."""
 _HALF_AS_NEAR = 15
-_LONELY = 0.15
-"""The extra worth for each unvisited neighbour fewer, so that no scraps are left behind."""
+_ISOLATED = 0.15
+"""A cell's bonus for each neighbour that needs no visit, so that none is left isolated."""
 
 _Walk: TypeAlias = tuple[float, int, int, int]
-"""Its value, its last cell, a bit for each cell that it has scored, and its first cell."""
+"""A walk's value, its last cell, a bit for each cell that it has scored, and its first cell."""
 
 
 def move(turn: Turn) -> str:
@@ -38,7 +38,7 @@ def move(turn: Turn) -> str:
             return 0
         company = sum(cells[near] == UNVISITED for near in maze.neighbours(cell))
         nearness = _HALF_AS_NEAR / (_HALF_AS_NEAR + from_opponent[cell])
-        return 1 + _CONTESTED * nearness + _LONELY * (2 - company)
+        return 1 + _CONTESTED * nearness + _ISOLATED * (2 - company)
 
     @cache
     def steps_from(cell: int) -> list[tuple[int, float, int]]:

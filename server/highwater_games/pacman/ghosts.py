@@ -19,7 +19,7 @@ PINKY_AHEAD = 4
 INKY_AHEAD = 2
 CLYDE_SHY_WITHIN = 8
 PATROL_STEPS = 6
-"""This near its corner a scattering ghost does not turn back, so it circles and does not dither."""
+"""Within this distance of its corner a scattering ghost never reverses, so that it circles."""
 
 _CORNERS = {"blinky": (0, 1), "pinky": (0, 0), "inky": (1, 1), "clyde": (1, 0)}
 _BACK = {"up": "down", "down": "up", "left": "right", "right": "left", None: None}

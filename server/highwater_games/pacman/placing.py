@@ -71,7 +71,7 @@ def _place_players(layout: Layout, maze: Maze, players: int, rng: Rng) -> None:
     taken = {*layout.players, *layout.ghosts}
     free = [cell for cell in open_cells if cell not in taken]
     missing = players - len(layout.players)
-    if left_to_visit(layout.cells) <= missing:  # leave what little there is
+    if left_to_visit(layout.cells) <= missing:  # keep the last unvisited cells free
         free = [cell for cell in free if layout.cells[cell] == VISITED] or free
     if len(free) < missing:
         raise bad_request("board: there is no room to place Pac-Man")

@@ -31,7 +31,7 @@ def scatter_obstacles(rows: int, cols: int, count: int, rng: Rng) -> Cells:
 
 
 def _fill_from_outside(cells: Cells, cols: int, count: int, rng: Rng) -> None:
-    """For crowded boards. No path from a cell runs through those that are furthest from it."""
+    """For crowded boards: fill the cells furthest from a random one, which cuts off no other."""
     still_open = [cell for cell, code in enumerate(cells) if code != OBSTACLE]
     steps = maze_of(cells, cols, wrap=False).distances(rng.choice(still_open))
     for cell in sorted(still_open, key=steps.__getitem__)[-count:]:

@@ -23,7 +23,7 @@ def fair_pair(maze: Maze, free: list[int], open_count: int, rng: Rng) -> list[in
     rng.shuffle(order)
     far = _far_enough(maze, order[0])
     starts = _fairest(_pairs(maze, order, far), open_count, far)
-    rng.shuffle(starts)  # so that no leaning of the search favours one seat
+    rng.shuffle(starts)  # so that the order of the search favours neither seat
     return starts
 
 
