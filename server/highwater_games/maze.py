@@ -8,7 +8,7 @@ from highwater_games.directions import DIRECTIONS
 
 UNREACHABLE = -1
 
-# What lies in one direction. A cell's four are the digits of one byte, in base 3.
+# What lies in one direction. A cell's byte holds its four directions as digits in base 3.
 _SHUT, _OPEN, _TUNNEL = range(3)
 
 

@@ -127,13 +127,13 @@ class Milhouse(Game[Options]):
         self._take_step(self.rng.choice(free) if free else self.at, report)
 
     def _take_step(self, cell: int, report: Report) -> None:
-        """Each part answers with the reason that the day has ended, if it has."""
+        """Each phase of a step returns the reason that the day has ended, if it has."""
         self.step += 1
         cells = self.town.cells
         if report.heard:
             report.set(("step",), self.step)
         self._move(cell, report)
-        # Most steps pass nobody, so one look around decides which parts are worth a call.
+        # Most steps pass nobody, so the neighbours are read once to skip phases.
         up, down, left, right = self.town.around[cell]
         beside = (cells[up], cells[down], cells[left], cells[right])
         ending = (

@@ -41,7 +41,7 @@ _ALLOWED = {
     "confirming": ("confirm", "stop"),
     "dead": ("destruct",),
 }
-# Why the rest is refused: by activity, or for an idle pet by action.
+# Why any other action is refused: keyed by activity, or by action for an idle pet.
 _REFUSALS = {
     "asleep": "is asleep, and can only be woken or self-destructed",
     "fetch": "is playing fetch; take a step, or stop the game",
@@ -143,10 +143,10 @@ class Pet(Game[PetOptions]):
         self.diary.mark(seat, self._figures())
 
     def _refusal(self, do: str) -> str | None:
-        """Why not even the owner may do this now, if so."""
+        """Why nobody, not even the owner, may do this now, or None if it is allowed."""
         name, body, activity = self.options.name, self.body, self.activity
         if do == "wake" and body.slept is not None:
-            return None  # an unanswered question must never keep a pet from being saved
+            return None  # even while a question is open, or the pet could starve in its sleep
         if do not in _ALLOWED[activity]:
             return f"{name} {_REFUSALS[do if activity == 'awake' else activity]}"
         if do == "fetch" and body.fullness < FULLNESS_COST:
