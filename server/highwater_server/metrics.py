@@ -1,24 +1,21 @@
 """What `/metrics` says. It is read from plain counters when asked, so a move pays one addition."""
 
 import asyncio
-import itertools
 import time
 from collections.abc import Callable, Iterable, Mapping
 
-from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import (
-    CounterMetricFamily,
-    GaugeMetricFamily,
-    HistogramMetricFamily,
-    Metric,
-)
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from highwater_server.histogram import BOUNDS_S, Histogram
 from highwater_server.rooms.hub import Hub
 from highwater_server.sockets.peer import Peers
 
 _PROBE_S = 0.25
+_BUCKETS_S = (
+    *(0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05),
+    *(0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0),
+)
 
 
 def gauge(name: str, meaning: str, value: float) -> Metric:
@@ -36,10 +33,15 @@ def counters(name: str, meaning: str, label: str, values: Mapping[str, int]) -> 
     return family
 
 
-def histogram(name: str, meaning: str, durations: Histogram) -> Metric:
-    bounds = [*map(str, BOUNDS_S), "+Inf"]
-    buckets = list(zip(bounds, itertools.accumulate(durations.counts), strict=True))
-    return HistogramMetricFamily(f"highwater_{name}_seconds", meaning, buckets, durations.total_s)
+def _histogram(name: str, meaning: str) -> Histogram:
+    return Histogram(f"highwater_{name}_seconds", meaning, buckets=_BUCKETS_S, registry=None)
+
+
+def _buckets(histogram: Histogram) -> Metric:
+    """Without the `_created` series, which the library can turn off only for a whole process."""
+    [family] = histogram.collect()
+    family.samples = [each for each in family.samples if not each.name.endswith("_created")]
+    return family
 
 
 class Metrics(Collector):
@@ -47,7 +49,9 @@ class Metrics(Collector):
         self.sources: list[Callable[[], Iterable[Metric]]] = [self._own]
         """Each is called at every reading. Another part of the server may add its own."""
         self._hub, self._peers = hub, peers
-        self._lateness = Histogram()
+        self._commits = _histogram("commit", "How long a commit took")
+        self._lateness = _histogram("loop_lag", "How late a timer ran, four times a second")
+        hub.journal.on_commit = self._commits.observe
         self._set_probe()
 
     def close(self) -> None:
@@ -71,8 +75,8 @@ class Metrics(Collector):
             counter("diffs", "Diffs stored: moves, steps and every other change", journal.entries),
             counter("commits", "Commits to the store", journal.commits),
             counter("failed_commits", "Commits whose changes were dropped", journal.failures),
-            histogram("commit", "How long a commit took", journal.durations),
-            histogram("loop_lag", "How late a timer ran, four times a second", self._lateness),
+            _buckets(self._commits),
+            _buckets(self._lateness),
             counters("dropped_sockets", "Sockets that the server ended", "reason", peers.dropped),
         ]
 
@@ -82,5 +86,5 @@ class Metrics(Collector):
         self._probe = asyncio.get_running_loop().call_later(_PROBE_S, self._note_lateness, due)
 
     def _note_lateness(self, due: float) -> None:
-        self._lateness.add(max(0, time.perf_counter() - due))
+        self._lateness.observe(max(0, time.perf_counter() - due))
         self._set_probe()

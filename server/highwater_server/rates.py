@@ -16,12 +16,13 @@ class Allowance:
     def __init__(self, clock: Clock, count: int | None, period_ms: int, of_what: str) -> None:
         self._clock, self._period_ms, self._of_what = clock, period_ms, of_what
         self._cost_ms = period_ms / count if count else 0.0
-        self._repaid_at: dict[object, float] = {}
+        self._full_at: dict[object, float] = {}
+        """When each key will have its whole allowance again."""
 
     def wait_ms(self, key: object) -> float:
         """How long until the key may have one more."""
-        owed_ms = self._repaid_at.get(key, 0) - self._clock.now()
-        return max(0, round(owed_ms + self._cost_ms - self._period_ms, 3))
+        refill_ms = self._full_at.get(key, 0) - self._clock.now()
+        return max(0, round(refill_ms + self._cost_ms - self._period_ms, 3))
 
     def check(self, key: object) -> None:
         if wait_ms := self.wait_ms(key):
@@ -36,11 +37,11 @@ class Allowance:
     def charge(self, key: object) -> None:
         if self._cost_ms:
             now = self._clock.now()
-            self._repaid_at[key] = max(self._repaid_at.get(key, 0), now) + self._cost_ms
+            self._full_at[key] = max(self._full_at.get(key, 0), now) + self._cost_ms
 
-    def forget_repaid(self) -> None:
+    def forget_idle(self) -> None:
         now = self._clock.now()
-        self._repaid_at = {key: at for key, at in self._repaid_at.items() if at > now}
+        self._full_at = {key: at for key, at in self._full_at.items() if at > now}
 
 
 class Rates:
@@ -60,7 +61,7 @@ class Rates:
         # Kept even for a load test.
         self.admin_guesses = Allowance(clock, 10, 60_000, "wrong admin tokens")
         # These two only ever slow a socket down.
-        self.chatter = allowance(20, 4, "chat lines and snapshots")
+        self.chat_and_sync = allowance(20, 4, "chat lines and snapshots")
         self.unprompted = allowance(1000, 2, "actions in a game without turns")
         self._most_held = limits.sockets_per_address if settings.rate_limits else math.inf
         self._held: Counter[str] = Counter()
@@ -79,7 +80,7 @@ class Rates:
             if not self._held[address]:
                 del self._held[address]
 
-    def forget_repaid(self) -> None:
+    def forget_idle(self) -> None:
         for each in vars(self).values():
             if isinstance(each, Allowance):
-                each.forget_repaid()
+                each.forget_idle()

@@ -35,7 +35,7 @@ async def running_site(
     async with contextlib.AsyncExitStack() as stack:
         hub = Hub(store, clock, settings.limits)
         rates, peers = Rates(settings, clock), Peers(clock, settings.limits)
-        arena = Arena(hub)
+        arena = Arena(hub, hub.journal, clock)
         metrics = stack.enter_context(contextlib.closing(Metrics(hub, peers)))
         # Undone in reverse: rooms are saved and given up before any socket is waited for.
         stack.push_async_callback(lambda: peers.close(unavailable(hub.why_closing), GRACE_S))
@@ -44,11 +44,12 @@ async def running_site(
         stack.push_async_callback(hub.close)
         sweeper = Sweeper(hub)
         stack.callback(sweeper.cancel)
-        stack.callback(Periodic(clock, 60_000, rates.forget_repaid).cancel)
+        stack.callback(Periodic(clock, 60_000, rates.forget_idle).cancel)
         await arena.open()
-        if settings.channel and arena.ledger.is_ours:  # so that only one node of a cluster does it
+        if settings.channel and arena.documents.is_ours:  # so only one node of a cluster does it
             await _open_channel(hub)
-        yield Site(settings, hub, sweeper, addresses, rates, Receipts(hub), peers, arena, metrics)
+        receipts = Receipts(store, hub.journal, clock)
+        yield Site(settings, hub, sweeper, addresses, rates, receipts, peers, arena, metrics)
 
 
 async def _open_channel(hub: Hub) -> None:

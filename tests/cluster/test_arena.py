@@ -21,7 +21,7 @@ async def move_room(room, holder, other):
     while room not in other.hub.rooms:  # the arena may look in again, and so take it back
         (await holder.hub.find(room)).park()
         await holder.hub.settle()
-        other.site.neighbours._leases.doubt(room)
+        other.site.neighbours._leases.forget_holder(room)
         with contextlib.suppress(HeldElsewhere):
             await other.hub.find(room)
 
@@ -35,7 +35,7 @@ async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(no
             lambda: asyncio.gather(*(figure(node.wire, "holds_arena") for node in nodes[1:])), any
         )
         await until(lambda: any(room in node.hub.rooms for node in nodes[1:]))
-        holder, other = sorted(nodes[1:], key=lambda node: not node.site.arena.ledger.is_ours)
+        holder, other = sorted(nodes[1:], key=lambda node: not node.site.arena.documents.is_ours)
         await move_room(room, holder, other)
         [seat] = (await other.wire.get("/v1/me/seats", token=one.key))["seats"]
         assert seat["room"] == room

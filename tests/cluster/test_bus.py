@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from highwater_server.cluster.bus import Bus
+from highwater_server.cluster.messages import Leaving
 from highwater_server.store.interface import StoreError
 from tests.support.services import Nats
 
@@ -16,7 +17,7 @@ async def _reset_while_sending(nats, passes_between_items):
     nats.freeze()  # what it leaves unread makes its end a reset
     for loop_pass in range(200):
         if loop_pass % passes_between_items == 0:
-            bus.to("other").send(("item",))
+            bus.to("other").send(Leaving())
         if loop_pass == 50:
             nats.process.kill()
             nats.process.wait()

@@ -5,6 +5,7 @@ import contextlib
 
 import pytest
 
+from highwater_server.cluster.messages import Heartbeat
 from highwater_server.sockets.conversation import Conversation
 from tests.cluster.steps import ROOMY, Mirror, figure, play, seat_both
 from tests.support.wire import PATIENCE_S, until
@@ -97,7 +98,7 @@ async def test_a_bug_on_the_rooms_node_does_not_leave_a_socket_hanging(nodes, mo
     sound = getattr(Conversation, step)
 
     def fail_once(conversation, *arguments, **options):
-        if conversation._site is nodes[0].site:
+        if conversation._hub is nodes[0].hub:
             monkeypatch.undo()
             raise RuntimeError("a bug")
         return sound(conversation, *arguments, **options)
@@ -119,9 +120,9 @@ async def test_a_forwarded_address_that_is_not_utf8_crosses_nodes(start_node):
         assert b" 200 " in await asyncio.wait_for(reader.readline(), PATIENCE_S)
 
 
-async def test_an_item_that_cannot_be_packed_counts_as_a_lost_message(nodes):
+async def test_a_message_that_cannot_be_packed_counts_as_a_lost_message(nodes):
     duel = await nodes[0].wire.duel(options=ROOMY)
     players = await seat_both(duel, nodes[1].wire, nodes[1].wire)
-    nodes[0].site.neighbours._bus.broadcast(("here", object()))
+    nodes[0].site.neighbours._bus.broadcast(Heartbeat(object()))
     await play(players, 2)
     assert await figure(nodes[1].wire, "nats_gaps_total") == 1

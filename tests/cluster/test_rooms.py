@@ -6,7 +6,7 @@ import json
 import pytest
 
 from highwater_server.server import CannotServe
-from highwater_server.store.interface import HeldElsewhere
+from highwater_server.store.interface import Elsewhere
 from tests.cluster.steps import ROOMY, Mirror, eventually, figure, play, seat_both
 from tests.support.services import lasting_port
 from tests.support.wire import SMALL, until
@@ -164,7 +164,7 @@ async def test_a_request_that_is_passed_on_leaves_out_what_its_client_did(nodes,
     first, second, _ = nodes
 
     async def held_by_first(name):
-        raise HeldElsewhere(name, first.hub.store.leases.node)
+        return Elsewhere(name, first.hub.store.leases.node)
 
     monkeypatch.setattr(second.hub.store, "lease", held_by_first)
     made = await second.wire.post("/v1/rooms", {"game": game}, headers={"Idempotency-Key": "k"})

@@ -53,7 +53,7 @@ def test_a_newer_settings_file_is_refused_for_its_version_alone(tmp_path):
 
 async def test_a_newer_record_of_the_arena_stops_the_server(server, wire, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr("highwater_server.arena.ledger._VERSION", 2)
+        later.setattr("highwater_server.arena.documents._VERSION", 2)
         assert (await wire.post("/v1/accounts", {"name": "north"})).status == 201
         await server.stop()
     with pytest.raises(Refusal, match="newer Highwater"):

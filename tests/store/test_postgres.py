@@ -33,7 +33,7 @@ async def test_a_room_has_one_holder_until_it_is_released(nodes):
     await first.commit(opening("A"), 0)
     with pytest.raises(HeldElsewhere) as held:
         await second.claim("A")
-    assert (held.value.name, held.value.node) == ("A", first.leases.node)
+    assert held.value.lease == ("A", first.leases.node)
     with pytest.raises(StoreError, match="lease"):
         await second.commit(moves("A", 1), 0)
     await first.commit(Changes(records={"A": record("A", wake_at=5)}), 0)

@@ -1,4 +1,4 @@
-"""Two entrants, one board, and a game from each seat."""
+"""Two entrants, one seed, and a game from each seat."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, Self
@@ -51,7 +51,7 @@ def _last_standing(forfeits: Sequence[bool]) -> Literal[0, 1, None]:
 
 
 class Side(NamedTuple):
-    """A match as one of its entrants had it."""
+    """One entrant's results in a match."""
 
     name: str
     opponent: str

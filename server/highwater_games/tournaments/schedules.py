@@ -28,9 +28,9 @@ def round_robin(draw: Sequence[str], number: int) -> list[Pair]:
 def swiss(ranked: Sequence[str], met: Container[Pair]) -> list[Pair]:
     """Each, from the top, takes the next one it has not met. `met` holds both orders of a pair.
 
-    That can strand a few who have all met each other. Two of them then split a pair already
-    made. While nobody has met half the field, counting shows that a suitable pair exists, so
-    there is no search that could blow up.
+    That can leave a few who have all met each other. Each two of them then swap opponents with a
+    pair already made. While nobody has met half the field such a pair always exists, so no
+    backtracking is needed.
     """
     waiting: list[Place] = list(ranked)
     pairs: list[Pair] = []
@@ -47,12 +47,12 @@ def swiss(ranked: Sequence[str], met: Container[Pair]) -> list[Pair]:
         else:
             pairs.append((one, waiting.pop(fresh)))
     for pair in zip(stranded[::2], stranded[1::2], strict=True):
-        _make_room(pairs, pair, met)
+        _swap_in(pairs, pair, met)
     place = {name: at for at, name in enumerate([*ranked, None])}
     return sorted(pairs, key=lambda pair: (None in pair, min(place[name] for name in pair)))
 
 
-def _make_room(pairs: list[Pair], stranded: Pair, met: Container[Pair]) -> None:
+def _swap_in(pairs: list[Pair], stranded: Pair, met: Container[Pair]) -> None:
     # From the foot of the table, where it disturbs least, and the bye only as a last resort.
     for at in sorted(range(len(pairs)), key=lambda at: (None in pairs[at], -at)):
         for one, other in (pairs[at], pairs[at][::-1]):

@@ -30,7 +30,7 @@ class BracketSlot:
 class Tournament:
     """Immutable. Neither the order of `entrants` nor that of `matches` makes any difference.
 
-    `rounds` is a wish, and only a Swiss heeds it: the attribute says how many there are.
+    `rounds` applies only to a Swiss, and may be lowered: the attribute has the actual number.
     A match that this tournament would not have paired raises `ValueError`.
     """
 
@@ -77,7 +77,7 @@ class Tournament:
         return type(self)(self.format, self.draw, self.seed, so_far, rounds=self.rounds)
 
     def board_seed(self, pairing: Pairing) -> str:
-        """The seed of both games. It gives away neither the tournament's nor any other board's."""
+        """The seed of both games. It gives away neither the tournament's nor any other match's."""
         digest: str = Rng(self.seed, f"board {pairing.round} {pairing.table}").dump()[0]
         return digest
 
@@ -167,13 +167,13 @@ def _draw(entrants: Iterable[str], seed: int | str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _count_rounds(kind: Format, entrants: int, wish: int | None) -> int:
+def _count_rounds(kind: Format, entrants: int, asked: int | None) -> int:
     if kind not in FORMATS:
         raise bad_request(f"format must be one of {', '.join(FORMATS)}, not {quoted(kind)}")
-    if wish is not None and wish < 1:
-        raise bad_request(f"rounds must be at least 1, not {wish}")
+    if asked is not None and asked < 1:
+        raise bad_request(f"rounds must be at least 1, not {asked}")
     if kind == "round-robin":
         return schedules.rounds_to_meet_all(entrants)
-    if kind == "swiss" and wish is not None:
-        return min(wish, schedules.rounds_to_meet_all(entrants))
+    if kind == "swiss" and asked is not None:
+        return min(asked, schedules.rounds_to_meet_all(entrants))
     return schedules.rounds_to_find_winner(entrants)

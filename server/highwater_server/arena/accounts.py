@@ -8,7 +8,7 @@ from highwater_protocol.arena import Credentials, Player
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.values import quoted
 from highwater_server import credentials
-from highwater_server.arena.ledger import Ledger, Shelf
+from highwater_server.arena.documents import Collection, Documents
 from highwater_server.arena.ratings import Rating
 
 
@@ -38,9 +38,9 @@ class _KeyHolder:
     account: str
 
 
-class Accounts(Shelf[Account]):
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger, "account/", Account)
+class Accounts(Collection[Account]):
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents, "account/", Account)
         self._names: set[str] = set()
 
     def changed(self, old: Account | None, new: Account | None) -> None:
@@ -51,7 +51,7 @@ class Accounts(Shelf[Account]):
 
     async def id_for(self, key_digest: str) -> str | None:
         """Read from the store, so that every node has the same answer."""
-        found = await self._ledger.page(_KeyHolder, f"key/{key_digest}", None, 1)
+        found = await self._documents.page(_KeyHolder, f"key/{key_digest}", None, 1)
         return found[""].account if found else None
 
     def register(self, name: str, *, bot: bool) -> Credentials:
@@ -74,9 +74,9 @@ class Accounts(Shelf[Account]):
 
     def _set_key(self, account: Account, digest: str | None) -> None:
         if account.key is not None:
-            self._ledger.put(f"key/{account.key}", None)
+            self._documents.put(f"key/{account.key}", None)
         if digest is not None:
-            self._ledger.put(f"key/{digest}", _KeyHolder(account.id))
+            self._documents.put(f"key/{digest}", _KeyHolder(account.id))
         self.put(account.id, attrs.evolve(account, key=digest))
 
 

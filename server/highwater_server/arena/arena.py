@@ -1,6 +1,5 @@
-"""The arena's parts, and the one task that keeps them moving."""
+"""The arena's parts, and the background task that pairs players and counts results."""
 
-import contextlib
 import functools
 import logging
 from collections.abc import Awaitable, Callable
@@ -10,52 +9,50 @@ from highwater_protocol.arena import LADDER
 from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.values import Map
 from highwater_server.arena.accounts import Accounts
-from highwater_server.arena.fixtures import Fixtures
+from highwater_server.arena.arranged import ArrangedGame, ArrangedGames
+from highwater_server.arena.documents import Documents
 from highwater_server.arena.ladder import Ladder
-from highwater_server.arena.ledger import Ledger
 from highwater_server.arena.tournaments import Tournaments
-from highwater_server.clock import Timer
+from highwater_server.clock import Clock, Timer
 from highwater_server.rooms.attendance import dismiss_player
 from highwater_server.rooms.hub import Hub
-from highwater_server.rooms.journal import unavailable
-from highwater_server.store.interface import HeldElsewhere, StoreError
+from highwater_server.rooms.journal import Journal, unavailable
+from highwater_server.store.interface import StoreError
 
 _log = logging.getLogger(__name__)
 
-_AGAIN_MS = 500
+_RETRY_MS = 500
 """Between rounds of pairing, and before work that failed is tried again."""
-_REMOVED = Result.undecided("aborted", "The room was removed.", (0, 0)).view()
 
 
 class Arena:
     """All of its work is found by looking at what is stored, so a restart needs nothing special."""
 
-    def __init__(self, hub: Hub) -> None:
-        self.ledger = ledger = Ledger(hub)
-        self.accounts = Accounts(ledger)
-        self.fixtures = Fixtures(ledger, self.accounts)
-        self.ladder = Ladder(ledger, self.accounts, self.fixtures)
-        self.tournaments = Tournaments(ledger, self.fixtures)
-        ledger.shelves += (self.accounts, self.fixtures, self.tournaments)
-        ledger.on_doubt = self.work_soon
+    def __init__(self, hub: Hub, journal: Journal, clock: Clock) -> None:
+        self.documents = documents = Documents(hub.store, journal, hub.require_open)
+        self.accounts = Accounts(documents)
+        self.games = ArrangedGames(documents, self.accounts, hub)
+        self.ladder = Ladder(documents, self.accounts, self.games, clock, hub.blocking_pool)
+        self.tournaments = Tournaments(documents, self.games, clock, hub.blocking_pool)
+        documents.collections += (self.accounts, self.games, self.tournaments)
+        documents.on_stale = self.work_soon
         hub.on_arranged_end = self._game_ended
-        self.tell_others: Callable[[str, str], None] = lambda kind, subject: None
-        """In a cluster: has every other node's arena `hear` the same."""
-        self._hub = hub
+        self.broadcast: Callable[[str, str], None] = lambda kind, subject: None
+        """In a cluster: calls `on_news` on every other node."""
+        self._hub, self._journal, self._clock = hub, journal, clock
         self._ended: set[str] = set()
         """Rooms said to have finished since they were last looked at."""
         self._timer: Timer | None = None
         self._more_to_do = False
 
     async def open(self) -> None:
-        with contextlib.suppress(HeldElsewhere):
-            await self.ledger.ready()
+        await self.documents.acquire()
         self.work_now()
 
     def close(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
-        self.fixtures.wake()
+        self.games.wake()
 
     def work_now(self) -> None:
         self._more_to_do = True
@@ -68,31 +65,31 @@ class Arena:
             self.work_now()
 
         if self._timer is None and not self._hub.closing:
-            self._timer = self._hub.clock.call_at(self._hub.clock.now() + _AGAIN_MS, fire)
+            self._timer = self._clock.call_at(self._clock.now() + _RETRY_MS, fire)
 
     def reconnect(self, account: str) -> None:
-        """Have an account's sockets say hello again, which those with a dead key cannot."""
+        """Make an account's sockets reconnect, which shuts out those with a revoked key."""
         self._dismiss(account)
-        self.tell_others("rekeyed", account)
+        self.broadcast("rekeyed", account)
 
-    def hear(self, kind: str, subject: str) -> None:
+    def on_news(self, kind: str, subject: str) -> None:
         if kind == "rekeyed":
             self._dismiss(subject)
-        elif kind == "ended" and self.ledger.is_ours:
+        elif kind == "ended" and self.documents.is_ours:
             self._ended.add(subject)
-            self.fixtures.to_check.add(subject)
+            self.games.to_check.add(subject)
             self.work_now()
 
     def recheck_games(self) -> None:
-        """For when another node may have had an ending that it could not tell of."""
-        for room_id in self.fixtures.stored:
-            self.hear("ended", room_id)
+        """Check every arranged game, since another node's news of an ending may have been lost."""
+        for room_id in self.games.stored:
+            self.on_news("ended", room_id)
 
     def recheck_keys(self) -> None:
         self._dismiss(None)
 
     def _dismiss(self, account: str | None) -> None:
-        """The sockets of one account, or with None of any."""
+        """Close the sockets of one account, or with None of all accounts."""
         reason = unavailable("this account's key must be checked again")
         for room in list(self._hub.rooms.values()):
             for number in list(room.audience.players):
@@ -101,23 +98,27 @@ class Arena:
                     dismiss_player(room, number, Close.RESTART, reason)
 
     def _game_ended(self, room_id: str) -> None:
-        if self.ledger.is_ours:
-            self.hear("ended", room_id)
+        if self.documents.is_ours:
+            self.on_news("ended", room_id)
         else:
-            tell = functools.partial(self.tell_others, "ended")
-            self._hub.journal.batch().deliveries.append((tell, room_id))
+            tell = functools.partial(self.broadcast, "ended")
+            self._journal.when_stored(tell, room_id)
 
     async def _work(self) -> None:
         while self._more_to_do and not self._hub.closing:
             self._more_to_do = False
-            await self._attempt(self.ledger.ready())
-            for room_id in list(self.fixtures.to_check):
+            await self._attempt(self._acquire())
+            for room_id in list(self.games.to_check):
                 await self._attempt(self._count(room_id))
             for tournament_id in self.tournaments.due():
                 await self._attempt(self.tournaments.advance(tournament_id))
             await self._attempt(self.ladder.pair())
         if len(self.ladder.seekers()) > 1:
             self.work_soon()
+
+    async def _acquire(self) -> None:
+        if await self.documents.acquire() is not None:
+            self.work_soon()  # to take over if the node that has the arena fails
 
     async def _attempt(self, step: Awaitable[None]) -> None:
         try:
@@ -129,26 +130,27 @@ class Arena:
 
     async def _count(self, room_id: str) -> None:
         """If the room's game is over, store all that follows from that, in one commit."""
-        async with self.ledger.writing():
+        async with self.documents.writing():
             self._ended.discard(room_id)
-            fixture = self.fixtures.stored.get(room_id)
-            if fixture is None or (result := await self._result_of(room_id)) is None:
+            arranged = self.games.stored.get(room_id)
+            if arranged is None or (result := await self._result_of(room_id, arranged)) is None:
                 # A game that ended while its room was being looked at is still to be counted.
                 if room_id not in self._ended:
-                    self.fixtures.checked(room_id)
+                    self.games.checked(room_id)
                 return
-            if fixture.event == LADDER:
-                await self.ladder.record(room_id, fixture, result)
+            if arranged.event == LADDER:
+                await self.ladder.record(room_id, arranged, result)
             else:
-                await self.tournaments.record(fixture, result)
-            self.fixtures.put(room_id, None)
-        self.fixtures.checked(room_id)
+                await self.tournaments.record(arranged, result)
+            self.games.put(room_id, None)
+        self.games.checked(room_id)
 
-    async def _result_of(self, room_id: str) -> Map | None:
+    async def _result_of(self, room_id: str, arranged: ArrangedGame) -> Map | None:
         try:
             _, progress = await self._hub.peek(room_id)
             return progress.result
         except Refusal as refusal:
             if refusal.code != Code.NO_SUCH_ROOM:
                 raise
-            return _REMOVED
+            scores = (0,) * len(arranged.players)
+            return Result.undecided("aborted", "The room was removed.", scores).view()

@@ -10,16 +10,18 @@ from highwater_protocol.arena import LADDER, Profile, ProfileQuery, RatedGame
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.values import Map
 from highwater_server.arena.accounts import Account, Accounts
-from highwater_server.arena.fixtures import FORFEITS, Fixture, Fixtures, Terms
-from highwater_server.arena.ledger import Ledger
+from highwater_server.arena.arranged import FORFEITS, ArrangedGame, ArrangedGames, GameSettings
+from highwater_server.arena.documents import Documents
 from highwater_server.arena.ratings import rate
+from highwater_server.clock import Clock
+from highwater_server.rooms.blocking_pool import BlockingPool
 
-_TERMS = Terms(options={}, clock=ClockSetting(), show_up_s=60)
-_NEAR = 150
+_SETTINGS = GameSettings(options={}, clock=ClockSetting(), show_up_s=60)
+_FIRST_GAP = 150
 _WIDENING_PER_S = 100
-_SAME_AGAIN_MS = 3000
-"""Two who have just played come back together. Without this wait they would meet nobody else."""
-_NEIGHBOURS = 4
+_REMATCH_DELAY_MS = 3000
+"""Opponents rejoin the queue together, so without this delay they would meet nobody else."""
+_CANDIDATES = 4
 
 
 class Seeker(NamedTuple):
@@ -34,11 +36,11 @@ def pair_off(seekers: list[Seeker]) -> list[tuple[str, str]]:
     ranked = sorted(seekers, key=lambda seeker: seeker.rating)
     offers = []
     for place, low in enumerate(ranked):
-        for high in ranked[place + 1 : place + 1 + _NEIGHBOURS]:
+        for high in ranked[place + 1 : place + 1 + _CANDIDATES]:
             waited_ms = max(low.waited_ms, high.waited_ms)
             if low.last_opponent == high.id and high.last_opponent == low.id:
-                waited_ms -= _SAME_AGAIN_MS
-            excess = high.rating - low.rating - _NEAR - _WIDENING_PER_S * waited_ms / 1000
+                waited_ms -= _REMATCH_DELAY_MS
+            excess = high.rating - low.rating - _FIRST_GAP - _WIDENING_PER_S * waited_ms / 1000
             if waited_ms >= 0 and excess <= 0:
                 offers.append((excess, low.id, high.id))
     free, pairs = {seeker.id for seeker in seekers}, []
@@ -50,7 +52,7 @@ def pair_off(seekers: list[Seeker]) -> list[tuple[str, str]]:
 
 
 @attrs.frozen(eq=False)
-class _Request:
+class _QueueEntry:
     account: str
     since: int
     is_open: Callable[[], bool]
@@ -59,21 +61,29 @@ class _Request:
 class Ladder:
     """The queue is the set of requests that are open now, so nobody absent is ever paired."""
 
-    def __init__(self, ledger: Ledger, accounts: Accounts, fixtures: Fixtures) -> None:
-        self._ledger, self._accounts, self._fixtures = ledger, accounts, fixtures
-        self._requests: list[_Request] = []
+    def __init__(
+        self,
+        documents: Documents,
+        accounts: Accounts,
+        games: ArrangedGames,
+        clock: Clock,
+        pool: BlockingPool,
+    ) -> None:
+        self._clock, self._pool = clock, pool
+        self._documents, self._accounts, self._games = documents, accounts, games
+        self._requests: list[_QueueEntry] = []
         self._last_opponents: dict[str, str] = {}
 
     @contextlib.contextmanager
     def queueing(self, account: str, is_open: Callable[[], bool]) -> Iterator[None]:
-        self._requests.append(request := _Request(account, self._ledger.hub.clock.now(), is_open))
+        self._requests.append(request := _QueueEntry(account, self._clock.now(), is_open))
         try:
             yield
         finally:
             self._requests.remove(request)
 
     def seekers(self) -> list[Seeker]:
-        now, playing = self._ledger.hub.clock.now(), self._fixtures.on_ladder()
+        now, playing = self._clock.now(), self._games.on_ladder()
         since = {each.account: each.since for each in reversed(self._requests) if each.is_open()}
         accounts = [self._accounts.stored[each] for each in since if each not in playing]
         return [
@@ -85,20 +95,20 @@ class Ladder:
 
     async def pair(self) -> None:
         for first, second in pair_off(self.seekers()):
-            async with self._ledger.writing():
-                if not {first, second} & self._fixtures.on_ladder():
-                    await self._fixtures.arrange(Fixture(LADDER, [first, second]), _TERMS)
+            async with self._documents.writing():
+                if not {first, second} & self._games.on_ladder():
+                    await self._games.arrange(ArrangedGame(LADDER, [first, second]), _SETTINGS)
             self._last_opponents |= {first: second, second: first}
 
-    async def record(self, room: str, fixture: Fixture, result: Map) -> None:
+    async def record(self, room: str, arranged: ArrangedGame, result: Map) -> None:
         if None in result["outcomes"]:
             return
-        players = [self._accounts.stored[player] for player in fixture.players]
-        ratings = await self._ledger.hub.blocking_pool.run(
+        players = [self._accounts.stored[player] for player in arranged.players]
+        ratings = await self._pool.run(
             "arena", rate, players[0].rating, players[1].rating, result["outcomes"][0]
         )
-        if not fixture.is_return and result["reason"] not in FORFEITS:
-            await self._fixtures.arrange(fixture.return_game(), _TERMS)
+        if not arranged.is_return and result["reason"] not in FORFEITS:
+            await self._games.arrange(arranged.return_game(), _SETTINGS)
         for seat, before in enumerate(players):
             outcome, opponent = result["outcomes"][seat], players[1 - seat]
             after = attrs.evolve(
@@ -120,7 +130,7 @@ class Ladder:
                 uncertainty=after.view().uncertainty,
             )
             self._accounts.put(after.id, after)
-            self._ledger.put(f"rated/{after.id}/{_sortable(game.number)}", game)
+            self._documents.put(f"rated/{after.id}/{_sortable(game.number)}", game)
 
     def ranking(self) -> list[Account]:
         rated = (account for account in self._accounts.stored.values() if account.games)
@@ -128,7 +138,7 @@ class Ladder:
 
     async def profile(self, account: Account, query: ProfileQuery) -> Profile:
         before = _sortable(query.before or account.games + 1)
-        games = await self._ledger.page(RatedGame, f"rated/{account.id}/", before, query.limit)
+        games = await self._documents.page(RatedGame, f"rated/{account.id}/", before, query.limit)
         return Profile(account.view(), list(games.values()))
 
 

@@ -25,7 +25,7 @@ class Rating:
 
 
 def rate(first: Rating, second: Rating, outcome: Outcome) -> list[Rating]:
-    """Both ratings after a game that ended so for the first player. Call it off the loop."""
+    """Both ratings after a game, given the first player's outcome. Call it off the loop."""
     from openskill.models import PlackettLuce  # slow to import, and most servers never need it
 
     # The library's own proportions.

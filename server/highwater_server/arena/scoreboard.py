@@ -3,7 +3,7 @@
 from highwater_games import tournaments as pure
 from highwater_protocol.arena import Match, NewTournament, Standing
 from highwater_server.arena.accounts import Account, Accounts
-from highwater_server.arena.tournaments import Position
+from highwater_server.arena.tournaments import TournamentState
 
 _POINTS: dict[str | None, float] = {"win": 1, "draw": 0.5, "loss": 0}
 
@@ -21,18 +21,18 @@ def entry(place: int, account: Account) -> Standing:
     return Standing(place, account.id, account.name, account.bot)
 
 
-def standings(position: Position, accounts: Accounts) -> list[Standing]:
-    return [_standing(row, accounts.stored[row.name]) for row in position.tournament.standings()]
+def standings(state: TournamentState, accounts: Accounts) -> list[Standing]:
+    return [_standing(row, accounts.stored[row.name]) for row in state.tournament.standings()]
 
 
-def matches(position: Position, number: int | None) -> list[Match]:
+def matches(state: TournamentState, number: int | None) -> list[Match]:
     """One round's matches, or the whole of a knockout's bracket."""
-    tournament = position.tournament
+    tournament = state.tournament
     if tournament.format == "knockout":
         slots = [slot for column in tournament.bracket() for slot in column]
-        return [_in_bracket(position, slot) for slot in slots if number in (None, slot.round)]
+        return [_in_bracket(state, slot) for slot in slots if number in (None, slot.round)]
     rounds = dict(enumerate(tournament.schedule, 1))
-    return [_at_table(position, pairing) for pairing in rounds.get(number or tournament.round, ())]
+    return [_at_table(state, pairing) for pairing in rounds.get(number or tournament.round, ())]
 
 
 def _standing(row: pure.Standing, account: Account) -> Standing:
@@ -51,27 +51,27 @@ def _standing(row: pure.Standing, account: Account) -> Standing:
     )
 
 
-def _at_table(position: Position, pairing: pure.Pairing) -> Match:
+def _at_table(state: TournamentState, pairing: pure.Pairing) -> Match:
     players = [pairing.first, pairing.second]
-    rooms, points = _so_far(position, pairing)
-    finished = pairing.second is None or pairing in position.tournament.matches
+    rooms, points = _so_far(state, pairing)
+    finished = pairing.second is None or pairing in state.tournament.matches
     decisive = finished and points[0] != points[1]
     winner = players[points.index(max(points))] if decisive else None
     return Match(pairing.round, pairing.table, players, rooms, points, finished, winner)
 
 
-def _in_bracket(position: Position, slot: pure.BracketSlot) -> Match:
+def _in_bracket(state: TournamentState, slot: pure.BracketSlot) -> Match:
     pairing = pure.Pairing(slot.round, slot.table, slot.first or "", slot.second)
-    rooms, points = _so_far(position, pairing)
+    rooms, points = _so_far(state, pairing)
     players = [slot.first, slot.second]
     return Match(slot.round, slot.table, players, rooms, points, slot.decided, slot.winner)
 
 
-def _so_far(position: Position, pairing: pure.Pairing) -> tuple[list[str], list[float]]:
-    if (meeting := position.meetings.get(pairing)) is None:
+def _so_far(state: TournamentState, pairing: pure.Pairing) -> tuple[list[str], list[float]]:
+    if (started := state.begun.get(pairing)) is None:
         return [], [0, 0]
     points = [
-        sum(_POINTS[game.outcome(side ^ number)] for number, game in enumerate(meeting.games))
+        sum(_POINTS[game.outcome(side ^ number)] for number, game in enumerate(started.games))
         for side in (0, 1)
     ]
-    return meeting.rooms, points
+    return started.rooms, points

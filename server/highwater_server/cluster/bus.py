@@ -1,15 +1,15 @@
-"""Items between nodes, over core NATS.
+"""Messages between nodes, over core NATS.
 
-NATS keeps order but may lose a message. So each node numbers what it sends to each other one, and
-sends something every second. A gap *breaks* the channel at both ends, and whoever was using it
-starts afresh, which `seq` and action ids make safe. Nothing is ever sent twice by the bus.
+NATS keeps order but may lose a packet. So each node numbers the packets that it sends to each other
+one, and sends one every second. A gap *breaks* the channel at both ends, and whoever was using it
+starts again, which `seq` and action ids make safe. The bus itself never sends anything twice.
 """
 
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import nats.errors
@@ -17,16 +17,16 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from highwater_protocol.codec import pack, unpack
+from highwater_server.cluster.messages import Break, Message, from_wire, to_wire
 from highwater_server.settings import without_secrets
 from highwater_server.store.interface import StoreError
 
 _log = logging.getLogger(__name__)
 
-Item: TypeAlias = tuple[Any, ...]
-"""A kind and its arguments. A node passes over kinds that it does not know."""
+M = TypeVar("M", bound=Message)
 
 _SUBJECT = "highwater.1.{node}"
-"""With the version of the items. A release that changes one must still speak the one before."""
+"""1 is the version of the messages. A release that raises it must still speak the one before."""
 _HEADER_BYTES = 64
 _SILENT_ROUNDS = 8
 """Longer than a lease, so this is for a node that is alive but that NATS does not reach."""
@@ -37,8 +37,8 @@ _BROKEN = (nats.errors.Error, OSError, RuntimeError)
 
 class _Client(Client):
     async def _process_op_err(self, e: Exception) -> None:
-        """Else it would write what is pending to the dead connection, and fail halfway through
-        closing, with nobody told."""
+        """Drop pending writes. The base class would send them to the dead connection, and fail
+        halfway through closing without calling `closed_cb`."""
         self._pending, self._pending_data_size = [], 0
         await super()._process_op_err(e)
 
@@ -48,16 +48,16 @@ class Channel:
 
     def __init__(self, node: str, bus: "Bus") -> None:
         self.node = node
-        self.outgoing: list[Item] = []
+        self.outgoing: list[Sequence[Any]] = []
         self.sent = self.received = self.silent_rounds = 0
         self.parts: list[bytes] = []
         self._bus = bus
 
-    def send(self, item: Item) -> None:
-        """All that is sent in one pass of the loop goes in one message."""
+    def send(self, message: Message) -> None:
+        """All that is sent in one pass of the loop goes in one packet, if it fits."""
         if not self.outgoing:
             self._bus.flush_soon(self)
-        self.outgoing.append(item)
+        self.outgoing.append(to_wire(message))
 
 
 class Bus:
@@ -65,8 +65,8 @@ class Bus:
         """`on_loss` is told why, if the connection ends. A bus does not connect twice."""
         self.node = ""
         self.channels: dict[str, Channel] = {}
-        self.handlers: dict[str, Callable[..., None]] = {"break": self._break}
-        """By kind. Each is given the channel, then the item's arguments."""
+        self._handlers: dict[type, Callable[[Channel, Any], None]] = {}
+        self.on(Break, lambda channel, _: self._break(channel))
         self.on_break: list[Callable[[Channel], None]] = []
         self.on_gap: Callable[[], None] = lambda: None
         self.gaps = 0
@@ -77,6 +77,9 @@ class Bus:
         self._unflushed: dict[Channel, None] = {}
         self._work = asyncio.Event()
         self._sender: asyncio.Task[None] | None = None
+
+    def on(self, kind: type[M], handler: Callable[[Channel, M], None]) -> None:
+        self._handlers[kind] = handler
 
     async def connect(self, urls: str) -> None:
         async def note(error: Exception) -> None:
@@ -111,7 +114,7 @@ class Bus:
 
     async def close(self) -> None:
         if self._sender is not None:
-            await asyncio.sleep(0)  # for the last items
+            await asyncio.sleep(0)  # for the last messages
             self._sender.cancel()
         # A task, since the client swallows some cancellations, and waits for a frozen server.
         closing = asyncio.create_task(self._disconnect())
@@ -123,12 +126,12 @@ class Bus:
             self.channels[node] = Channel(node, self)
         return self.channels[node]
 
-    def broadcast(self, item: Item) -> None:
+    def broadcast(self, message: Message) -> None:
         for node, channel in self.channels.items():
             if node != self.node:
-                channel.send(item)
+                channel.send(message)
 
-    def call_the_roll(self, present: Iterable[str], gone: Iterable[str]) -> None:
+    def update_members(self, present: Iterable[str], gone: Iterable[str]) -> None:
         for node in gone:
             if node != self.node and (channel := self.channels.pop(node, None)):
                 self._break(channel)
@@ -144,7 +147,7 @@ class Bus:
         self._work.set()
 
     async def _send_all(self) -> None:
-        with contextlib.suppress(*_BROKEN):  # `on_loss` hears of it
+        with contextlib.suppress(*_BROKEN):  # `on_loss` reports it
             while self.nats.is_connected:
                 await self._work.wait()
                 self._work.clear()
@@ -153,25 +156,27 @@ class Bus:
                     await self._flush(channel)
 
     async def _flush(self, channel: Channel) -> None:
-        items, channel.outgoing = channel.outgoing, []
+        batch, channel.outgoing = channel.outgoing, []
         if channel.node == self.node:
-            self._hand_over(channel, items)
+            self._dispatch(channel, batch)
             return
         try:
-            data = pack(items)
-        except Exception:  # which would end the sender, and leave this node mute with its leases
-            _log.exception("items for another node could not be packed")
+            data = pack(batch)
+        except (
+            Exception
+        ):  # which would end the sender, and leave this node silent but holding leases
+            _log.exception("messages for another node could not be packed")
             channel.sent += 1  # so they count as lost
             return
         size = self.nats.max_payload - _HEADER_BYTES
         for start in range(0, len(data), size):
             channel.sent += 1
             ends = start == 0, start + size >= len(data)
-            message = pack((self.node, channel.sent, *ends, data[start : start + size]))
-            await self.nats.publish(_SUBJECT.format(node=channel.node), message)
+            packet = pack((self.node, channel.sent, *ends, data[start : start + size]))
+            await self.nats.publish(_SUBJECT.format(node=channel.node), packet)
 
-    async def _receive(self, message: Msg) -> None:
-        node, number, is_first, is_last, part = unpack(message.data)
+    async def _receive(self, packet: Msg) -> None:
+        node, number, is_first, is_last, part = unpack(packet.data)
         channel = self.to(node)
         expected, channel.received, channel.silent_rounds = channel.received + 1, number, 0
         if number != expected:
@@ -180,25 +185,25 @@ class Bus:
                 _log.warning("NATS lost a message", extra={"event": "message_lost", "node": node})
                 self.on_gap()
             channel.parts.clear()
-            channel.send(("break",))
+            channel.send(Break())
             self._break(channel)
         if is_first or channel.parts:
             channel.parts.append(part)
             if is_last:
                 parts, channel.parts = channel.parts, []
-                self._hand_over(channel, unpack(b"".join(parts)))
+                self._dispatch(channel, unpack(b"".join(parts)))
 
-    def _hand_over(self, channel: Channel, items: list[Item]) -> None:
-        for kind, *arguments in items:
+    def _dispatch(self, channel: Channel, batch: list[Sequence[Any]]) -> None:
+        for wire in batch:
             try:
-                if handler := self.handlers.get(kind):
-                    handler(channel, *arguments)
+                if (message := from_wire(wire)) is not None:
+                    self._handlers[type(message)](channel, message)
             except Exception:
-                _log.exception("an item of the kind %s failed", kind)
+                _log.exception("a message of the kind %s failed", wire[0])
 
     def _break(self, channel: Channel) -> None:
-        for start_afresh in self.on_break:
-            start_afresh(channel)
+        for reset in self.on_break:
+            reset(channel)
 
     async def _disconnect(self) -> None:
         with contextlib.suppress(*_BROKEN):

@@ -1,8 +1,8 @@
 """A server as one node of a cluster.
 
-A node lives in *terms*. Each has an id, connections, a clock and a site of its own, and lasts
-while both PostgreSQL and NATS answer in time. After any trouble the node drops it all and joins
-again, so recovering is the same as starting, and nothing stale can survive it.
+Each time that a node joins, it starts a *session* with its own id, connections, clock and services.
+That lasts while both PostgreSQL and NATS answer in time. After any failure the node drops it all
+and joins again, so recovering is the same as starting, and nothing stale can survive it.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from collections.abc import AsyncIterator, Callable
 from highwater_protocol.errors import Refusal
 from highwater_server.clock import MonotonicClock
 from highwater_server.cluster.bus import Bus
-from highwater_server.cluster.neighbours import Neighbours
+from highwater_server.cluster.other_nodes import OtherNodes
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.call import Site
 from highwater_server.settings import Settings
@@ -36,52 +36,52 @@ _LINGER_S = 0.1
 
 @contextlib.asynccontextmanager
 async def node(settings: Settings, addresses: Addresses) -> AsyncIterator[Callable[[], Site]]:
-    """Gives the site that serves now. Between terms that is a closed one, which answers 503."""
-    term = _Term(settings, addresses)
-    site = await term.open(None)
+    """Gives the site that serves now. Between sessions that is a closed one, which answers 503."""
+    session = _Session(settings, addresses)
+    site = await session.open(None)
 
-    async def rejoin_after_trouble() -> None:
-        nonlocal term, site
+    async def rejoin_after_failures() -> None:
+        nonlocal session, site
         while True:
-            cause = await asyncio.shield(term.trouble)
-            _log.error("not serving: %s", cause, extra={"event": "node_left", "node": term.node})
+            cause = await asyncio.shield(session.failure)
+            _log.error("not serving: %s", cause, extra={"event": "node_left", "node": session.node})
             site.hub.why_closing = "the server has lost its database or its link to other nodes"
-            await term.close()
+            await session.close()
             while True:
                 await asyncio.sleep(_REJOIN_S)
-                earlier, term = term.node, _Term(settings, addresses)
+                earlier, session = session.node, _Session(settings, addresses)
                 try:
-                    site = await term.open(earlier)
+                    site = await session.open(earlier)
                     break
                 except Exception as error:
                     if str(error) != cause:
                         is_bug, cause = not isinstance(error, StoreError | Refusal), str(error)
                         _log.error("still not serving: %s", cause, exc_info=is_bug, extra=_WAITING)
 
-    rejoining = asyncio.create_task(rejoin_after_trouble())
+    rejoining = asyncio.create_task(rejoin_after_failures())
     try:
         yield lambda: site
     finally:
         rejoining.cancel()
         await asyncio.wait([rejoining], timeout=_LEAVING_S)
-        await term.close()
+        await session.close()
 
 
-class _Term:
+class _Session:
     def __init__(self, settings: Settings, addresses: Addresses) -> None:
         self.node: str | None = None
-        self.trouble: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self.failure: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._settings, self._addresses = settings, addresses
         self._clock = MonotonicClock()
         self._bus = Bus(self._end)
         self._store: PostgresStore | None = None
-        self._neighbours: Neighbours | None = None
+        self._others: OtherNodes | None = None
         self._lapse: asyncio.TimerHandle | None = None
         self._evicting: asyncio.Task[None] | None = None
         self._stack = contextlib.AsyncExitStack()
 
     async def open(self, earlier: str | None) -> Site:
-        """`earlier` is this process's last id, whose leases nobody need wait out."""
+        """`earlier` is this process's last id, whose leases are freed at once."""
         self.node = earlier
         try:
             return await self._open()
@@ -108,14 +108,14 @@ class _Term:
         self.node = store.leases.node
         renewal = await self._renew(store)
         stack.callback(asyncio.create_task(self._keep_renewing(store)).cancel)
-        stack.push_async_callback(self._say_farewell)
+        stack.push_async_callback(self._announce_leaving)
         site = await stack.enter_async_context(
             running_site(self._settings, self._addresses, store, self._clock)
         )
-        neighbours = Neighbours(site, self._bus, store.leases)
+        others = OtherNodes(site, self._bus, store.leases)
         await self._bus.listen(self.node)
-        site.neighbours = self._neighbours = neighbours
-        neighbours.call_the_roll(renewal.others, set())
+        site.neighbours = self._others = others
+        others.update_members(renewal.others, set())
         _log.info("joined the cluster", extra={"event": "node_joined", "node": self.node})
         return site
 
@@ -125,8 +125,8 @@ class _Term:
                 await asyncio.sleep(RENEWAL_MS / 1000)
                 known = set(self._bus.channels)  # any that are heard of later may be new
                 renewal = await self._renew(store)
-                if self._neighbours is not None:
-                    self._neighbours.call_the_roll(renewal.others, known - {*renewal.others})
+                if self._others is not None:
+                    self._others.update_members(renewal.others, known - {*renewal.others})
                 if renewal.silent and (self._evicting is None or self._evicting.done()):
                     self._evicting = asyncio.create_task(self._evict(store, renewal))
         except StoreError as error:
@@ -158,12 +158,12 @@ class _Term:
         self._end("the leases have lapsed: this process, PostgreSQL or NATS has stalled")
 
     def _end(self, cause: str) -> None:
-        if not self.trouble.done():
-            self.trouble.set_result(cause)
+        if not self.failure.done():
+            self.failure.set_result(cause)
 
-    async def _say_farewell(self) -> None:
-        if self._neighbours is not None:
-            self._neighbours.close()
+    async def _announce_leaving(self) -> None:
+        if self._others is not None:
+            self._others.close()
             await asyncio.sleep(_LINGER_S)
 
     def _disconnect(self, store: PostgresStore) -> None:

@@ -1,6 +1,6 @@
-"""Sockets on this node whose rooms are on another. `guests` is the other end.
+"""Sockets on this node whose rooms are on another. `remote_sockets` is the other end.
 
-A relay reads nothing: it passes bytes on, and keeps each message until the room has answered it.
+A relay parses nothing: it passes bytes on, and keeps each message until the room has answered it.
 When the room moves, it does what its client would do on a new socket: it says hello again, which
 brings a snapshot, and repeats what had no answer. The client's socket stays open.
 """
@@ -10,9 +10,9 @@ import itertools
 from collections import deque
 
 from highwater_protocol.errors import Close, Code, Refusal
-from highwater_protocol.values import Map
+from highwater_server.cluster import messages
+from highwater_server.cluster.backoff import Backoff
 from highwater_server.cluster.bus import Bus, Channel
-from highwater_server.cluster.patience import Patience
 from highwater_server.rooms.audience import Output
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
@@ -22,23 +22,21 @@ from highwater_server.store.postgres.leases import Leases
 
 SEARCH_AGAIN = (Close.RESTART, Close.BUSY)
 _MOST_UNANSWERED = 32
-"""Then the socket is not read, so a client can no more flood NATS than a single server."""
+"""With this many, the socket is not read, so that a client cannot flood NATS."""
 
 
 class Relays:
     def __init__(self, hub: Hub, bus: Bus, leases: Leases) -> None:
         self.attached: dict[int, Relay] = {}
-        """By a number that is new for each attempt, so that items for an earlier one fall flat."""
+        """By a number that is new for each attempt, so that late messages are ignored."""
         self.feeds: dict[tuple[Channel, str], dict[SocketPeer, None]] = {}
         self.numbers = itertools.count()
         self.hub, self._bus, self._leases = hub, bus, leases
-        bus.handlers |= {
-            "frames": self._on_frames,
-            "to": self._on_private,
-            "reading": self._on_reading,
-            "answered": self._on_answered,
-            "closed": self._on_closed,
-        }
+        bus.on(messages.ToFeed, self._on_feed)
+        bus.on(messages.ToSocket, self._on_private)
+        bus.on(messages.Subscribed, self._on_subscribed)
+        bus.on(messages.Answered, self._on_answered)
+        bus.on(messages.Closed, self._on_closed)
         bus.on_break.append(self.give_up_on)
 
     def open(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> "Relay":
@@ -47,43 +45,43 @@ class Relays:
         return relay
 
     async def locate(self, room_id: str) -> Channel:
-        """The way to a room's node. If it has none, this node takes it."""
-        self._leases.doubt(room_id)
+        """The channel to a room's node. If it has none, this node takes it."""
+        self._leases.forget_holder(room_id)
         try:
             await self.hub.find(room_id)
         except HeldElsewhere as held:
-            return self._bus.to(held.node)
+            return self._bus.to(held.lease.node)
         return self._bus.to(self._bus.node)
 
     def close(self) -> None:
         for relay in list(self.attached.values()):
             relay.end()
 
-    def _on_frames(self, channel: Channel, room_id: str, messages: list[bytes]) -> None:
-        output = _output(messages)
-        for peer in self.feeds.get((channel, room_id), ()):
+    def _on_feed(self, channel: Channel, message: messages.ToFeed) -> None:
+        output = _output(message.frames)
+        for peer in self.feeds.get((channel, message.room_id), ()):
             peer.send(output)
 
-    def _on_private(self, _: Channel, number: int, messages: list[bytes]) -> None:
-        if relay := self.attached.get(number):
-            relay.peer.send(_output(messages))
+    def _on_private(self, _: Channel, message: messages.ToSocket) -> None:
+        if relay := self.attached.get(message.socket):
+            relay.peer.send(_output(message.frames))
 
-    def _on_reading(self, channel: Channel, number: int) -> None:
-        if relay := self.attached.get(number):
+    def _on_subscribed(self, channel: Channel, message: messages.Subscribed) -> None:
+        if relay := self.attached.get(message.socket):
             self.feeds.setdefault((channel, relay.room_id), {})[relay.peer] = None
-            relay.settled()
+            relay.on_subscribed()
 
-    def _on_answered(self, _: Channel, number: int) -> None:
-        if relay := self.attached.get(number):
-            relay.answered()
+    def _on_answered(self, _: Channel, message: messages.Answered) -> None:
+        if relay := self.attached.get(message.socket):
+            relay.on_answered()
 
-    def _on_closed(self, _: Channel, number: int, code: int, reason: Map) -> None:
-        if relay := self.attached.get(number):
-            relay.turned_out(code, Refusal(**reason))
+    def _on_closed(self, _: Channel, message: messages.Closed) -> None:
+        if relay := self.attached.get(message.socket):
+            relay.on_closed(message.code, Refusal(**message.refusal))
 
     def give_up_on(self, channel: Channel) -> None:
         for relay in [relay for relay in self.attached.values() if relay.channel is channel]:
-            relay.turned_out(Close.BUSY, unavailable("this room's node is not answering"))
+            relay.on_closed(Close.BUSY, unavailable("this room's node is not answering"))
 
 
 class Relay:
@@ -94,7 +92,7 @@ class Relay:
         self._number = -1
         self._unanswered: deque[tuple[bytes, bool]] = deque()
         self._has_space: asyncio.Event | None = None
-        self._patience: Patience | None = None
+        self._backoff: Backoff | None = None
         self._search: asyncio.Task[None] | None = None
 
     def attach(self, channel: Channel) -> None:
@@ -102,29 +100,29 @@ class Relay:
         self.channel, self._number = channel, next(self._relays.numbers)
         self._relays.attached[self._number] = self
         greeting = self.room_id, self._hello, peer.binary, peer.greeted_at, again
-        channel.send(("open", self._number, *greeting))
+        channel.send(messages.Attach(self._number, *greeting))
         for message in self._unanswered:
-            channel.send(("said", self._number, *message))
+            channel.send(messages.FromClient(self._number, *message))
 
     def receive(self, data: bytes, binary: bool) -> Wait | None:
         self._unanswered.append((data, binary))
         if self.channel is not None:
-            self.channel.send(("said", self._number, data, binary))
+            self.channel.send(messages.FromClient(self._number, data, binary))
         if len(self._unanswered) < _MOST_UNANSWERED:
             return None
         self._has_space = asyncio.Event()
         return self._has_space.wait
 
-    def answered(self) -> None:
+    def on_answered(self) -> None:
         self._unanswered.popleft()
-        self._patience = None
-        self._read_on()
+        self._backoff = None
+        self._resume_reading()
 
-    def settled(self) -> None:
+    def on_subscribed(self) -> None:
         if not self._unanswered:  # else the room may fail on the same message again
-            self._patience = None
+            self._backoff = None
 
-    def turned_out(self, code: int, reason: Refusal) -> None:
+    def on_closed(self, code: int, reason: Refusal) -> None:
         self._detach()
         if code in SEARCH_AGAIN:
             self._search = asyncio.create_task(self._search_for_room(code, reason))
@@ -133,13 +131,13 @@ class Relay:
 
     def end(self) -> None:
         self._detach()
-        self._read_on()
+        self._resume_reading()
         if self._search is not None:
             self._search.cancel()
 
     async def _search_for_room(self, code: int, reason: Refusal) -> None:
-        patience = self._patience = self._patience or Patience()
-        while (pause_s := patience.next_pause_s()) is not None and not self._relays.hub.closing:
+        backoff = self._backoff = self._backoff or Backoff()
+        while (pause_s := backoff.next_pause_s()) is not None and not self._relays.hub.closing:
             await asyncio.sleep(pause_s)
             try:
                 self.attach(await self._relays.locate(self.room_id))
@@ -155,7 +153,7 @@ class Relay:
     def _detach(self) -> None:
         if (channel := self.channel) is not None:
             self.channel, feeds = None, self._relays.feeds
-            channel.send(("left", self._number))
+            channel.send(messages.Detach(self._number))
             del self._relays.attached[self._number]
             if feed := feeds.get((channel, self.room_id)):
                 feed.pop(self.peer, None)
@@ -164,15 +162,15 @@ class Relay:
 
     def _close(self, code: int, reason: Refusal) -> None:
         self.peer.close(code, reason)
-        self._read_on()
+        self._resume_reading()
 
-    def _read_on(self) -> None:
+    def _resume_reading(self) -> None:
         if self._has_space is not None:
             self._has_space.set()
             self._has_space = None
 
 
-def _output(messages: list[bytes]) -> Output:
+def _output(frames: list[bytes]) -> Output:
     output = Output(b"")
-    output.messages = messages
+    output.messages = frames
     return output

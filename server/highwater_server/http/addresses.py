@@ -23,7 +23,7 @@ def is_loopback(name: str) -> bool:
 
 
 def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest to be reachable by a neighbour first."""
+    """This machine's IPv4 addresses, the likeliest to be reachable from the LAN first."""
     found = []
     for adapter in ifaddr.get_adapters():
         virtual = adapter.nice_name.lower().startswith(_VIRTUAL_INTERFACES)
@@ -74,7 +74,8 @@ class Addresses:
             forwarded = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
             while self._is_proxy(address) and forwarded and forwarded[-1].strip():
                 address = forwarded.pop().strip()
-        return address
+        # A header may hold stray bytes, which could be neither logged nor packed as text.
+        return address.encode(errors="replace").decode()
 
     def site_url(self, request: web.Request) -> str:
         """An address that works for others: never loopback, if the server is known by more."""

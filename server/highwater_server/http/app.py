@@ -10,7 +10,7 @@ from highwater_server.http.call import Call, Site
 from highwater_server.http.pages import PAGE_PATHS, Pages
 from highwater_server.http.routes.server import all_routes
 from highwater_server.http.routing import refusal_for
-from highwater_server.sockets.upgrade import serve_socket
+from highwater_server.http.upgrade import serve_socket
 
 _Endpoint = Callable[[Call, web.Request], Awaitable[web.StreamResponse]]
 
@@ -93,7 +93,7 @@ class _Resource:
         one broken bot cannot lock out the class that shares its address."""
         if refusal.code not in (Code.RATE_LIMITED, Code.UNAVAILABLE):
             try:
-                call.site.rates.refusals.take(call.payer)
+                call.site.rates.refusals.take(call.rate_key)
             except Refusal as too_many:
                 return too_many
         return refusal

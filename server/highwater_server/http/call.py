@@ -4,7 +4,7 @@ import contextlib
 import hmac
 import re
 from collections.abc import AsyncIterator, Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import attrs
 from aiohttp import web
@@ -22,34 +22,23 @@ from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.room import Room
 from highwater_server.rooms.sweeper import Sweeper
 from highwater_server.settings import Settings
-from highwater_server.sockets.peer import Peers, SocketPeer, Wait
-from highwater_server.store.interface import HeldElsewhere
-
-if TYPE_CHECKING:
-    from highwater_server.http.routing import Route
+from highwater_server.sockets.peer import Peers, SocketHandler, SocketPeer
+from highwater_server.store.interface import Elsewhere
 
 T = TypeVar("T")
 
 
-class Talk(Protocol):
-    """What follows a socket's hello."""
+class Cluster(Protocol):
+    """The other nodes, as requests and sockets use them."""
 
-    def receive(self, data: bytes, binary: bool) -> Wait | None: ...
+    async def forward(self, route_name: str, call: "Call", fields: Map, lease: Elsewhere) -> Any:
+        """Run a route on the node that holds the lease.
 
-    def end(self) -> None: ...
-
-
-class Neighbours(Protocol):
-    """The other nodes of a cluster."""
-
-    async def forward(self, route: "Route", call: "Call", fields: Map, held: HeldElsewhere) -> Any:
-        """Run a route on the node that has what it needs.
-
-        The fields go as the client sent them. One that is left out may mean more than its
-        default does, or be unknown to a node of an earlier release.
+        The fields go as the client sent them, with no defaults filled in: leaving one out may
+        differ from giving its default, and an older node may not know it.
         """
 
-    def relay(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> Talk: ...
+    def relay(self, peer: SocketPeer, room_id: str, hello: bytes, node: str) -> SocketHandler: ...
 
     def watchers(self, room_id: str) -> int: ...
 
@@ -67,7 +56,7 @@ class Site:
     peers: Peers
     arena: Arena
     metrics: Metrics
-    neighbours: Neighbours | None = None
+    neighbours: Cluster | None = None
 
 
 class RequestInfo(NamedTuple):
@@ -85,8 +74,8 @@ class Call:
     def __init__(self, site: Site, info: RequestInfo, is_open: Callable[[], bool]) -> None:
         self.site, self.info, self.is_open = site, info, is_open
         self.address, self.params, self._token = info.address, info.params, info.token
-        self.payer = self.address
-        """Whom a refusal counts against: the token, once it has proved valid."""
+        self.rate_key = self.address
+        """What a refusal is counted against: the address, or the token once it has proved valid."""
         self.receipt_secret: bytes | None = None
         self._account: str | None = None
 
@@ -109,19 +98,19 @@ class Call:
 
     @property
     def account(self) -> str | None:
-        """The id of the key's account. A dead key is refused, not taken for a guest."""
+        """The id of the key's account. An invalid key is refused, not treated as a guest."""
         if self._account is None and self.info.is_key:
-            raise _dead_key()
+            raise _invalid_key()
         return self._account
 
     def signed_in(self) -> Account:
-        """For the arena's routes. The key is checked again, as it may have gone during a wait."""
+        """For the arena's routes. The key is checked again, as it may have been revoked since."""
         if (account_id := self.account) is None:
             raise needs_token("an account's key")
         account = self.site.arena.accounts.stored.get(account_id)
         if account is None or account.key != self._token:
-            raise _dead_key()
-        self.payer = account_id
+            raise _invalid_key()
+        self.rate_key = account_id
         return account
 
     @contextlib.asynccontextmanager
@@ -129,7 +118,7 @@ class Call:
         """The room in the path. Its changes are stored by the time that the block is left."""
         async with self.site.hub.visit(self.params["id"]) as room:
             if self.is_host(room) or self.seat_if_any(room) is not None:
-                self.payer = self._token or self.address
+                self.rate_key = self._token or self.address
             yield room
 
     def seat_in_path(self) -> int:
@@ -174,5 +163,5 @@ def needs_token(which: str) -> Refusal:
     return Refusal(Code.BAD_TOKEN, f"this needs {which}, sent as Authorization: Bearer TOKEN")
 
 
-def _dead_key() -> Refusal:
+def _invalid_key() -> Refusal:
     return Refusal(Code.BAD_TOKEN, "that key is wrong, replaced or revoked: sign in again")

@@ -16,8 +16,9 @@ from aiohttp import web
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
-from highwater_server.rooms.hub import Hub
-from highwater_server.store.interface import Receipt
+from highwater_server.clock import Clock
+from highwater_server.rooms.journal import Journal
+from highwater_server.store.interface import HeldElsewhere, Receipt, Store
 
 _KEPT_MS = 24 * 3_600_000
 _NONCE_BYTES = 16
@@ -31,7 +32,7 @@ def secret_of(request: web.Request, body: object) -> bytes | None:
 
 
 def _chosen(value: object) -> object:
-    """Without the fields at their defaults, so that a release that adds one knows old requests."""
+    """Without the fields at their defaults, so that adding a field keeps old secrets valid."""
     if not attrs.has(shape := type(value)):
         return value
     chosen = {}
@@ -43,8 +44,8 @@ def _chosen(value: object) -> object:
 
 
 class Receipts:
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+    def __init__(self, store: Store, journal: Journal, clock: Clock) -> None:
+        self._store, self._journal, self._clock = store, journal, clock
         self._in_progress: dict[bytes, asyncio.Event] = {}
         self._leased: set[bytes] = set()
 
@@ -58,16 +59,17 @@ class Receipts:
             await first.wait()
         done = self._in_progress[secret] = asyncio.Event()
         try:
-            await self._hub.store.lease(_lease(secret))
+            if elsewhere := await self._store.lease(_lease(secret)):
+                raise HeldElsewhere(elsewhere)
             self._leased.add(secret)
-            sealed = await self._hub.store.receipt(_key(secret))
+            sealed = await self._store.receipt(_key(secret))
             nonce, body = (sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]) if sealed else (b"", b"")
             yield unpack(_mask(secret, nonce, body)) if sealed else None
         finally:
             try:
                 if secret in self._leased:
                     self._release(secret)
-                    await self._hub.journal.drain()
+                    await self._journal.drain()
             finally:
                 del self._in_progress[secret]
                 done.set()
@@ -75,13 +77,13 @@ class Receipts:
     def keep(self, secret: bytes, reply: object) -> None:
         nonce = secrets.token_bytes(_NONCE_BYTES)
         sealed = nonce + _mask(secret, nonce, pack(write(reply)))
-        receipt = Receipt(_key(secret), sealed, self._hub.clock.now() + _KEPT_MS)
-        self._hub.journal.batch().changes.receipts.append(receipt)
+        receipt = Receipt(_key(secret), sealed, self._clock.now() + _KEPT_MS)
+        self._journal.changes().receipts.append(receipt)
         self._release(secret)
 
     def _release(self, secret: bytes) -> None:
         self._leased.remove(secret)
-        self._hub.journal.batch().changes.released.append(_lease(secret))
+        self._journal.changes().released.append(_lease(secret))
 
 
 def _lease(secret: bytes) -> str:

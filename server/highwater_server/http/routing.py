@@ -14,7 +14,7 @@ from highwater_protocol.values import Map
 from highwater_server.http import bodies, idempotency
 from highwater_server.http.call import Call
 from highwater_server.rooms.journal import unavailable
-from highwater_server.store.interface import HeldElsewhere, StoreError
+from highwater_server.store.interface import Elsewhere, HeldElsewhere, StoreError
 
 _log = logging.getLogger(__name__)
 
@@ -47,19 +47,14 @@ class Route:
         return f"{self.method} {self.path}"
 
     async def serve(self, call: Call, request: web.Request) -> web.StreamResponse:
-        in_query = bodies.query_fields(request, self.query or _Nothing)
-        query: object = read(self.query or _Nothing, in_query)
-        in_body = await bodies.body_fields(request, call.site.settings.limits)
-        body: object = read(self.body or _Nothing, in_body)
-        argument = body if self.body else query if self.query else None
+        fields = await self._fields_of(call, request)
+        argument = self.argument_of(fields)
         if self.idempotent:
-            call.receipt_secret = idempotency.secret_of(request, body)
-        try:
-            reply = await self.run(call, argument)
-        except HeldElsewhere as held:
+            call.receipt_secret = idempotency.secret_of(request, argument or _Nothing())
+        reply = await self.run(call, argument)
+        if isinstance(reply, Elsewhere):
             assert call.site.neighbours is not None
-            fields = in_body if self.body else in_query
-            reply = await call.site.neighbours.forward(self, call, fields, held)
+            reply = await call.site.neighbours.forward(self.name, call, fields, reply)
         if reply is None:
             return web.Response(status=204)
         if self.media is not None:
@@ -71,13 +66,26 @@ class Route:
         return shape and read(shape, fields)
 
     async def run(self, call: Call, argument: object) -> Any:
-        """None, a map or a `Download`. `HeldElsewhere` is raised before anything has changed."""
-        if self.in_arena:
-            await call.site.arena.ledger.ready()
-        if call.receipt_secret is None:
-            return await self._handle(call, argument)
-        async with call.site.receipts.earlier_reply(call.receipt_secret) as earlier:
-            return earlier or await self._handle(call, argument)
+        """None, a map, a `Download`, or with nothing changed the `Elsewhere` that it needs."""
+        if self.in_arena and (elsewhere := await call.site.arena.documents.acquire()):
+            return elsewhere
+        try:
+            if call.receipt_secret is None:
+                return await self._handle(call, argument)
+            async with call.site.receipts.earlier_reply(call.receipt_secret) as earlier:
+                return earlier or await self._handle(call, argument)
+        except HeldElsewhere as held:
+            return held.lease
+
+    async def _fields_of(self, call: Call, request: web.Request) -> Map:
+        """Those of the body or the query, whichever the route takes. The other must be empty."""
+        in_query = bodies.query_fields(request, self.query or _Nothing)
+        if self.query is None:
+            read(_Nothing, in_query)
+        in_body = await bodies.body_fields(request, call.site.settings.limits)
+        if self.body is None:
+            read(_Nothing, in_body)
+        return in_body if self.body else in_query
 
     async def _handle(self, call: Call, argument: object) -> Any:
         await call.identify()
@@ -88,7 +96,7 @@ class Route:
 def refusal_for(error: Exception, call: Call, route: str) -> Refusal:
     """Log a failure, and say what the client may know of it."""
     if isinstance(error, StoreError):
-        if call.site.hub.closing:  # whose cause is logged once, and not for every request
+        if call.site.hub.closing:  # the cause is logged once, not for every request
             return unavailable(call.site.hub.why_closing)
         _log.error("cannot read: %s", error)
         return unavailable("the server could not read its data")
@@ -98,7 +106,7 @@ def refusal_for(error: Exception, call: Call, route: str) -> Refusal:
 
 class Routes(list[Route]):
     def __init__(self, *, in_arena: bool = False) -> None:
-        """Routes `in_arena` use its shelves, so in a cluster they run on the node that has them."""
+        """Routes `in_arena` read its documents, so in a cluster they run on the node with those."""
         self._in_arena = in_arena
 
     def add(

@@ -1,17 +1,18 @@
-"""Group commit: changes gather in a batch, and what shows them waits until it is stored."""
+"""Group commit: changes gather in a batch, and nobody sees them until it is stored."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Clock
-from highwater_server.histogram import Histogram
 from highwater_server.store.interface import Changes, Entry, Store, StoreError
 
 _log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _GATHER_MS = 2
 
@@ -60,7 +61,7 @@ class Journal:
         """`on_loss` gets the rooms whose memory is now ahead of the store, and must drop them."""
         self.healthy = True
         self.commits = self.failures = self.entries = self.moves = 0
-        self.durations = Histogram()
+        self.on_commit: Callable[[float], None] = lambda seconds: None
         self._store, self._clock, self._on_loss = store, clock, on_loss
         self._open: Batch | None = None
         self._committing: Batch | None = None
@@ -77,6 +78,19 @@ class Journal:
             if self._writer.done():  # a request has outlived the server, and must not wait
                 asyncio.get_running_loop().call_soon(self._refuse_open_batch)
         return self._open
+
+    def changes(self) -> Changes:
+        return self.batch().changes
+
+    def when_stored(self, deliver: Callable[[T], None], argument: T) -> None:
+        self.batch().deliveries.append((deliver, argument))
+
+    def if_lost(self, recover: Callable[[], None]) -> None:
+        self.batch().if_lost += (recover,)
+
+    async def stored(self) -> None:
+        """Wait for the open batch's commit. Raises `unavailable` if that fails."""
+        await self.batch().wait()
 
     async def drain(self) -> None:
         """Wait until everything added so far has been stored, or has failed."""
@@ -114,7 +128,7 @@ class Journal:
             except Exception as error:
                 self._fail(batch, error)
             else:
-                self.durations.add(time.perf_counter() - began)
+                self.on_commit(time.perf_counter() - began)
                 if not self.healthy:
                     _log.warning("saving works again", extra={"event": "saving_again"})
                 self.healthy = True
@@ -147,7 +161,7 @@ class Journal:
             _log.error("cannot save: %s", error, exc_info=is_bug, extra={"event": "cannot_save"})
         self.healthy = False
         self.failures += 1
-        # What gathered meanwhile builds on what was lost.
+        # The open batch depends on the failed one, so it is dropped too.
         batches = [failed] if self._open is None else [failed, self._open]
         self._open = None
         rooms: set[str] = set()

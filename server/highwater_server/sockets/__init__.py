@@ -1,1 +1,1 @@
-"""WebSockets: framing, the upgrade from HTTP, and the messages of a room."""
+"""WebSockets: framing, the connection, and the messages of a room."""

@@ -1,4 +1,4 @@
-"""What a room's WebSocket says, and how it is answered."""
+"""The messages of a room's WebSocket, and their answers."""
 
 import asyncio
 import functools
@@ -9,14 +9,15 @@ from highwater_protocol.codec import Encoding, parse
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
 from highwater_protocol.values import MAX_INTEGER, Map, check_line, check_value
 from highwater_server import credentials
-from highwater_server.http.call import Site
-from highwater_server.rates import Allowance
+from highwater_server.arena.accounts import Accounts
+from highwater_server.rates import Allowance, Rates
 from highwater_server.rooms.attendance import Attendance, replaced
 from highwater_server.rooms.audience import Peer
+from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.room import Room
 from highwater_server.sockets.peer import Wait
-from highwater_server.store.interface import HeldElsewhere, StoreError
+from highwater_server.store.interface import Elsewhere, HeldElsewhere, StoreError
 
 _LONGEST_WAIT_MS = 250
 _ENCODINGS = {True: Encoding.MSGPACK, False: Encoding.JSON}
@@ -29,46 +30,49 @@ _CLOSES: dict[str, Close] = {
 
 
 class Conversation:
-    def __init__(self, site: Site, peer: Peer, room_id: str) -> None:
-        self._site, self._peer, self._room_id = site, peer, room_id
-        self._limits, self._rates = site.settings.limits, site.rates
-        self._stay: Attendance | None = None
+    def __init__(
+        self, hub: Hub, rates: Rates, accounts: Accounts, peer: Peer, room_id: str
+    ) -> None:
+        self._hub, self._limits, self._rates, self._accounts = hub, hub.limits, rates, accounts
+        self._peer, self._room_id = peer, room_id
+        self._attendance: Attendance | None = None
 
-    async def greet(self, hello: bytes, *, again: bool = False) -> None:
-        """Enter the room, close the peer, or raise `HeldElsewhere`.
+    async def greet(self, hello: bytes, *, again: bool = False) -> Elsewhere | None:
+        """Enter the room, close the peer, or say which node has the room.
 
         A socket that comes `again`, after its room has moved, gives way to a newer one.
         """
         try:
             greeting = self._read_hello(hello)
-            async with self._site.hub.visit(self._room_id) as room:
+            async with self._hub.visit(self._room_id) as room:
                 seat = await self._seat_of(room, greeting.token)
                 other = None if seat is None else room.audience.players.get(seat)
                 if again and other is not None and other.greeted_at > self._peer.greeted_at:
                     raise replaced()
                 if not self._peer.closed:
-                    self._stay = Attendance(room, self._site.hub.clock, self._peer, seat)
-                    self._stay.enter(preview=greeting.preview)
+                    self._attendance = Attendance(room, self._hub.clock, self._peer, seat)
+                    self._attendance.enter(preview=greeting.preview)
         except Refusal as refusal:
             self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
-        except HeldElsewhere:
-            raise
+        except HeldElsewhere as held:
+            return held.lease
         except StoreError:
             self._peer.close(Close.BUSY, unavailable("the server could not read this room"))
+        return None
 
     def end(self) -> None:
-        if (stay := self._stay) is not None:
-            self._stay = None
-            stay.leave()
+        if (attendance := self._attendance) is not None:
+            self._attendance = None
+            attendance.leave()
 
     def when_answered(self, deliver: Callable[[None], None]) -> None:
-        """Make a call once all that was received so far has had its answer, if it ever does."""
-        if self._stay is not None and self._stay.room.gone is None:
-            self._stay.room.outbox.when_saved(deliver, None)
+        """Call `deliver` once every message so far is answered. Never, if the room goes first."""
+        if self._attendance is not None and self._attendance.room.gone is None:
+            self._attendance.room.outbox.when_saved(deliver, None)
 
     def receive(self, data: bytes, binary: bool) -> Wait | None:
-        stay = self._stay
-        assert stay is not None, "a peer that did not get in is closed, and so is not read"
+        attendance = self._attendance
+        assert attendance is not None, "a peer that did not get in is closed, and so is not read"
         value: Map = {}
         try:
             try:
@@ -76,21 +80,21 @@ class Conversation:
                 message = self._read(value)
             except Refusal as refusal:
                 raise Refusal(Code.BAD_MESSAGE, refusal.message) from None
-            allowance = self._obey(stay, message)
+            allowance = self._handle(attendance, message)
         except Refusal as refusal:
             # If the room is gone, so is this socket, and the client sends the action again.
-            if stay.room.gone is None:
+            if attendance.room.gone is None:
                 act_id = value.get("id")
                 is_id = type(act_id) is int and abs(act_id) <= MAX_INTEGER
-                stay.reply(messages.error_for(refusal, act_id if is_id else None))
+                attendance.reply(messages.error_for(refusal, act_id if is_id else None))
             allowance = self._rates.refusals
         return None if allowance is None else self._slow_down(allowance)
 
     async def _seat_of(self, room: Room, token: str | None) -> int | None:
         if token is None:
             return None
-        digest, accounts = credentials.digest(token), self._site.arena.accounts
-        account = await accounts.id_for(digest) if credentials.is_key(token) else None
+        digest = credentials.digest(token)
+        account = await self._accounts.id_for(digest) if credentials.is_key(token) else None
         seat = room.engine.seat_of(digest, account)
         if seat is None and not room.engine.is_hosted_by(digest, account):
             raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
@@ -115,33 +119,36 @@ class Conversation:
         check_value(value, self._limits.nesting)
         return messages.client_message(value)
 
-    def _obey(self, stay: Attendance, message: messages.ClientMessage) -> Allowance | None:
+    def _handle(self, attendance: Attendance, message: messages.ClientMessage) -> Allowance | None:
         """Returns the allowance that the message counts against, if any."""
         if type(message) is messages.Act:
-            room = stay.room
-            if room.act(self._seat(stay), message.action, message.id, message.if_seq) is not None:
-                stay.reply(messages.Ack(message.id))
+            room = attendance.room
+            if (
+                room.act(self._seat(attendance), message.action, message.id, message.if_seq)
+                is not None
+            ):
+                attendance.reply(messages.Ack(message.id))
             return None if room.setup.timing == "turns" else self._rates.unprompted
         match message:
             case messages.Ping():
-                stay.reply(messages.Pong())
+                attendance.reply(messages.Pong())
                 return None
             case messages.Sync():
-                stay.send_snapshot()
+                attendance.send_snapshot()
             case messages.Say(text):
-                seat = self._seat(stay)
+                seat = self._seat(attendance)
                 check_line("text", text, self._limits.chat_length)
-                stay.say(seat, text)
+                attendance.say(seat, text)
             case _:
                 raise Refusal(Code.BAD_MESSAGE, "hello is only for the first message")
-        return self._rates.chatter
+        return self._rates.chat_and_sync
 
-    def _seat(self, stay: Attendance) -> int:
-        if stay.seat is None:
+    def _seat(self, attendance: Attendance) -> int:
+        if attendance.seat is None:
             raise Refusal(Code.SPECTATOR, "spectators can only watch; connect with a seat's token")
-        if stay.room.audience.players.get(stay.seat) is not self._peer:
+        if attendance.room.audience.players.get(attendance.seat) is not self._peer:
             raise Refusal(Code.REPLACED, "this socket no longer has the seat")
-        return stay.seat
+        return attendance.seat
 
     def _slow_down(self, allowance: Allowance) -> Wait | None:
         """Past its allowance, a socket is read more slowly. Nothing is refused for that."""

@@ -1,4 +1,4 @@
-"""A WebSocket after its handshake, and the watch over all of them.
+"""A WebSocket after its handshake, and the keep-alive timer for all of them.
 
 aiohttp does the handshake, and then a `SocketPeer` takes the connection over. A message is dealt
 with as it arrives, without waking a task. Frames are built once for all readers and written
@@ -9,7 +9,7 @@ reading.
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
-from typing import Self, TypeAlias
+from typing import Protocol, Self, TypeAlias
 
 from highwater_protocol.codec import Encoding, encode, unpack
 from highwater_protocol.errors import Close, Code, Refusal
@@ -24,16 +24,24 @@ _ROUND_MS = 5000
 _PING_AFTER, _DROP_AFTER = 3, 7
 """Rounds of silence. So a dead link is noticed within 35 s, and a live one has 20 s to answer."""
 _HELLO_MS = 10_000
-_GOODBYE_MS = 10_000
+_CLOSE_MS = 10_000
 """How long a peer has to read its close frame."""
 _FRAMES_AT_ONCE = 32
-"""Then other sockets get a turn, however much this one has sent."""
+"""After this many frames from one socket, the others get a turn."""
 _NORMAL_CLOSE, _PROTOCOL_ERROR = 1000, 1002
 _REASONS = {code.value: code.name.lower() for code in Close} | {_PROTOCOL_ERROR: "bad_frame"}
 
 Wait: TypeAlias = Callable[[], Awaitable[object]]
 Receiver: TypeAlias = Callable[[bytes, bool], Wait | None]
 """Takes a message and whether it was binary. It may ask for a wait before the next is read."""
+
+
+class SocketHandler(Protocol):
+    """Takes a socket's messages after its hello: a `Conversation`, or a relay to another node."""
+
+    def receive(self, data: bytes, binary: bool) -> Wait | None: ...
+
+    def end(self) -> None: ...
 
 
 class SocketPeer(asyncio.Protocol):
@@ -47,7 +55,7 @@ class SocketPeer(asyncio.Protocol):
         self._reader: frames.FrameReader | None = frames.FrameReader(peers.limits.message_bytes)
         self._wait: Wait | None = None
         self._lost = False
-        self._attention = asyncio.get_running_loop().create_future()
+        self._wakeup = asyncio.get_running_loop().create_future()
         self._timer = peers.clock.call_at(peers.clock.now() + _HELLO_MS, self._miss_hello)
         self._http = transport.get_protocol()
         transport.set_protocol(self)
@@ -57,13 +65,13 @@ class SocketPeer(asyncio.Protocol):
         """Carry out the waits that the receiver asks for, until the connection has ended."""
         try:
             while True:
-                await self._attention
+                await self._wakeup
                 if self._lost or self._wait is None:
                     return
                 await self._wait()
                 if self._lost:
                     return
-                self._wait, self._attention = None, asyncio.get_running_loop().create_future()
+                self._wait, self._wakeup = None, asyncio.get_running_loop().create_future()
                 self._read()
                 if self._wait is None and not self._transport.is_closing():
                     self._transport.resume_reading()
@@ -104,14 +112,14 @@ class SocketPeer(asyncio.Protocol):
         self.closed = True
         if code in _REASONS:
             self._peers.dropped[_REASONS[code]] += 1
-        goodbye = frame(frames.CLOSE, code.to_bytes(2))
+        closing = frame(frames.CLOSE, code.to_bytes(2))
         if reason is not None:
             [error] = Output.of(error_for(reason)).messages
-            goodbye = (frame(BINARY, error) if self.binary else _text_frame(error)) + goodbye
+            closing = (frame(BINARY, error) if self.binary else _text_frame(error)) + closing
         if not self._transport.is_closing():
-            self._transport.write(goodbye)
+            self._transport.write(closing)
         self._timer.cancel()
-        self._timer = self._peers.clock.call_at(self._peers.clock.now() + _GOODBYE_MS, self.abort)
+        self._timer = self._peers.clock.call_at(self._peers.clock.now() + _CLOSE_MS, self.abort)
 
     def abort(self) -> None:
         self.closed = True
@@ -130,7 +138,7 @@ class SocketPeer(asyncio.Protocol):
         self._timer.cancel()
         self._peers.open.discard(self)
         self._http.connection_lost(exc)
-        self._call_for_attention()
+        self._wake()
 
     def _read(self) -> None:
         self.silent_rounds = count = 0
@@ -144,16 +152,16 @@ class SocketPeer(asyncio.Protocol):
                 return
             opcode, payload = received
             if opcode != BINARY and opcode != TEXT:
-                self._obey_control(opcode, payload)
+                self._handle_control(opcode, payload)
             elif not self.closed:
                 self._wait = self.receive(payload, opcode == BINARY)
             if (count := count + 1) == _FRAMES_AT_ONCE:
                 self._wait = self._wait or _yield_to_others
         if self._wait is not None and not self._transport.is_closing():
             self._transport.pause_reading()
-            self._call_for_attention()
+            self._wake()
 
-    def _obey_control(self, opcode: int, payload: bytes) -> None:
+    def _handle_control(self, opcode: int, payload: bytes) -> None:
         if opcode == frames.PING:
             self.write(frame(frames.PONG, payload))
         elif opcode == frames.OVERSIZED:
@@ -164,9 +172,9 @@ class SocketPeer(asyncio.Protocol):
             self.close(_NORMAL_CLOSE, None)
             self._transport.close()
 
-    def _call_for_attention(self) -> None:
+    def _wake(self) -> None:
         with contextlib.suppress(asyncio.InvalidStateError):
-            self._attention.set_result(None)
+            self._wakeup.set_result(None)
 
     def _miss_hello(self) -> None:
         late = Refusal(Code.BAD_MESSAGE, 'send {"type": "hello"} first, within 10 s')
@@ -189,7 +197,7 @@ class Peers:
         self.open: set[SocketPeer] = set()
         self.dropped = dict.fromkeys([*_REASONS.values(), "silent"], 0)
         """How many sockets the server has ended, for each reason."""
-        self._rounds = Periodic(clock, _ROUND_MS, self._look_round)
+        self._rounds = Periodic(clock, _ROUND_MS, self._check_silence)
 
     async def close(self, reason: Refusal, grace_s: float) -> None:
         self._rounds.cancel()
@@ -202,7 +210,7 @@ class Peers:
         for peer in list(self.open):
             peer.abort()
 
-    def _look_round(self) -> None:
+    def _check_silence(self) -> None:
         for peer in list(self.open):
             peer.silent_rounds += 1
             if peer.silent_rounds == _PING_AFTER:

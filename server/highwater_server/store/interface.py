@@ -1,7 +1,7 @@
 """What the server needs from a database. A store does not look inside the bytes it is given."""
 
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 import attrs
 
@@ -12,12 +12,18 @@ class StoreError(Exception):
     """The store could not do what was asked. The message is fit to show to the host."""
 
 
-class HeldElsewhere(StoreError):
-    """Another node has the lease, so the work must be done there."""
+class Elsewhere(NamedTuple):
+    """A lease that another node holds."""
 
-    def __init__(self, name: str, node: str) -> None:
-        super().__init__(f"the node {node} holds {name}")
-        self.name, self.node = name, node
+    name: str
+    node: str
+
+
+class HeldElsewhere(StoreError):
+    """Stops a client's request or hello, so that it can be sent on to the lease's node."""
+
+    def __init__(self, lease: Elsewhere) -> None:
+        self.lease, self.name = lease, lease.name
 
 
 DOCUMENTS = "documents"
@@ -98,7 +104,7 @@ class StoredRoom:
     seq: int
     wake_at: int | None
     left_at: int | None = None
-    """Since when nobody could play, if the room's node went and service time ran on."""
+    """When the room's node was last seen, if it failed. Nobody could play from then on."""
 
 
 @attrs.frozen
@@ -127,8 +133,8 @@ class Store(Protocol):
     def require_current(self) -> None:
         """Raises if this server's leases have lapsed, since its memory may then be out of date."""
 
-    async def lease(self, name: str) -> None:
-        """Take a lease, or raise `HeldElsewhere`. No commit that was begun before can follow."""
+    async def lease(self, name: str) -> Elsewhere | None:
+        """Take a lease, or say who has it. Commits begun under an earlier lease then fail."""
 
     async def claim(self, room_id: str) -> StoredRoom | None:
         """Take a room's lease in the same way, if the room exists, and read it."""

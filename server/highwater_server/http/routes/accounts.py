@@ -27,7 +27,7 @@ async def register(call: Call, body: shapes.NewAccount) -> shapes.Credentials:
     check_line("name", body.name, site.settings.limits.name_length)
     _check_admission(call, site.settings, body.code)
     site.rates.new_accounts.take(call.address)
-    async with site.arena.ledger.writing():
+    async with site.arena.documents.writing():
         return call.once(site.arena.accounts.register(body.name, bot=body.bot))
 
 
@@ -56,7 +56,7 @@ async def get_my_account(call: Call) -> shapes.Player:
 async def replace_key(call: Call) -> shapes.Credentials:
     """Replace the account's key. The old one stops working, on open sockets too"""
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         reply = call.once(arena.accounts.give_key(call.signed_in()))
     arena.reconnect(reply.player.id)
     return reply
@@ -66,7 +66,7 @@ async def replace_key(call: Call) -> shapes.Credentials:
 async def revoke_key(call: Call) -> None:
     """Revoke the account's key for good. Its name, rating and games remain"""
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         arena.accounts.revoke_key(account := call.signed_in())
     arena.reconnect(account.id)
 
@@ -116,7 +116,7 @@ async def seek_rated_game(call: Call) -> shapes.NextGame:
     arena, account = call.site.arena, call.signed_in().id
     with call.site.rates.holding(call.address), arena.ladder.queueing(account, call.is_open):
         arena.work_soon()
-        return await arena.fixtures.next_game(account, shapes.LADDER, lambda: False)
+        return await arena.games.next_game(account, shapes.LADDER, lambda: False)
 
 
 @routes.add("GET", "/v1/players/{player}")

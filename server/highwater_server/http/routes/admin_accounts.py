@@ -30,7 +30,7 @@ async def admin_make_account(call: Call, body: admin.NewAccount) -> Credentials:
     require_admin(call)
     check_line("name", body.name, call.site.settings.limits.name_length)
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         reply = call.once(arena.accounts.register(body.name, bot=body.bot))
     record(call, "make_account", "made an account", account=reply.player.id)
     return reply
@@ -41,7 +41,7 @@ async def admin_replace_key(call: Call) -> Credentials:
     """Give an account a new key, in place of one that is lost or revoked"""
     require_admin(call)
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         reply = call.once(arena.accounts.give_key(_account(call)))
     arena.reconnect(reply.player.id)
     record(call, "replace_key", "replaced a key", account=reply.player.id)
@@ -53,7 +53,7 @@ async def admin_revoke_key(call: Call) -> None:
     """Revoke an account's key, which keeps it out of the ladder and of tournament games"""
     require_admin(call)
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         arena.accounts.revoke_key(account := _account(call))
     arena.reconnect(account.id)
     record(call, "revoke_key", "revoked a key", account=account.id)

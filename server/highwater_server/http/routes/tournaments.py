@@ -4,7 +4,7 @@ from highwater_protocol import arena as shapes
 from highwater_protocol.values import check_line
 from highwater_server import credentials
 from highwater_server.arena import scoreboard
-from highwater_server.arena.tournaments import Hosted, terms_of
+from highwater_server.arena.tournaments import HostedTournament, settings_of
 from highwater_server.http.call import Call, needs_token
 from highwater_server.http.routes.accounts import ACCOUNT
 from highwater_server.http.routing import Routes
@@ -19,15 +19,15 @@ _NAME_LENGTH = 80
 
 @routes.add("POST", "/v1/tournaments", status=201, token=ACCOUNT, idempotent=True)
 async def create_tournament(call: Call, body: shapes.NewTournament) -> shapes.Tournament:
-    """Make a tournament of duels, and open its sign-up"""
+    """Make a tournament, and open its sign-up"""
     arena, organiser = call.site.arena, call.signed_in().id
     check_line("name", body.name, _NAME_LENGTH)
     call.site.rates.new_tournaments.check(call.address)
-    # One board is made now, so that the organiser hears of bad options and not the first round.
-    trial = terms_of(body).request(credentials.new_seed())
+    # One game is set up now, so that bad options are refused here and not in the first round.
+    trial = settings_of(body).request(credentials.new_seed())
     await call.site.hub.blocking_pool.run(call.address, prepare, trial, "")
     call.site.rates.new_tournaments.take(call.address)
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         return call.once(_summary(call, arena.tournaments.create(body, organiser)))
 
 
@@ -48,16 +48,16 @@ async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.To
         accounts = (arena.accounts.stored[entrant] for entrant in hosted.entrants)
         entries = [scoreboard.entry(place, each) for place, each in enumerate(accounts, 1)]
         return shapes.TournamentView(summary, entries, [], rules)
-    position = await arena.tournaments.position(hosted)
-    standings = scoreboard.standings(position, arena.accounts)
-    matches = scoreboard.matches(position, query.round)
+    state = await arena.tournaments.state(hosted)
+    standings = scoreboard.standings(state, arena.accounts)
+    matches = scoreboard.matches(state, query.round)
     return shapes.TournamentView(summary, standings, matches, rules)
 
 
 @routes.add("DELETE", "/v1/tournaments/{tournament}", token=_ORGANISER)
 async def delete_tournament(call: Call) -> None:
     """Delete a tournament. Games under way are played out, and count for nothing"""
-    async with call.site.arena.ledger.writing():
+    async with call.site.arena.documents.writing():
         call.site.arena.tournaments.delete(_organised(call))
 
 
@@ -68,7 +68,7 @@ async def enter_tournament(call: Call) -> shapes.Tournament:
     Doing so again changes nothing, after the start too. 409 closed or room_full.
     """
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         return _summary(call, arena.tournaments.enter(_named(call), call.signed_in().id))
 
 
@@ -80,7 +80,7 @@ async def enter_tournament(call: Call) -> shapes.Tournament:
 async def withdraw_entry(call: Call) -> None:
     """Withdraw a player before the start"""
     player = call.params["player"].upper()
-    async with call.site.arena.ledger.writing():
+    async with call.site.arena.documents.writing():
         hosted = _named(call) if call.signed_in().id == player else _organised(call)
         call.site.arena.tournaments.withdraw(hosted, player)
 
@@ -89,7 +89,7 @@ async def withdraw_entry(call: Call) -> None:
 async def start_tournament(call: Call) -> shapes.Tournament:
     """Close the sign-up and begin the first round. Doing so again changes nothing"""
     arena = call.site.arena
-    async with arena.ledger.writing():
+    async with arena.documents.writing():
         hosted = arena.tournaments.start(_organised(call))
         arena.work_soon()  # even if this request is cancelled while its commit goes on
     arena.work_now()
@@ -106,20 +106,20 @@ async def await_tournament_game(call: Call) -> shapes.NextGame:
         return hosted is None or hosted.status == "finished" or account not in hosted.entrants
 
     with call.site.rates.holding(call.address):
-        return await arena.fixtures.next_game(account, event, is_over)
+        return await arena.games.next_game(account, event, is_over)
 
 
-def _named(call: Call) -> Hosted:
+def _named(call: Call) -> HostedTournament:
     return call.site.arena.tournaments.find(call.params["tournament"])
 
 
-def _organised(call: Call) -> Hosted:
+def _organised(call: Call) -> HostedTournament:
     if (hosted := _named(call)).organiser != call.signed_in().id:
         raise needs_token("the key of this tournament's organiser")
     return hosted
 
 
-def _summary(call: Call, hosted: Hosted) -> shapes.Tournament:
+def _summary(call: Call, hosted: HostedTournament) -> shapes.Tournament:
     return shapes.Tournament(
         id=hosted.id,
         name=hosted.asked.name,

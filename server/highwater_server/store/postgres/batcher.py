@@ -1,4 +1,4 @@
-"""Many small questions as one query: when a node goes, thousands of rooms are wanted at once."""
+"""Many small lookups as one query: when a node fails, thousands of rooms are wanted at once."""
 
 import asyncio
 import itertools
@@ -12,7 +12,7 @@ _AT_ONCE = 100
 
 
 class Batcher(Generic[K, V]):
-    """A lone question is put at once. Those that come while one is out go together, after it."""
+    """The first lookup runs at once; later ones wait for it, and are batched."""
 
     def __init__(self, fetch: Callable[[list[K]], Awaitable[Mapping[K, V]]]) -> None:
         self._fetch = fetch

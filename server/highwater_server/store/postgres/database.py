@@ -83,22 +83,22 @@ MIGRATIONS: Sequence[str] = (
 
 
 async def open_pool(url: str, size: int) -> Pool:
-    async def keep_as_it_is(_: object) -> None:
+    async def skip_reset(_: object) -> None:
         """No session state is ever set, so the usual reset would only cost a round trip."""
 
     async def connect(*arguments: Any, **options: Any) -> Any:
-        if pool.is_closing():  # asyncpg would connect anew for each who still waits in line
+        if pool.is_closing():  # asyncpg would reconnect for each waiting caller
             raise asyncpg.InterfaceError("pool is closed")
         return await asyncpg.connect(*arguments, **options)
 
     pool: Pool = asyncpg.create_pool(
         url,
-        min_size=0,  # with a floor, asyncpg logs each try at restoring it
+        min_size=0,  # with a minimum, asyncpg logs each attempt to reconnect
         max_size=size,
         timeout=_CONNECT_S,
         server_settings=_SESSION,
         connect=connect,
-        reset=keep_as_it_is,
+        reset=skip_reset,
     )
     with translating(url):
         await pool

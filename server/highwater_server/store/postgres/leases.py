@@ -10,7 +10,7 @@ import secrets
 import time
 from typing import NamedTuple
 
-from highwater_server.store.interface import AT_ONCE, HeldElsewhere, StoreError
+from highwater_server.store.interface import AT_ONCE, Elsewhere, StoreError
 from highwater_server.store.postgres.batcher import Batcher
 from highwater_server.store.postgres.database import Connection, Pool, borrowed
 
@@ -61,7 +61,7 @@ _TAKE = """
         RETURNING name, epoch
     ) SELECT name, epoch, holder FROM wanted LEFT JOIN taken USING (name)
 """
-_WHENEVER = 2**62
+_END_OF_TIME = 2**62
 
 
 class Renewal(NamedTuple):
@@ -105,14 +105,14 @@ class Leases:
     async def evict(self, nodes: list[str], now: int | None = None) -> None:
         """Free the leases of nodes that are silent as of `now`, or that are known to have gone."""
         async with borrowed(self._pool) as db:
-            await db.execute(_EVICT, nodes, _WHENEVER if now is None else now - LEASE_MS)
+            await db.execute(_EVICT, nodes, _END_OF_TIME if now is None else now - LEASE_MS)
 
     async def leave(self, now: int) -> None:
         await self._renewing.execute(_RENEW, self.node, now)
         await self.evict([self.node])
 
-    async def take(self, name: str, *, is_room: bool) -> bool:
-        """Returns False for a room that does not exist.
+    async def take(self, name: str, *, is_room: bool) -> bool | Elsewhere:
+        """True if it was taken, False for a room that does not exist, or else who has it.
 
         A lease that is held already gets a new epoch too. That shuts out a commit of this node's
         own that reported failure, but is still on its way.
@@ -129,7 +129,7 @@ class Leases:
                 if len(self._holders) == _KNOWN_HOLDERS:
                     self._holders.clear()
                 self._holders[name] = holder
-        raise HeldElsewhere(name, holder)
+        return Elsewhere(name, holder)
 
     async def begin_and_end(self, db: Connection, new_rooms: list[str], ending: list[str]) -> None:
         """Within a commit that has checked the epochs of those that end."""
@@ -141,11 +141,11 @@ class Leases:
         if ending:
             await db.execute("DELETE FROM leases WHERE name = ANY($1)", ending)
 
-    def doubt(self, name: str) -> None:
+    def forget_holder(self, name: str) -> None:
         """Ask the database next time who holds this lease."""
         self._holders.pop(name, None)
 
-    def doubt_node(self, node: str) -> None:
+    def forget_node(self, node: str) -> None:
         self._holders = {name: each for name, each in self._holders.items() if each != node}
 
     async def _take_all(

@@ -11,6 +11,8 @@ from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
     DOCUMENTS,
     Changes,
+    Elsewhere,
+    HeldElsewhere,
     RoomFilter,
     RoomRecord,
     StoredRoom,
@@ -110,14 +112,17 @@ class PostgresStore:
     def require_current(self) -> None:
         self.leases.require_current()
 
-    async def lease(self, name: str) -> None:
+    async def lease(self, name: str) -> Elsewhere | None:
         with translating(self.url):
-            await self.leases.take(name, is_room=False)
+            taken = await self.leases.take(name, is_room=False)
+        return taken if isinstance(taken, Elsewhere) else None
 
     async def claim(self, room_id: str) -> StoredRoom | None:
         with translating(self.url):
-            exists = await self.leases.take(room_id, is_room=True)
-        return await self.room(room_id) if exists else None
+            taken = await self.leases.take(room_id, is_room=True)
+        if isinstance(taken, Elsewhere):
+            raise HeldElsewhere(taken)
+        return await self.room(room_id) if taken else None
 
     async def commit(self, changes: Changes, now: int) -> None:
         self.require_current()
@@ -165,7 +170,7 @@ class PostgresStore:
             self.leases.node,
         )
         for (room_id,) in rows:
-            self.leases.doubt(room_id)
+            self.leases.forget_holder(room_id)
         return [room_id for (room_id,) in rows]
 
     async def receipt(self, key: bytes) -> bytes | None:

@@ -50,16 +50,16 @@ async def _export(url: str, path: Path, not_before: int) -> None:
     # Leaving waits for the thread, and only then closes the file that it writes.
     with contextlib.closing(_Writer(path)) as file, ThreadPoolExecutor(1) as thread:
 
-        async def aside(write: Callable[..., None], *arguments: object) -> None:
+        async def in_thread(write: Callable[..., None], *arguments: object) -> None:
             await loop.run_in_executor(thread, write, *arguments)
 
-        await aside(file.begin)
+        await in_thread(file.begin)
         async with _transaction(url, isolation="repeatable_read", readonly=True) as db:
             now = max(not_before, await db.fetchval(_NOW))
             for table in TABLES:
                 async for rows in _pages(db, table):
-                    await aside(file.add, table, rows)
-        await aside(file.finish, now)
+                    await in_thread(file.add, table, rows)
+        await in_thread(file.finish, now)
 
 
 async def load(url: str, contents: Contents) -> None:
@@ -113,7 +113,7 @@ async def _pages(db: Connection, table: str) -> AsyncIterator[list[Row]]:
 
 
 class _Tally:
-    """The same for the same rows, in any order."""
+    """A checksum of rows that does not depend on their order."""
 
     def __init__(self) -> None:
         self.count = self.sum = 0

@@ -24,10 +24,10 @@ async def copy_in_steps(source: sqlite3.Connection, path: Path) -> None:
         with contextlib.closing(_Copier(source, target)) as copier:
             while copier.step():  # noqa: ASYNC110 (each turn does work)
                 await asyncio.sleep(_PAUSE_S)
-    await asyncio.to_thread(_stand_alone, path)
+    await asyncio.to_thread(_turn_off_wal, path)
 
 
-def _stand_alone(path: Path) -> None:
+def _turn_off_wal(path: Path) -> None:
     """The copy has the source's header, which would have readers make a `-wal` file beside it."""
     with contextlib.closing(sqlite3.connect(path)) as db:
         db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE")

@@ -73,7 +73,7 @@ def open_database(
             # A backup borrows it for another thread, while this one waits.
             db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
             on_failure.callback(db.close)
-            # One connection for good: this keeps out a second server, saves the system calls
+            # The lock is never released. That keeps out a second server, saves the system calls
             # of locking at each commit, and avoids the corruption that SQLite before 3.51.3
             # risks when two connections write and checkpoint at once.
             db.execute("PRAGMA locking_mode = EXCLUSIVE")

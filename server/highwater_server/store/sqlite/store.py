@@ -31,8 +31,8 @@ from highwater_server.store.sqlite.file import FILE_NAME, explain, open_database
 
 _TAIL_ROWS = 40_000
 _TAIL_ENTRIES = 100_000
-"""A room that has waited while this much was appended is filed without a snapshot, so that the
-tail can be cut. That bounds memory, and the work of a restart."""
+"""A room's entries move to `history` without a snapshot once this many others follow them, so that
+the tail can be cut. That bounds memory, and the work of a restart."""
 
 _FILED_AT_ONCE = 8
 _SCANNED_AT_ONCE = 500

@@ -6,10 +6,9 @@ import functools
 from aiohttp import web
 
 from highwater_protocol.errors import bad_request
-from highwater_server.http.call import Call, Site, Talk
+from highwater_server.http.call import Call, Site
 from highwater_server.sockets.conversation import Conversation
-from highwater_server.sockets.peer import SocketPeer, Wait
-from highwater_server.store.interface import HeldElsewhere
+from highwater_server.sockets.peer import SocketHandler, SocketPeer, Wait
 
 
 async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
@@ -27,24 +26,24 @@ class _Socket:
     def __init__(self, site: Site, transport: asyncio.Transport, room_id: str) -> None:
         self._site, self._room_id = site, room_id
         self._peer = SocketPeer(transport, site.peers, self._take_hello)
-        self._talk: Talk | None = None
+        self._handler: SocketHandler | None = None
 
     async def follow(self) -> None:
         try:
             await self._peer.follow()
         finally:
-            if self._talk is not None:
-                self._talk.end()
+            if self._handler is not None:
+                self._handler.end()
 
     def _take_hello(self, hello: bytes, binary: bool) -> Wait:
         self._peer.greeted(binary=binary)
         return functools.partial(self._greet, hello)
 
     async def _greet(self, hello: bytes) -> None:
-        self._talk = conversation = Conversation(self._site, self._peer, self._room_id)
-        try:
-            await conversation.greet(hello)
-        except HeldElsewhere as held:
-            assert self._site.neighbours is not None
-            self._talk = self._site.neighbours.relay(self._peer, held.name, hello, held.node)
-        self._peer.receive = self._talk.receive
+        site, peer = self._site, self._peer
+        conversation = Conversation(site.hub, site.rates, site.arena.accounts, peer, self._room_id)
+        self._handler = conversation
+        if lease := await conversation.greet(hello):
+            assert site.neighbours is not None
+            self._handler = site.neighbours.relay(peer, lease.name, hello, lease.node)
+        self._peer.receive = self._handler.receive

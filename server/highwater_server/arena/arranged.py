@@ -1,7 +1,7 @@
-"""Games that the server arranges between accounts, and waiting for one's next.
+"""Games that the server arranges between accounts, and the long poll for an account's next one.
 
-A fixture is stored in the commit that makes its room, and removed in the commit that counts its
-result. That is what makes each result count exactly once, whenever the server is killed.
+An `ArrangedGame` is stored in the commit that makes its room, and removed in the commit that counts
+its result. That makes each result count exactly once, whenever the server is killed.
 """
 
 import asyncio
@@ -15,8 +15,9 @@ from highwater_protocol.rest import ClockSetting, NewRoom
 from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
-from highwater_server.arena.ledger import Ledger, Shelf
+from highwater_server.arena.documents import Collection, Documents
 from highwater_server.clock import wait_for_news
+from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.setup import prepare
 from highwater_server.settings import LONG_POLL_MS
 
@@ -25,7 +26,7 @@ FORFEITS = ("no_show", "timeout")
 
 
 @attrs.frozen
-class Terms:
+class GameSettings:
     options: Map
     clock: ClockSetting
     show_up_s: int
@@ -35,7 +36,7 @@ class Terms:
 
 
 @attrs.frozen
-class Fixture:
+class ArrangedGame:
     event: str
     players: list[str]
     """Accounts' ids, by seat."""
@@ -44,58 +45,58 @@ class Fixture:
     seed: str = attrs.Factory(credentials.new_seed)
     is_return: bool = False
 
-    def return_game(self) -> "Fixture":
-        """The same board, from the other seats."""
+    def return_game(self) -> "ArrangedGame":
+        """The same seed, with the seats swapped."""
         return attrs.evolve(self, players=self.players[::-1], is_return=True)
 
 
-class Fixtures(Shelf[Fixture]):
+class ArrangedGames(Collection[ArrangedGame]):
     """By their rooms' ids."""
 
-    def __init__(self, ledger: Ledger, accounts: Accounts) -> None:
-        super().__init__(ledger, "fixture/", Fixture)
+    def __init__(self, documents: Documents, accounts: Accounts, hub: Hub) -> None:
+        super().__init__(documents, "fixture/", ArrangedGame)
         self.to_check: set[str] = set()
         """Rooms that may have finished."""
-        self._hub, self._accounts = ledger.hub, accounts
+        self._hub, self._accounts = hub, accounts
         self._waiting: dict[asyncio.Event, str] = {}
 
     async def load(self) -> None:
         await super().load()
         self.to_check |= self.stored.keys()
 
-    def changed(self, old: Fixture | None, new: Fixture | None) -> None:
+    def changed(self, old: ArrangedGame | None, new: ArrangedGame | None) -> None:
         if new is not None:
             self.wake(new.players)
 
     def checked(self, room_id: str) -> None:
         self.to_check.discard(room_id)
-        if (fixture := self.stored.get(room_id)) is not None:
-            self.wake(fixture.players)
+        if (arranged := self.stored.get(room_id)) is not None:
+            self.wake(arranged.players)
 
     def wake(self, players: list[str] | None = None) -> None:
-        """Have those who wait for a game look again: these, or everyone."""
+        """Wake the long polls of these accounts, or with None of all."""
         for news, account in self._waiting.items():
             if players is None or account in players:
                 news.set()
 
-    async def arrange(self, fixture: Fixture, terms: Terms) -> str:
-        """Make the room. It is in the open batch when this returns, for more to join it."""
+    async def arrange(self, arranged: ArrangedGame, settings: GameSettings) -> str:
+        """Make the room. It is in the open batch on return, so the caller's changes join it."""
         setup, game = await self._hub.blocking_pool.run(
-            "arena", prepare, terms.request(fixture.seed), _nobodys_token()
+            "arena", prepare, settings.request(arranged.seed), _unusable_token()
         )
         setup = attrs.evolve(
-            setup, custom=bool(terms.options), event=fixture.event, show_up_s=terms.show_up_s
+            setup, custom=bool(settings.options), event=arranged.event, show_up_s=settings.show_up_s
         )
-        players = [self._accounts.stored[player] for player in fixture.players]
-        seats = [Seat(each.name, each.bot, _nobodys_token(), account=each.id) for each in players]
+        players = [self._accounts.stored[player] for player in arranged.players]
+        seats = [Seat(each.name, each.bot, _unusable_token(), account=each.id) for each in players]
         room = await self._hub.create(setup, game, seats)
-        self.put(room.id, fixture)
+        self.put(room.id, arranged)
         return room.id
 
     def on_ladder(self) -> set[str]:
-        """The accounts that have a ladder game in hand."""
-        fixtures = self.stored.values()
-        return {player for each in fixtures if each.event == LADDER for player in each.players}
+        """The accounts that have a ladder game that is not yet counted."""
+        games = self.stored.values()
+        return {player for each in games if each.event == LADDER for player in each.players}
 
     async def next_game(self, account: str, event: str, is_over: Callable[[], bool]) -> NextGame:
         """The account's game in an event, as soon as it has one, or else nothing after 25 s."""
@@ -113,11 +114,15 @@ class Fixtures(Shelf[Fixture]):
             del self._waiting[news]
 
     def _room_of(self, account: str, event: str) -> str | None:
-        for room, fixture in self.stored.items():
-            if account in fixture.players and fixture.event == event and room not in self.to_check:
+        for room, arranged in self.stored.items():
+            if (
+                account in arranged.players
+                and arranged.event == event
+                and room not in self.to_check
+            ):
                 return room
         return None
 
 
-def _nobodys_token() -> str:
+def _unusable_token() -> str:
     return credentials.digest(credentials.new_token("seat"))

@@ -1,0 +1,127 @@
+"""Sockets on other nodes whose rooms are on this one. `relay` is the other end.
+
+To a room, each is a peer like any other. All of those from one node share one reader, so a
+diff crosses NATS once for each node, however many watch there.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from weakref import WeakValueDictionary
+
+from highwater_protocol.errors import Close, Refusal
+from highwater_server.cluster import messages
+from highwater_server.cluster.bus import Bus, Channel
+from highwater_server.cluster.relay import SEARCH_AGAIN
+from highwater_server.http.call import Site
+from highwater_server.rooms.audience import Output
+from highwater_server.rooms.journal import unavailable
+from highwater_server.sockets.conversation import Conversation
+from highwater_server.sockets.peer import Wait
+from highwater_server.store.postgres.leases import Leases
+
+_log = logging.getLogger(__name__)
+
+
+class RemoteSockets:
+    def __init__(self, site: Site, bus: Bus, leases: Leases) -> None:
+        self.present: dict[tuple[Channel, int], _RemotePeer] = {}
+        self._site, self._leases = site, leases
+        self._feeds: WeakValueDictionary[tuple[Channel, str], _Feed] = WeakValueDictionary()
+        bus.on(messages.Attach, self._on_attach)
+        bus.on(messages.FromClient, self._on_data)
+        bus.on(messages.Detach, lambda channel, message: self._detach(channel, message.socket))
+        bus.on_break.append(self._on_break)
+
+    def _on_attach(self, channel: Channel, message: messages.Attach) -> None:
+        async def greet() -> None:
+            if lease := await peer.conversation.greet(message.hello, again=message.again):
+                self._leases.forget_holder(lease.name)
+                peer.close(Close.RESTART, unavailable("the room has moved"))
+
+        feed = self._feeds.setdefault((channel, message.room_id), _Feed(channel, message.room_id))
+        peer = self.present[channel, message.socket] = _RemotePeer(self._site, feed, message)
+        peer.wait(greet)
+
+    def _on_data(self, channel: Channel, message: messages.FromClient) -> None:
+        if peer := self.present.get((channel, message.socket)):
+            peer.receive(message.data, message.binary)
+
+    def _detach(self, channel: Channel, number: int) -> None:
+        """A relay always detaches in the end, after a close too."""
+        if peer := self.present.pop((channel, number), None):
+            peer.closed = True
+            peer.conversation.end()
+
+    def _on_break(self, broken: Channel) -> None:
+        for channel, number in [key for key in self.present if key[0] is broken]:
+            self.present[channel, number].close(Close.BUSY, unavailable("a message was lost"))
+            self._detach(channel, number)
+
+
+class _Feed:
+    def __init__(self, channel: Channel, room_id: str) -> None:
+        self.channel, self.room_id = channel, room_id
+
+    def send(self, output: Output) -> None:
+        self.channel.send(messages.ToFeed(self.room_id, output.messages))
+
+
+class _RemotePeer:
+    def __init__(self, site: Site, feed: _Feed, attach: messages.Attach) -> None:
+        self.binary, self.greeted_at, self.closed = attach.binary, attach.greeted_at, False
+        self.conversation = Conversation(
+            site.hub, site.rates, site.arena.accounts, self, feed.room_id
+        )
+        self._feed, self._channel, self._number = feed, feed.channel, attach.socket
+        self._hub = site.hub
+        self._unread: deque[tuple[bytes, bool]] = deque()
+        self._waiting: asyncio.Task[None] | None = None
+
+    def send(self, output: Output) -> None:
+        if not self.closed:
+            self._channel.send(messages.ToSocket(self._number, output.messages))
+
+    def start_reading(self) -> _Feed:
+        self._channel.send(messages.Subscribed(self._number))
+        return self._feed
+
+    def close(self, code: Close, reason: Refusal) -> None:
+        # A closing node sends `Leaving` once its rooms are free. A search before that would fail.
+        if not (self.closed or (self._hub.closing and code in SEARCH_AGAIN)):
+            self._channel.send(messages.Closed(self._number, code, reason.to_wire()))
+        self.closed = True
+
+    def receive(self, data: bytes, binary: bool) -> None:
+        self._unread.append((data, binary))
+        self._read()
+
+    def wait(self, wait: Wait) -> None:
+        async def then_read() -> None:
+            try:
+                await wait()
+            except Exception:
+                self._fail()
+            self._waiting = None
+            self._read()
+
+        self._waiting = asyncio.create_task(then_read())
+
+    def _read(self) -> None:
+        while self._unread and self._waiting is None and not self.closed:
+            try:
+                wait = self.conversation.receive(*self._unread.popleft())
+            except Exception:
+                self._fail()
+                return
+            self.conversation.when_answered(self._send_answered)
+            if wait is not None:
+                self.wait(wait)
+
+    def _fail(self) -> None:
+        """After a bug a local socket is dropped, but a relay would wait for ever unless told."""
+        _log.exception("a relayed socket failed", extra={"room": self._feed.room_id})
+        self.close(Close.BUSY, unavailable("the server could not answer this"))
+
+    def _send_answered(self, _: None) -> None:
+        self._channel.send(messages.Answered(self._number))
