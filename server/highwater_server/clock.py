@@ -1,6 +1,6 @@
 """Service time: milliseconds that pass only while a server runs on this data.
 
-Every deadline is in service time. So downtime costs nobody's clock and ages no pet, and setting
+Every deadline is in service time. So downtime runs no clock and ages no game, and setting
 the machine's date changes nothing.
 """
 

@@ -14,10 +14,10 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Clock, MonotonicClock
 from highwater_server.http.addresses import Addresses, lan_addresses
 from highwater_server.http.app import make_app
-from highwater_server.http.call import Site
+from highwater_server.http.call import Services
 from highwater_server.http.routes.server import describe_game
 from highwater_server.settings import Settings
-from highwater_server.site import GRACE_S, running_site
+from highwater_server.startup import GRACE_S, running_services
 from highwater_server.store.interface import Store, StoreError
 from highwater_server.store.sqlite.store import SqliteStore
 
@@ -38,21 +38,21 @@ class CannotServe(Refusal):
 
 
 @attrs.frozen
-class Server:
+class RunningServer:
     url: str
     """Reaches the server from this machine."""
     lan_urls: list[str]
-    _current_site: Callable[[], Site]
+    _current_services: Callable[[], Services]
 
     @property
-    def site(self) -> Site:
-        return self._current_site()
+    def services(self) -> Services:
+        return self._current_services()
 
 
 @contextlib.asynccontextmanager
 async def serving(
     settings: Settings, *, clock: Clock | None = None, store: Store | None = None
-) -> AsyncIterator[Server]:
+) -> AsyncIterator[RunningServer]:
     """Run a server for the length of the block. It closes the store, even one it was given."""
     for name in game_names():
         describe_game(name)  # import each game now, while no player's clock is running
@@ -62,14 +62,14 @@ async def serving(
         listener = outer.enter_context(_listen(settings.host, settings.port))
         try:
             alone = settings.database is None
-            sites = (
+            starting = (
                 _alone(settings, addresses, clock, store) if alone else _node(settings, addresses)
             )
-            current_site = await inner.enter_async_context(sites)
+            current_services = await inner.enter_async_context(starting)
         except StoreError as error:
             raise CannotServe(str(error)) from None
         runner = web.AppRunner(
-            make_app(current_site),
+            make_app(current_services),
             access_log=None,
             logger=_HTTP_LOG,
             shutdown_timeout=GRACE_S,
@@ -81,23 +81,23 @@ async def serving(
         addresses.lan_url = next(iter(lan_urls), None)
         await runner.setup()
         await web.SockSite(runner, listener, backlog=_BACKLOG).start()
-        yield Server(url, lan_urls, current_site)
+        yield RunningServer(url, lan_urls, current_services)
 
 
 @contextlib.asynccontextmanager
 async def _alone(
     settings: Settings, addresses: Addresses, clock: Clock | None, store: Store | None
-) -> AsyncIterator[Callable[[], Site]]:
+) -> AsyncIterator[Callable[[], Services]]:
     store = store or SqliteStore(settings.data, survive_power_loss=settings.survive_power_loss)
     clock = clock or MonotonicClock()
     clock.resume_from(store.opened_at)
-    async with running_site(settings, addresses, store, clock) as site:
-        yield lambda: site
+    async with running_services(settings, addresses, store, clock) as services:
+        yield lambda: services
 
 
 def _node(
     settings: Settings, addresses: Addresses
-) -> contextlib.AbstractAsyncContextManager[Callable[[], Site]]:
+) -> contextlib.AbstractAsyncContextManager[Callable[[], Services]]:
     try:
         from highwater_server.cluster.node import node
     except ModuleNotFoundError as error:

@@ -24,5 +24,5 @@ async def start_node(tmp_path, database, nats):
 async def nodes(start_node):
     """Three that know each other. The first holds the arena."""
     started = [await start_node() for _ in range(3)]
-    await until(lambda: all(len(node.site.neighbours._bus.channels) >= 2 for node in started))
+    await until(lambda: all(len(node.services.cluster._bus.channels) >= 2 for node in started))
     return started

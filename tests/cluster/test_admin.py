@@ -7,7 +7,7 @@ from tests.support.wire import until
 
 async def test_any_node_manages_rooms_and_accounts_that_another_holds(start_node):
     owner, other = [await start_node(admin_token=ADMIN) for _ in range(2)]
-    await until(lambda: all(node.site.neighbours._bus.channels for node in (owner, other)))
+    await until(lambda: all(node.services.cluster._bus.channels for node in (owner, other)))
     first, second = await owner.wire.duel(listed=False), await owner.wire.duel()
     removed = await other.wire.enter(first.id, first.tokens[1])
     watcher = await other.wire.enter(second.id)

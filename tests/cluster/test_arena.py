@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from highwater_server.store.interface import HeldElsewhere, StoreError
+from highwater_server.store.interface import StoreError
 from tests.cluster.steps import eventually, figure
 from tests.support.arena import TINY, accounts, next_game, play_tournament, resign
 from tests.support.wire import until
@@ -21,9 +21,8 @@ async def move_room(room, holder, other):
     while room not in other.hub.rooms:  # the arena may look in again, and so take it back
         (await holder.hub.find(room)).park()
         await holder.hub.settle()
-        other.site.neighbours._leases.forget_holder(room)
-        with contextlib.suppress(HeldElsewhere):
-            await other.hub.find(room)
+        other.services.cluster._leases.forget_holder(room)
+        await other.hub.locate(room)
 
 
 async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(nodes):
@@ -35,7 +34,9 @@ async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(no
             lambda: asyncio.gather(*(figure(node.wire, "holds_arena") for node in nodes[1:])), any
         )
         await until(lambda: any(room in node.hub.rooms for node in nodes[1:]))
-        holder, other = sorted(nodes[1:], key=lambda node: not node.site.arena.documents.is_ours)
+        holder, other = sorted(
+            nodes[1:], key=lambda node: not node.services.arena.documents.is_ours
+        )
         await move_room(room, holder, other)
         [seat] = (await other.wire.get("/v1/me/seats", token=one.key))["seats"]
         assert seat["room"] == room
@@ -58,7 +59,7 @@ async def test_a_game_is_rated_though_the_commit_that_ended_it_seemed_to_fail(no
             store.commit = commit
             raise StoreError("the connection was lost")
 
-    await until(lambda: len(holder.site.neighbours._watched) == 2)
+    await until(lambda: len(holder.services.cluster._watched) == 2)
     async with spread(nodes, "one", "two") as (one, two):
         room, _ = await asyncio.gather(next_game(one), next_game(two))
         await move_room(room, holder, other)
@@ -70,7 +71,7 @@ async def test_a_game_is_rated_though_the_commit_that_ended_it_seemed_to_fail(no
 
 
 async def test_someone_who_hangs_up_on_another_node_leaves_the_queue(nodes):
-    ladder = nodes[0].site.arena.ladder
+    ladder = nodes[0].services.arena.ladder
     async with accounts(nodes[1].url, "one") as [one]:
         waiting = asyncio.create_task(next_game(one))
         await until(ladder.seekers)

@@ -13,7 +13,7 @@ from tests.support.wire import PATIENCE_S, until
 
 def lose_next(node, containing):
     """Have NATS lose this node's next message of some kind. Returns a list that then holds it."""
-    client, lost = node.site.neighbours._bus.nats, []
+    client, lost = node.services.cluster._bus.nats, []
     publish = client.publish
 
     async def lossy(subject, payload):
@@ -77,7 +77,7 @@ async def test_an_old_socket_that_finds_its_room_again_gives_way_to_a_newer_one(
     owner, second, third = nodes
     duel = await owner.wire.duel()
     older = await second.wire.enter(duel.id, duel.tokens[0])
-    relays, may_look = second.site.neighbours._relays, asyncio.Event()
+    relays, may_look = second.services.cluster._relays, asyncio.Event()
     locate = relays.locate
 
     async def locate_late(room_id):
@@ -123,6 +123,6 @@ async def test_a_forwarded_address_that_is_not_utf8_crosses_nodes(start_node):
 async def test_a_message_that_cannot_be_packed_counts_as_a_lost_message(nodes):
     duel = await nodes[0].wire.duel(options=ROOMY)
     players = await seat_both(duel, nodes[1].wire, nodes[1].wire)
-    nodes[0].site.neighbours._bus.broadcast(Heartbeat(object()))
+    nodes[0].services.cluster._bus.broadcast(Heartbeat(object()))
     await play(players, 2)
     assert await figure(nodes[1].wire, "nats_gaps_total") == 1

@@ -119,7 +119,7 @@ async def test_a_burst_through_a_relay_is_answered_whole_and_in_order(nodes):
 
 
 async def test_what_is_larger_than_a_nats_message_goes_in_parts(nodes, monkeypatch):
-    monkeypatch.setattr(nodes[0].site.neighbours._bus.nats, "_max_payload", 300)
+    monkeypatch.setattr(nodes[0].services.cluster._bus.nats, "_max_payload", 300)
     duel = await nodes[0].wire.duel(options={})
     socket = await nodes[1].wire.enter(duel.id)
     assert socket.snapshot["state"] == await nodes[0].wire.state(duel.id)

@@ -72,7 +72,7 @@ class Simulation:
         clock = self._server.clock
         until = clock.now() + ms
         while clock.fire_next(until):
-            for peer in self._server.site.peers.open:
+            for peer in self._server.services.peers.open:
                 peer.silent_rounds = 0
         await asyncio.sleep(0)
 
@@ -88,7 +88,7 @@ class Simulation:
         else:
             if mishap == "crash":  # nothing more is stored, and no socket is told
                 self._store.broken = True
-                for peer in list(self._server.site.peers.open):
+                for peer in list(self._server.services.peers.open):
                     peer.abort()
             await self._restart()
 

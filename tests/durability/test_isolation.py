@@ -56,7 +56,7 @@ async def test_a_spectator_who_stops_reading_is_closed_and_holds_nobody_up(serve
     async def read_every_step():
         return [(await reader.next())["seq"] for _ in range(steps)]
 
-    reading, peers, most_unsent = asyncio.create_task(read_every_step()), server.site.peers, 0
+    reading, peers, most_unsent = asyncio.create_task(read_every_step()), server.services.peers, 0
     for _ in range(steps // 4 + 2):
         await server.advance(4)
         most_unsent = max(most_unsent, *(p._transport.get_write_buffer_size() for p in peers.open))
@@ -71,11 +71,11 @@ async def test_a_socket_that_never_reads_its_goodbye_is_cut_off(server, wire, by
     pace = {"steps_per_s": 1000}
     room = await wire.create("metronome", options={"ballast": 200_000}, pace=pace)
     _stalled = await wire.enter(room["id"])
-    while not server.site.peers.dropped["too_slow"]:
+    while not server.services.peers.dropped["too_slow"]:
         await server.advance(10)
     await wire.post(f"/v1/rooms/{room['id']}/control", {"do": "pause"}, token=room["host_token"])
     await (server.advance(10_000) if by == "time" else server.stop())
-    assert not server.site.peers.open
+    assert not server.services.peers.open
 
 
 async def test_a_spectator_who_reads_is_kept_at_top_speed(server, wire):
@@ -89,7 +89,7 @@ async def test_a_spectator_who_reads_is_kept_at_top_speed(server, wire):
         ended = any(event["kind"] == "end" for event in diff.get("events", ()))
     await playing
     assert seqs == list(range(1, 2001))
-    assert server.site.peers.dropped["too_slow"] == 0
+    assert server.services.peers.dropped["too_slow"] == 0
 
 
 async def test_games_whose_steps_are_slow_give_way_after_a_moment(server, wire, monkeypatch):

@@ -28,7 +28,7 @@ async def test_rooms_and_sockets_that_have_come_and_gone_leave_nothing_in_memory
         async with wire_to(server.url) as wire:
             for visit in (duel, watch_briefly) * 12:
                 await visit(wire, rng, Counter())
-        await until(lambda: not server.site.peers.open)
+        await until(lambda: not server.services.peers.open)
         await server.advance(100_000)
         return _live_objects()
 

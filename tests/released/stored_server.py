@@ -109,7 +109,7 @@ async def play_on(server, wire, held):
     await server.advance(1000)
     await _control(wire, rooms["arcade"], "pause")
     await socket.raw.close()
-    await until(lambda: not server.site.peers.open)
+    await until(lambda: not server.services.peers.open)
     return {name: await wire.state(rooms[name]["id"]) for name in PLAYABLE}
 
 

@@ -73,7 +73,7 @@ async def test_refusals_are_limited_but_never_at_a_good_requests_cost(tmp_path):
 
 
 async def test_requests_in_a_game_without_turns_are_slowed_but_never_refused(server, wire):
-    allowance = server.site.rates.unprompted = Allowance(server.clock, 1, 1000, "actions")
+    allowance = server.services.rates.unprompted = Allowance(server.clock, 1, 1000, "actions")
     hasty, other = [await wire.create("pet", name="owner") for _ in range(2)]
 
     def feed(pet):
@@ -105,7 +105,7 @@ async def test_sockets_are_limited_by_address(tmp_path):
             await wire.open(duel.id)
         assert (refused.value.status, refused.value.headers["Retry-After"]) == (429, "5")
         await sockets[0].raw.close()
-        await until(lambda: len(server.site.peers.open) == 1)
+        await until(lambda: len(server.services.peers.open) == 1)
         assert (await wire.enter(duel.id)).snapshot["watchers"] == 2
 
 

@@ -25,7 +25,7 @@ async def test_moves_commits_and_drops_are_counted(tmp_path):
         LocalServer(tmp_path, ManualClock(), lambda: store, channel=False) as server,
         wire_to(server.url) as wire,
     ):
-        server.site.metrics.sources.append(lambda: [gauge("nodes", "Added from outside", 3)])
+        server.services.metrics.sources.append(lambda: [gauge("nodes", "Added from outside", 3)])
         duel = await wire.duel()
         await wire.move(duel)
         await wire.move(duel, action="sideways")

@@ -94,7 +94,7 @@ async def test_a_route_never_fails_and_answers_as_documented(tmp_path, route):
         )
         while not exploring.done():
             await asyncio.wait([exploring], timeout=0.05)
-            if server.site.rates._held:  # a long poll
+            if server.services.rates._held:  # a long poll
                 await server.advance(25_000)
     assert route.status in exploring.result(), "add what it needs to _callers or _sensible_bodies"
 

@@ -108,7 +108,7 @@ async def test_a_bad_greeting_is_told_why_and_closed_for_good(server, wire):
         socket = await wire.open(room)
         await socket.send(**hello)
         assert await socket.ending() == ending
-    await until(lambda: not server.site.peers.open)
+    await until(lambda: not server.services.peers.open)
     silent = await wire.open(duel.id, binary=False)
     await server.advance(10_000)
     assert await silent.ending() == ("bad_message", 4400)
@@ -119,7 +119,7 @@ async def test_a_new_socket_replaces_the_old_and_outlives_it(server, wire):
     first = await wire.enter(duel.id, duel.tokens[0])
     second = await wire.enter(duel.id, duel.tokens[0])
     assert await first.ending() == ("replaced", 4409)
-    await until(lambda: len(server.site.peers.open) == 1)
+    await until(lambda: len(server.services.peers.open) == 1)
     await server.advance(2000)
     assert (await wire.enter(duel.id)).snapshot["online"] == [True, False]
     action = second.snapshot["state"]["legal"][0]
@@ -152,9 +152,9 @@ async def test_a_silent_socket_is_dropped_within_45_seconds_and_one_that_answers
         while (await alive.raw.receive()).type is not aiohttp.WSMsgType.PING:
             pass
         await alive.raw.pong()
-        await until(lambda: any(peer.silent_rounds == 0 for peer in server.site.peers.open))
+        await until(lambda: any(peer.silent_rounds == 0 for peer in server.services.peers.open))
     await until(lambda: list(server.hub.rooms[duel.id].audience.players) == [0])
-    assert server.site.peers.dropped["silent"] == 1
+    assert server.services.peers.dropped["silent"] == 1
 
 
 @pytest.mark.parametrize("binary", [True, False])

@@ -5,7 +5,7 @@ import asyncio
 import asyncpg
 import pytest
 
-from highwater_server.store.interface import DOCUMENTS, Changes, HeldElsewhere, StoreError
+from highwater_server.store.interface import DOCUMENTS, Changes, Elsewhere, StoreError
 from highwater_server.store.postgres import database as postgres_database
 from highwater_server.store.postgres.database import MIGRATIONS, migrate, open_pool
 from highwater_server.store.postgres.leases import LEASE_MS
@@ -31,9 +31,7 @@ async def outlive(survivor, now):
 async def test_a_room_has_one_holder_until_it_is_released(nodes):
     first, second = nodes
     await first.commit(opening("A"), 0)
-    with pytest.raises(HeldElsewhere) as held:
-        await second.claim("A")
-    assert held.value.lease == ("A", first.leases.node)
+    assert await second.claim("A") == Elsewhere("A", first.leases.node)
     with pytest.raises(StoreError, match="lease"):
         await second.commit(moves("A", 1), 0)
     await first.commit(Changes(records={"A": record("A", wake_at=5)}), 0)
@@ -50,8 +48,8 @@ async def test_of_those_who_claim_together_one_wins(open_postgres):
         await maker.commit(opening(*rooms), 0)
     async with open_postgres() as first, open_postgres() as second:
         claims = [store.claim(room) for room in rooms for store in (first, second)]
-        outcomes = await asyncio.gather(*claims, return_exceptions=True)
-        assert sum(isinstance(outcome, HeldElsewhere) for outcome in outcomes) == len(rooms)
+        outcomes = await asyncio.gather(*claims)
+        assert sum(isinstance(outcome, Elsewhere) for outcome in outcomes) == len(rooms)
         assert sorted([*first.leases.epochs, *second.leases.epochs]) == sorted(rooms)
 
 

@@ -79,7 +79,7 @@ class LocalServer:
     async def start(self):
         running = serving(self.settings, clock=self.clock, store=self._make_store())
         server = await self._stack.enter_async_context(running)
-        self.url, self.site, self.hub = server.url, server.site, server.site.hub
+        self.url, self.services, self.hub = server.url, server.services, server.services.hub
         self.port = int(self.url.rpartition(":")[2])
         self.settings = attrs.evolve(self.settings, port=self.port)
 
@@ -100,7 +100,7 @@ class LocalServer:
             self.clock.jump(ms - 5000)
         while self.clock.fire_next(until):
             if not heartbeats:
-                for peer in self.site.peers.open:
+                for peer in self.services.peers.open:
                     peer.silent_rounds = 0
             await self.hub.settle()
         await asyncio.sleep(0)

@@ -11,7 +11,7 @@ from highwater_server.cluster.backoff import Backoff
 from highwater_server.cluster.bus import Bus, Channel
 from highwater_server.cluster.messages import Message
 from highwater_server.http.bodies import Download
-from highwater_server.http.call import Call, RequestInfo, Site
+from highwater_server.http.call import Call, RequestInfo, Services
 from highwater_server.http.routes.server import all_routes
 from highwater_server.http.routing import Route, refusal_for
 from highwater_server.rooms.journal import unavailable
@@ -23,9 +23,9 @@ _POLL_S = 0.25
 
 
 class Calls:
-    def __init__(self, site: Site, bus: Bus, leases: Leases) -> None:
+    def __init__(self, services: Services, bus: Bus, leases: Leases) -> None:
         self.forwarded = 0
-        self._site, self._bus, self._leases = site, bus, leases
+        self._services, self._bus, self._leases = services, bus, leases
         self._routes = {route.name: route for route in all_routes()}
         self._numbers = itertools.count()
         self._awaited: dict[tuple[Channel, int], asyncio.Future[Message | None]] = {}
@@ -60,7 +60,7 @@ class Calls:
             if (pause_s := backoff.next_pause_s()) is None or not call.is_open():
                 raise unavailable("no node is answering for this just now")
             await asyncio.sleep(pause_s)
-            self._site.hub.require_open()
+            self._services.hub.require_open()
             self._leases.forget_holder(lease.name)
             reply = await route.run(call, route.argument_of(fields))
             if not isinstance(reply, Elsewhere):
@@ -72,7 +72,7 @@ class Calls:
             self._give_up(channel)
 
     async def _ask(self, channel: Channel, route: Route, call: Call, fields: Map) -> Message | None:
-        self._site.hub.require_open()
+        self._services.hub.require_open()
         number = next(self._numbers)
         answer = self._awaited[channel, number] = asyncio.get_running_loop().create_future()
         channel.send(messages.Request(number, route.name, call.info, fields, call.receipt_secret))
@@ -102,13 +102,13 @@ class Calls:
             channel.send(messages.Response(request.number, messages.to_wire(outcome)))
 
         self._open.add(key := (channel, request.number))
-        call = Call(self._site, RequestInfo(*request.info), lambda: key in self._open)
+        call = Call(self._services, RequestInfo(*request.info), lambda: key in self._open)
         call.receipt_secret = request.receipt_secret
         self._tasks.add(task := asyncio.create_task(answer()))
         task.add_done_callback(self._tasks.discard)
 
     async def _run(self, route: Route | None, call: Call, fields: Map) -> Message:
-        hub = self._site.hub
+        hub = self._services.hub
         if route is None or hub.closing:  # a route of a later release must wait for its node
             return messages.NotHere()
         try:

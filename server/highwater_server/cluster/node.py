@@ -16,9 +16,9 @@ from highwater_server.clock import MonotonicClock
 from highwater_server.cluster.bus import Bus
 from highwater_server.cluster.other_nodes import OtherNodes
 from highwater_server.http.addresses import Addresses
-from highwater_server.http.call import Site
+from highwater_server.http.call import Services
 from highwater_server.settings import Settings
-from highwater_server.site import running_site
+from highwater_server.startup import running_services
 from highwater_server.store.interface import StoreError
 from highwater_server.store.postgres.database import translating
 from highwater_server.store.postgres.leases import RENEWAL_MS, Renewal
@@ -35,23 +35,23 @@ _LINGER_S = 0.1
 
 
 @contextlib.asynccontextmanager
-async def node(settings: Settings, addresses: Addresses) -> AsyncIterator[Callable[[], Site]]:
-    """Gives the site that serves now. Between sessions that is a closed one, which answers 503."""
+async def node(settings: Settings, addresses: Addresses) -> AsyncIterator[Callable[[], Services]]:
+    """Gives the current services. Between sessions those are closed ones, which answer 503."""
     session = _Session(settings, addresses)
-    site = await session.open(None)
+    services = await session.open(None)
 
     async def rejoin_after_failures() -> None:
-        nonlocal session, site
+        nonlocal session, services
         while True:
             cause = await asyncio.shield(session.failure)
             _log.error("not serving: %s", cause, extra={"event": "node_left", "node": session.node})
-            site.hub.why_closing = "the server has lost its database or its link to other nodes"
+            services.hub.why_closing = "the server has lost its database or its link to other nodes"
             await session.close()
             while True:
                 await asyncio.sleep(_REJOIN_S)
                 earlier, session = session.node, _Session(settings, addresses)
                 try:
-                    site = await session.open(earlier)
+                    services = await session.open(earlier)
                     break
                 except Exception as error:
                     if str(error) != cause:
@@ -60,7 +60,7 @@ async def node(settings: Settings, addresses: Addresses) -> AsyncIterator[Callab
 
     rejoining = asyncio.create_task(rejoin_after_failures())
     try:
-        yield lambda: site
+        yield lambda: services
     finally:
         rejoining.cancel()
         await asyncio.wait([rejoining], timeout=_LEAVING_S)
@@ -80,7 +80,7 @@ class _Session:
         self._evicting: asyncio.Task[None] | None = None
         self._stack = contextlib.AsyncExitStack()
 
-    async def open(self, earlier: str | None) -> Site:
+    async def open(self, earlier: str | None) -> Services:
         """`earlier` is this process's last id, whose leases are freed at once."""
         self.node = earlier
         try:
@@ -94,7 +94,7 @@ class _Session:
             asyncio.get_running_loop().call_later(_LEAVING_S, self._store.abort)
         await self._stack.aclose()
 
-    async def _open(self) -> Site:
+    async def _open(self) -> Services:
         assert self._settings.nats is not None
         assert self._settings.database is not None
         stack = self._stack
@@ -109,15 +109,15 @@ class _Session:
         renewal = await self._renew(store)
         stack.callback(asyncio.create_task(self._keep_renewing(store)).cancel)
         stack.push_async_callback(self._announce_leaving)
-        site = await stack.enter_async_context(
-            running_site(self._settings, self._addresses, store, self._clock)
+        services = await stack.enter_async_context(
+            running_services(self._settings, self._addresses, store, self._clock)
         )
-        others = OtherNodes(site, self._bus, store.leases)
+        others = OtherNodes(services, self._bus, store.leases)
         await self._bus.listen(self.node)
-        site.neighbours = self._others = others
+        services.cluster = self._others = others
         others.update_members(renewal.others, set())
         _log.info("joined the cluster", extra={"event": "node_joined", "node": self.node})
-        return site
+        return services
 
     async def _keep_renewing(self, store: PostgresStore) -> None:
         try:

@@ -7,27 +7,27 @@ from highwater_server.cluster.bus import Bus, Channel
 from highwater_server.cluster.calls import Calls
 from highwater_server.cluster.relay import Relays
 from highwater_server.cluster.remote_sockets import RemoteSockets
-from highwater_server.http.call import Site
+from highwater_server.http.call import Services
 from highwater_server.metrics import counter, gauge
 from highwater_server.store.postgres.leases import Leases
 
 
 class OtherNodes:
-    def __init__(self, site: Site, bus: Bus, leases: Leases) -> None:
-        self._site, self._bus, self._leases = site, bus, leases
-        self._calls = Calls(site, bus, leases)
-        self._relays = Relays(site.hub, bus, leases)
-        self._remote = RemoteSockets(site, bus, leases)
+    def __init__(self, services: Services, bus: Bus, leases: Leases) -> None:
+        self._services, self._bus, self._leases = services, bus, leases
+        self._calls = Calls(services, bus, leases)
+        self._relays = Relays(services.hub, bus, leases)
+        self._remote = RemoteSockets(services, bus, leases)
         self._watched: dict[str, dict[str, int]] = {}
         """For each other node, how many watch each of its listed rooms."""
         self.forward, self.relay = self._calls.forward, self._relays.open
         bus.on(messages.Heartbeat, self._on_heartbeat)
-        bus.on(messages.ArenaNews, lambda _, news: site.arena.on_news(news.event, news.subject))
+        bus.on(messages.ArenaNews, lambda _, news: services.arena.on_news(news.event, news.subject))
         bus.on(messages.Leaving, self._on_leaving)
         bus.on_break.append(self._on_break)
-        bus.on_gap = site.arena.recheck_keys
-        site.arena.broadcast = lambda *news: bus.broadcast(messages.ArenaNews(*news))
-        site.metrics.sources.append(self._metrics)
+        bus.on_gap = services.arena.recheck_keys
+        services.arena.broadcast = lambda *news: bus.broadcast(messages.ArenaNews(*news))
+        services.metrics.sources.append(self._metrics)
 
     def watchers(self, room_id: str) -> int:
         return max((counts.get(room_id, 0) for counts in self._watched.values()), default=0)
@@ -37,7 +37,7 @@ class OtherNodes:
         self._bus.update_members(present, gone)
         watched = {
             room.id: room.audience.watchers
-            for room in self._site.hub.rooms.values()
+            for room in self._services.hub.rooms.values()
             if room.audience.spectators and room.setup.listed
         }
         self._bus.broadcast(messages.Heartbeat(watched))
@@ -50,12 +50,12 @@ class OtherNodes:
 
     def _on_heartbeat(self, channel: Channel, heartbeat: messages.Heartbeat) -> None:
         if channel.node not in self._watched:  # its earlier news may not have been sent here
-            self._site.arena.recheck_games()
+            self._services.arena.recheck_games()
         self._watched[channel.node] = heartbeat.watchers
 
     def _on_break(self, channel: Channel) -> None:
         self._watched.pop(channel.node, None)
-        self._site.arena.recheck_games()
+        self._services.arena.recheck_games()
         self._take_over(channel)
 
     def _on_leaving(self, channel: Channel, _: messages.Leaving) -> None:
@@ -65,15 +65,15 @@ class OtherNodes:
     def _take_over(self, channel: Channel) -> None:
         """Take whatever a node no longer holds."""
         self._leases.forget_node(channel.node)
-        if not self._site.hub.closing:
-            self._site.sweeper.start()
-            self._site.arena.work_now()
+        if not self._services.hub.closing:
+            self._services.sweeper.start()
+            self._services.arena.work_now()
 
     def _metrics(self) -> list[Metric]:
         bus, relays, remote = self._bus, self._relays, self._remote
         return [
             gauge("nodes", "Nodes that this one hears, and itself", len(self._watched) + 1),
-            gauge("holds_arena", "1 on the arena's node", self._site.arena.documents.is_ours),
+            gauge("holds_arena", "1 on the arena's node", self._services.arena.documents.is_ours),
             gauge("relayed_sockets", "Sockets here, passed to a room's node", len(relays.attached)),
             gauge("guest_sockets", "Sockets elsewhere, in rooms here", len(remote.present)),
             counter("forwarded_calls", "Requests passed to another node", self._calls.forwarded),

@@ -17,7 +17,7 @@ from highwater_server.rooms.audience import Output
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
 from highwater_server.sockets.peer import SocketPeer, Wait
-from highwater_server.store.interface import HeldElsewhere, StoreError
+from highwater_server.store.interface import Elsewhere, StoreError
 from highwater_server.store.postgres.leases import Leases
 
 SEARCH_AGAIN = (Close.RESTART, Close.BUSY)
@@ -47,11 +47,8 @@ class Relays:
     async def locate(self, room_id: str) -> Channel:
         """The channel to a room's node. If it has none, this node takes it."""
         self._leases.forget_holder(room_id)
-        try:
-            await self.hub.find(room_id)
-        except HeldElsewhere as held:
-            return self._bus.to(held.lease.node)
-        return self._bus.to(self._bus.node)
+        found = await self.hub.locate(room_id)
+        return self._bus.to(found.node if isinstance(found, Elsewhere) else self._bus.node)
 
     def close(self) -> None:
         for relay in list(self.attached.values()):

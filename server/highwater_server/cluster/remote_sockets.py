@@ -13,7 +13,7 @@ from highwater_protocol.errors import Close, Refusal
 from highwater_server.cluster import messages
 from highwater_server.cluster.bus import Bus, Channel
 from highwater_server.cluster.relay import SEARCH_AGAIN
-from highwater_server.http.call import Site
+from highwater_server.http.call import Services
 from highwater_server.rooms.audience import Output
 from highwater_server.rooms.journal import unavailable
 from highwater_server.sockets.conversation import Conversation
@@ -24,9 +24,9 @@ _log = logging.getLogger(__name__)
 
 
 class RemoteSockets:
-    def __init__(self, site: Site, bus: Bus, leases: Leases) -> None:
+    def __init__(self, services: Services, bus: Bus, leases: Leases) -> None:
         self.present: dict[tuple[Channel, int], _RemotePeer] = {}
-        self._site, self._leases = site, leases
+        self._services, self._leases = services, leases
         self._feeds: WeakValueDictionary[tuple[Channel, str], _Feed] = WeakValueDictionary()
         bus.on(messages.Attach, self._on_attach)
         bus.on(messages.FromClient, self._on_data)
@@ -40,7 +40,7 @@ class RemoteSockets:
                 peer.close(Close.RESTART, unavailable("the room has moved"))
 
         feed = self._feeds.setdefault((channel, message.room_id), _Feed(channel, message.room_id))
-        peer = self.present[channel, message.socket] = _RemotePeer(self._site, feed, message)
+        peer = self.present[channel, message.socket] = _RemotePeer(self._services, feed, message)
         peer.wait(greet)
 
     def _on_data(self, channel: Channel, message: messages.FromClient) -> None:
@@ -68,13 +68,13 @@ class _Feed:
 
 
 class _RemotePeer:
-    def __init__(self, site: Site, feed: _Feed, attach: messages.Attach) -> None:
+    def __init__(self, services: Services, feed: _Feed, attach: messages.Attach) -> None:
         self.binary, self.greeted_at, self.closed = attach.binary, attach.greeted_at, False
         self.conversation = Conversation(
-            site.hub, site.rates, site.arena.accounts, self, feed.room_id
+            services.hub, services.rates, services.arena.accounts, self, feed.room_id
         )
         self._feed, self._channel, self._number = feed, feed.channel, attach.socket
-        self._hub = site.hub
+        self._hub = services.hub
         self._unread: deque[tuple[bytes, bool]] = deque()
         self._waiting: asyncio.Task[None] | None = None
 

@@ -11,7 +11,7 @@ _log = logging.getLogger(__name__)
 
 
 def require_admin(call: Call) -> None:
-    token, guesses = call.site.settings.admin_token, call.site.rates.admin_guesses
+    token, guesses = call.services.settings.admin_token, call.services.rates.admin_guesses
     if token is None:
         raise Refusal(Code.BAD_TOKEN, "this server has no admin: start it with --admin-token")
     if not call.has_token:

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.http import bodies
-from highwater_server.http.call import Call, Site
+from highwater_server.http.call import Call, Services
 from highwater_server.http.pages import PAGE_PATHS, Pages
 from highwater_server.http.routes.server import all_routes
 from highwater_server.http.routing import refusal_for
@@ -21,12 +21,12 @@ _PREFLIGHT = {
 }
 
 
-def make_app(current_site: Callable[[], Site]) -> web.Application:
-    """A cluster's node has a new site each time that it joins, with the same settings."""
-    site = current_site()
-    addresses = site.addresses
+def make_app(current_services: Callable[[], Services]) -> web.Application:
+    """A cluster's node has new services each time that it joins, with the same settings."""
+    services = current_services()
+    addresses = services.addresses
     prefix = addresses.prefix
-    pages = Pages(site.settings.browser_files, prefix)
+    pages = Pages(services.settings.browser_files, prefix)
     endpoints: dict[str, dict[str, _Endpoint]] = {path: {"GET": pages.page} for path in PAGE_PATHS}
     endpoints["/static/{name:.+}"] = {"GET": pages.static}
     endpoints["/v1/rooms/{id}/ws"] = {"GET": serve_socket}
@@ -46,23 +46,23 @@ def make_app(current_site: Callable[[], Site]) -> web.Application:
             response.headers["Access-Control-Expose-Headers"] = "Retry-After"
             response.headers.add("Vary", "Origin")
 
-    app = web.Application(client_max_size=site.settings.limits.body_bytes)
+    app = web.Application(client_max_size=services.settings.limits.body_bytes)
     app.on_response_prepare.append(add_headers)
     for path, methods in endpoints.items():
-        app.router.add_route("*", path, _Resource(current_site, path, methods).handle)
+        app.router.add_route("*", path, _Resource(current_services, path, methods).handle)
     return app
 
 
 class _Resource:
     def __init__(
-        self, current_site: Callable[[], Site], path: str, methods: dict[str, _Endpoint]
+        self, current_services: Callable[[], Services], path: str, methods: dict[str, _Endpoint]
     ) -> None:
-        self._current_site, self._path, self._methods = current_site, path, methods
+        self._current_services, self._path, self._methods = current_services, path, methods
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
-        call = Call.of(self._current_site(), request)
+        call = Call.of(self._current_services(), request)
         try:
-            call.site.addresses.check(request)
+            call.services.addresses.check(request)
             return await self._endpoint(call, request)(call, request)
         except Refusal as refusal:
             response = bodies.refuse(request, self._counted(call, refusal))
@@ -79,7 +79,7 @@ class _Resource:
     def _endpoint(self, call: Call, request: web.Request) -> _Endpoint:
         if not self._methods:
             raise Refusal(Code.NOT_FOUND, "there is no such route; see /v1/openapi.json")
-        if request.method == "OPTIONS" and call.site.addresses.cross_origin(request):
+        if request.method == "OPTIONS" and call.services.addresses.cross_origin(request):
             return _preflight
         endpoint = self._methods.get("GET" if request.method == "HEAD" else request.method)
         if endpoint is None:
@@ -93,7 +93,7 @@ class _Resource:
         one broken bot cannot lock out the class that shares its address."""
         if refusal.code not in (Code.RATE_LIMITED, Code.UNAVAILABLE):
             try:
-                call.site.rates.refusals.take(call.rate_key)
+                call.services.rates.refusals.take(call.rate_key)
             except Refusal as too_many:
                 return too_many
         return refusal

@@ -44,7 +44,7 @@ class Cluster(Protocol):
 
 
 @attrs.define
-class Site:
+class Services:
     """The parts of a running server that requests use."""
 
     settings: Settings
@@ -56,7 +56,7 @@ class Site:
     peers: Peers
     arena: Arena
     metrics: Metrics
-    neighbours: Cluster | None = None
+    cluster: Cluster | None = None
 
 
 class RequestInfo(NamedTuple):
@@ -71,8 +71,8 @@ class RequestInfo(NamedTuple):
 
 
 class Call:
-    def __init__(self, site: Site, info: RequestInfo, is_open: Callable[[], bool]) -> None:
-        self.site, self.info, self.is_open = site, info, is_open
+    def __init__(self, services: Services, info: RequestInfo, is_open: Callable[[], bool]) -> None:
+        self.services, self.info, self.is_open = services, info, is_open
         self.address, self.params, self._token = info.address, info.params, info.token
         self.rate_key = self.address
         """What a refusal is counted against: the address, or the token once it has proved valid."""
@@ -80,21 +80,23 @@ class Call:
         self._account: str | None = None
 
     @classmethod
-    def of(cls, site: Site, request: web.Request) -> Self:
+    def of(cls, services: Services, request: web.Request) -> Self:
         def is_open() -> bool:
             return request.transport is not None and not request.transport.is_closing()
 
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         digest = credentials.digest(token.strip()) if scheme.lower() == "bearer" else None
         is_key = digest is not None and credentials.is_key(token.strip())
-        address, site_url = site.addresses.client(request), site.addresses.site_url(request)
+        address, site_url = services.addresses.client(request), services.addresses.site_url(request)
         return cls(
-            site, RequestInfo(address, site_url, {**request.match_info}, digest, is_key), is_open
+            services,
+            RequestInfo(address, site_url, {**request.match_info}, digest, is_key),
+            is_open,
         )
 
     async def identify(self) -> None:
         if self.info.is_key and self._token is not None:
-            self._account = await self.site.arena.accounts.id_for(self._token)
+            self._account = await self.services.arena.accounts.id_for(self._token)
 
     @property
     def account(self) -> str | None:
@@ -107,7 +109,7 @@ class Call:
         """For the arena's routes. The key is checked again, as it may have been revoked since."""
         if (account_id := self.account) is None:
             raise needs_token("an account's key")
-        account = self.site.arena.accounts.stored.get(account_id)
+        account = self.services.arena.accounts.stored.get(account_id)
         if account is None or account.key != self._token:
             raise _invalid_key()
         self.rate_key = account_id
@@ -116,7 +118,7 @@ class Call:
     @contextlib.asynccontextmanager
     async def room(self) -> AsyncIterator[Room]:
         """The room in the path. Its changes are stored by the time that the block is left."""
-        async with self.site.hub.visit(self.params["id"]) as room:
+        async with self.services.hub.visit(self.params["id"]) as room:
             if self.is_host(room) or self.seat_if_any(room) is not None:
                 self.rate_key = self._token or self.address
             yield room
@@ -155,7 +157,7 @@ class Call:
         """Keep a reply for a repeat of this request. Call it with no `await` since the change,
         so that both are in one commit."""
         if self.receipt_secret is not None:
-            self.site.receipts.keep(self.receipt_secret, reply)
+            self.services.receipts.keep(self.receipt_secret, reply)
         return reply
 
 

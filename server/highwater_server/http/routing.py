@@ -53,8 +53,8 @@ class Route:
             call.receipt_secret = idempotency.secret_of(request, argument or _Nothing())
         reply = await self.run(call, argument)
         if isinstance(reply, Elsewhere):
-            assert call.site.neighbours is not None
-            reply = await call.site.neighbours.forward(self.name, call, fields, reply)
+            assert call.services.cluster is not None
+            reply = await call.services.cluster.forward(self.name, call, fields, reply)
         if reply is None:
             return web.Response(status=204)
         if self.media is not None:
@@ -67,12 +67,12 @@ class Route:
 
     async def run(self, call: Call, argument: object) -> Any:
         """None, a map, a `Download`, or with nothing changed the `Elsewhere` that it needs."""
-        if self.in_arena and (elsewhere := await call.site.arena.documents.acquire()):
+        if self.in_arena and (elsewhere := await call.services.arena.documents.acquire()):
             return elsewhere
         try:
             if call.receipt_secret is None:
                 return await self._handle(call, argument)
-            async with call.site.receipts.earlier_reply(call.receipt_secret) as earlier:
+            async with call.services.receipts.earlier_reply(call.receipt_secret) as earlier:
                 return earlier or await self._handle(call, argument)
         except HeldElsewhere as held:
             return held.lease
@@ -82,7 +82,7 @@ class Route:
         in_query = bodies.query_fields(request, self.query or _Nothing)
         if self.query is None:
             read(_Nothing, in_query)
-        in_body = await bodies.body_fields(request, call.site.settings.limits)
+        in_body = await bodies.body_fields(request, call.services.settings.limits)
         if self.body is None:
             read(_Nothing, in_body)
         return in_body if self.body else in_query
@@ -96,8 +96,8 @@ class Route:
 def refusal_for(error: Exception, call: Call, route: str) -> Refusal:
     """Log a failure, and say what the client may know of it."""
     if isinstance(error, StoreError):
-        if call.site.hub.closing:  # the cause is logged once, not for every request
-            return unavailable(call.site.hub.why_closing)
+        if call.services.hub.closing:  # the cause is logged once, not for every request
+            return unavailable(call.services.hub.why_closing)
         _log.error("cannot read: %s", error)
         return unavailable("the server could not read its data")
     _log.error("%s failed", route, exc_info=error)

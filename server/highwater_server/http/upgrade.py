@@ -6,7 +6,7 @@ import functools
 from aiohttp import web
 
 from highwater_protocol.errors import bad_request
-from highwater_server.http.call import Call, Site
+from highwater_server.http.call import Call, Services
 from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.peer import SocketHandler, SocketPeer, Wait
 
@@ -15,17 +15,17 @@ async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
     handshake = web.WebSocketResponse(compress=False)
     if not handshake.can_prepare(request).ok or (transport := request.transport) is None:
         raise bad_request("this route is a WebSocket: connect to it with ws:// or wss://")
-    with call.site.rates.holding(call.address):
+    with call.services.rates.holding(call.address):
         await handshake.prepare(request)
         if not transport.is_closing():
-            await _Socket(call.site, transport, call.params["id"]).follow()
+            await _Socket(call.services, transport, call.params["id"]).follow()
     return handshake
 
 
 class _Socket:
-    def __init__(self, site: Site, transport: asyncio.Transport, room_id: str) -> None:
-        self._site, self._room_id = site, room_id
-        self._peer = SocketPeer(transport, site.peers, self._take_hello)
+    def __init__(self, services: Services, transport: asyncio.Transport, room_id: str) -> None:
+        self._services, self._room_id = services, room_id
+        self._peer = SocketPeer(transport, services.peers, self._take_hello)
         self._handler: SocketHandler | None = None
 
     async def follow(self) -> None:
@@ -40,10 +40,12 @@ class _Socket:
         return functools.partial(self._greet, hello)
 
     async def _greet(self, hello: bytes) -> None:
-        site, peer = self._site, self._peer
-        conversation = Conversation(site.hub, site.rates, site.arena.accounts, peer, self._room_id)
+        services, peer = self._services, self._peer
+        conversation = Conversation(
+            services.hub, services.rates, services.arena.accounts, peer, self._room_id
+        )
         self._handler = conversation
         if lease := await conversation.greet(hello):
-            assert site.neighbours is not None
-            self._handler = site.neighbours.relay(peer, lease.name, hello, lease.node)
+            assert services.cluster is not None
+            self._handler = services.cluster.relay(peer, lease.name, hello, lease.node)
         self._peer.receive = self._handler.receive

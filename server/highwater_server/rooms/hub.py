@@ -5,7 +5,7 @@ import contextlib
 import copy
 import logging
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -29,9 +29,18 @@ from highwater_server.rooms.schedule import Schedule
 from highwater_server.rooms.setup import prepare_sequel
 from highwater_server.rooms.ticker import Ticker
 from highwater_server.settings import Limits
-from highwater_server.store.interface import AT_ONCE, HeldElsewhere, Store, StoreError
+from highwater_server.store.interface import (
+    AT_ONCE,
+    Elsewhere,
+    HeldElsewhere,
+    Store,
+    StoredRoom,
+    StoreError,
+)
 
 _log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 PARK_AHEAD_MS = 60_000
 """A room with something to do within this time stays in memory."""
@@ -52,7 +61,7 @@ class Hub:
         self.why_closing = "the server is restarting"
         self.on_arranged_end: Callable[[str], None] = lambda _: None
         """Told the id of a ladder or tournament room that has finished, perhaps not yet stored."""
-        self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
+        self._tasks: dict[tuple[str, str], asyncio.Task[Any]] = {}
         self._failed: set[str] = set()
         self.dropped: set[str] = set()
         """Rooms that the store believes to be in memory, and so would never wake."""
@@ -75,16 +84,15 @@ class Hub:
 
     async def peek(self, room_id: str) -> tuple[RoomSetup, Progress]:
         """A room as it is stored now, whichever node runs it."""
-        try:
+        room_id = room_id.upper()
+        if not isinstance(await self.locate(room_id), Elsewhere):
             async with self.visit(room_id) as room:
                 return room.setup, copy.deepcopy(room.engine.progress)
-        except HeldElsewhere as held:
-            stored = await self.store.room(held.name)
-            if stored is None:
-                raise no_such_room() from None
-            setup, entries = await saving.read_since_snapshot(self.store, held.name, stored)
-            with saving.reading(held.name):
-                return setup, saving.restore_without_rules(setup, stored, entries).progress
+        if (stored := await self.store.room(room_id)) is None:
+            raise no_such_room()
+        setup, entries = await saving.read_since_snapshot(self.store, room_id, stored)
+        with saving.reading(room_id):
+            return setup, saving.restore_without_rules(setup, stored, entries).progress
 
     async def create(self, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat]) -> Room:
         """The new room is in the open batch when this returns: await its `saved`."""
@@ -113,9 +121,7 @@ class Hub:
             self._failed.add(room.id)
             self.dropped.add(room.id)
 
-    def run_once(
-        self, job: str, room_id: str, work: Coroutine[Any, Any, None]
-    ) -> asyncio.Task[None]:
+    def run_once(self, job: str, room_id: str, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Start some work in the background, or return the same work that is under way.
 
         `room_id` is empty for work that is for no one room.
@@ -124,11 +130,11 @@ class Hub:
             work.close()
             return task
 
-        def finished(task: asyncio.Task[None]) -> None:
+        def finished(task: asyncio.Task[T]) -> None:
             if self._tasks.get((job, room_id)) is task:
                 del self._tasks[job, room_id]
             error = None if task.cancelled() else task.exception()
-            expected = Refusal | (StoreError if self.closing else HeldElsewhere)
+            expected = (Refusal, StoreError) if self.closing else Refusal
             if error is not None and not isinstance(error, expected):
                 trace = None if isinstance(error, StoreError) else error
                 _log.error(
@@ -168,19 +174,32 @@ class Hub:
         self.store.require_current()
 
     async def find(self, room_id: str) -> Room:
+        if isinstance(found := await self.locate(room_id), Elsewhere):
+            raise HeldElsewhere(found)
+        return found
+
+    async def locate(self, room_id: str) -> Room | Elsewhere:
+        """The room, loaded if no node runs it, or else which node does."""
         self.require_open()
         while (room := self.rooms.get(room_id)) is None:
             if not credentials.is_room_id(room_id):
                 raise no_such_room()
-            await asyncio.shield(self.run_once("load", room_id, self._load(room_id)))
+            if lease := await asyncio.shield(self.run_once("load", room_id, self._load(room_id))):
+                return lease
         return room
 
-    async def _load(self, room_id: str) -> None:
+    async def _load(self, room_id: str) -> Elsewhere | None:
         await self.journal.drain()  # the room's last changes may still be on their way
         stored = await self.store.claim(room_id)
+        if isinstance(stored, Elsewhere):
+            return stored
         if stored is None:
             self._failed.discard(room_id)
             raise no_such_room()
+        await self._restore(room_id, stored)
+        return None
+
+    async def _restore(self, room_id: str, stored: StoredRoom) -> None:
         setup, entries = await saving.read_since_snapshot(self.store, room_id, stored)
         self.require_open()
         if setup.game not in game_names():
@@ -214,7 +233,7 @@ class Hub:
         if room.engine.tick_rate():
             pause_for_absence(room)
         room.schedule.update(self.clock.now())
-        await room.outbox.saved()  # else a full disk would have `find` load and lose it for ever
+        await room.outbox.saved()  # else a full disk would have it loaded and lost for ever
 
     async def _make_sequel(self, room: Room) -> None:
         progress = room.engine.progress

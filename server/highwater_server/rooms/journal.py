@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Clock
-from highwater_server.store.interface import Changes, Entry, Store, StoreError
+from highwater_server.store.interface import Changes, EntryRow, Store, StoreError
 
 _log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Journal:
         self._store, self._clock, self._on_loss = store, clock, on_loss
         self._open: Batch | None = None
         self._committing: Batch | None = None
-        self._last_entries: list[Entry] = []
+        self._last_entries: list[EntryRow] = []
         self._last_at = 0
         self._work = asyncio.Event()
         self._writer = asyncio.create_task(self._write_batches())

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from highwater_server.rooms.audience import Audience, Output
 from highwater_server.rooms.journal import Batch, Journal
-from highwater_server.store.interface import Changes, Entry
+from highwater_server.store.interface import Changes, EntryRow
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ class Outbox:
         self._diffs: Output | None = None
         """The last thing queued, if that is diffs: the next one can go out in the same write."""
 
-    def add_diff(self, entry: Entry, frame: bytes) -> None:
+    def add_diff(self, entry: EntryRow, frame: bytes) -> None:
         batch = self._journal.batch()
         batch.changes.entries.append(entry)
         if batch is self._batch and self._diffs is not None:

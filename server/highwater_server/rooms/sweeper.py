@@ -6,7 +6,7 @@ import contextlib
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Periodic
 from highwater_server.rooms.hub import PARK_AHEAD_MS, Hub
-from highwater_server.store.interface import HeldElsewhere
+from highwater_server.store.interface import Elsewhere
 
 _SWEEP_MS = 2000
 _IDLE_MS = 30_000
@@ -52,15 +52,14 @@ class Sweeper:
     async def _wake_one(self, room_id: str) -> bool:
         hub = self._hub
         try:
-            room = await hub.find(room_id)
+            if isinstance(room := await hub.locate(room_id), Elsewhere):
+                return True
             room.catch_up(hub.clock.now())
             room.hold()
             # Its players may be on their way back, so it stays unless memory is short.
             crowded = len(hub.rooms) > hub.limits.rooms_in_memory // 2
             if crowded and room.is_idle(hub.clock.now() + PARK_AHEAD_MS):
                 room.park()
-        except HeldElsewhere:
-            return True
         except Exception as error:  # logged already, by the load or by the room
             return isinstance(error, Refusal) and error.code == Code.NO_SUCH_ROOM
         return True

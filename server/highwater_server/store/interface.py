@@ -19,11 +19,11 @@ class Elsewhere(NamedTuple):
     node: str
 
 
-class HeldElsewhere(StoreError):
+class HeldElsewhere(Exception):
     """Stops a client's request or hello, so that it can be sent on to the lease's node."""
 
     def __init__(self, lease: Elsewhere) -> None:
-        self.lease, self.name = lease, lease.name
+        self.lease = lease
 
 
 DOCUMENTS = "documents"
@@ -32,7 +32,7 @@ DOCUMENTS = "documents"
 AT_ONCE = 0
 """A `wake_at` that stays right whatever happens to the room, since none could be earlier."""
 
-Entry: TypeAlias = tuple[str, int, bytes]
+EntryRow: TypeAlias = tuple[str, int, bytes]
 """A room's id, the `seq` that a change led to, and the change."""
 
 
@@ -70,7 +70,7 @@ class Receipt:
 class Changes:
     """What one commit stores, all or nothing."""
 
-    entries: list[Entry] = attrs.Factory(list)
+    entries: list[EntryRow] = attrs.Factory(list)
     origins: dict[str, bytes] = attrs.Factory(dict)
     records: dict[str, RoomRecord] = attrs.Factory(dict)
     held: list[str] = attrs.Factory(list)
@@ -136,7 +136,7 @@ class Store(Protocol):
     async def lease(self, name: str) -> Elsewhere | None:
         """Take a lease, or say who has it. Commits begun under an earlier lease then fail."""
 
-    async def claim(self, room_id: str) -> StoredRoom | None:
+    async def claim(self, room_id: str) -> StoredRoom | Elsewhere | None:
         """Take a room's lease in the same way, if the room exists, and read it."""
 
     async def commit(self, changes: Changes, now: int) -> None: ...

@@ -53,7 +53,9 @@ async def test_a_teacher_hosts_a_tournament_that_two_bots_dial_in_to(run):
             for b in ("random", "greedy")
         )
     )
-    while len(run.server.site.arena.tournaments.find(link[-6:]).entrants) < 2 and not bots.done():
+    while (
+        len(run.server.services.arena.tournaments.find(link[-6:]).entrants) < 2 and not bots.done()
+    ):
         await asyncio.wait([bots], timeout=0.05)
     assert "round 1 of 1" in await run("teacher", "tournament", "start", link)
     outputs = "".join(await bots)

@@ -68,7 +68,7 @@ async def test_a_board_is_played_from_both_seats_rated_and_kept(server, wire):
 
 async def test_nobody_is_paired_with_themselves_or_with_someone_who_has_left(server, wire):
     async with accounts(server.url, "twice", "gone") as (twice, gone):
-        ladder = server.site.arena.ladder
+        ladder = server.services.arena.ladder
         leaving = asyncio.create_task(next_game(gone))
         await until(ladder.seekers)
         leaving.cancel()

@@ -20,7 +20,7 @@ from highwater_protocol.errors import Refusal
 from highwater_server import credentials
 from highwater_server.http.addresses import is_loopback
 from highwater_server.logs import start_logging
-from highwater_server.server import Server, serving
+from highwater_server.server import RunningServer, serving
 from highwater_server.settings import Settings, without_secrets
 
 _ALLOCATIONS_PER_COLLECTION = 10_000
@@ -84,7 +84,7 @@ async def _serve_until_stopped(settings: Settings, *, show_code: bool) -> None:
         click.echo("Stopped. Every room is saved.")
 
 
-def _announce(server: Server, settings: Settings, *, show_code: bool) -> None:
+def _announce(server: RunningServer, settings: Settings, *, show_code: bool) -> None:
     """This may be on a projector or in a container's log, so it holds no secret."""
     click.echo(f"Highwater is serving at {server.url}")
     shared = [settings.public_url] if settings.public_url else server.lan_urls

@@ -23,12 +23,12 @@ async def register(call: Call, body: shapes.NewAccount) -> shapes.Credentials:
     The features in GET /v1/server include `registration` if anyone may, or else `class_code` if
     that is needed. 409 name_taken or closed; 403 bad_password for a wrong class code.
     """
-    site = call.site
-    check_line("name", body.name, site.settings.limits.name_length)
-    _check_admission(call, site.settings, body.code)
-    site.rates.new_accounts.take(call.address)
-    async with site.arena.documents.writing():
-        return call.once(site.arena.accounts.register(body.name, bot=body.bot))
+    services = call.services
+    check_line("name", body.name, services.settings.limits.name_length)
+    _check_admission(call, services.settings, body.code)
+    services.rates.new_accounts.take(call.address)
+    async with services.arena.documents.writing():
+        return call.once(services.arena.accounts.register(body.name, bot=body.bot))
 
 
 def _check_admission(call: Call, settings: Settings, code: str | None) -> None:
@@ -38,11 +38,11 @@ def _check_admission(call: Call, settings: Settings, code: str | None) -> None:
         return
     if code is None:
         raise Refusal(Code.BAD_PASSWORD, "this server needs its class code to make an account")
-    call.site.rates.code_guesses.check(call.address)
+    call.services.rates.code_guesses.check(call.address)
     if not hmac.compare_digest(
         *(credentials.digest(c.strip()) for c in (code, settings.class_code))
     ):
-        call.site.rates.code_guesses.charge(call.address)
+        call.services.rates.code_guesses.charge(call.address)
         raise Refusal(Code.BAD_PASSWORD, "that is not this server's class code")
 
 
@@ -55,7 +55,7 @@ async def get_my_account(call: Call) -> shapes.Player:
 @routes.add("POST", "/v1/me/key", token=ACCOUNT, idempotent=True)
 async def replace_key(call: Call) -> shapes.Credentials:
     """Replace the account's key. The old one stops working, on open sockets too"""
-    arena = call.site.arena
+    arena = call.services.arena
     async with arena.documents.writing():
         reply = call.once(arena.accounts.give_key(call.signed_in()))
     arena.reconnect(reply.player.id)
@@ -65,7 +65,7 @@ async def replace_key(call: Call) -> shapes.Credentials:
 @routes.add("DELETE", "/v1/me/key", token=ACCOUNT)
 async def revoke_key(call: Call) -> None:
     """Revoke the account's key for good. Its name, rating and games remain"""
-    arena = call.site.arena
+    arena = call.services.arena
     async with arena.documents.writing():
         arena.accounts.revoke_key(account := call.signed_in())
     arena.reconnect(account.id)
@@ -77,7 +77,7 @@ async def list_my_seats(call: Call) -> shapes.HeldSeats:
 
     A seat is the account's if it was taken with the key, or if the server arranged the game.
     """
-    hub, account, held = call.site.hub, call.signed_in().id, []
+    hub, account, held = call.services.hub, call.signed_in().id, []
     for room_id in await hub.store.rooms_of(account, _MOST_SEATS):
         held += await _seats_in(call, room_id, account)
     return shapes.HeldSeats(held)
@@ -85,7 +85,7 @@ async def list_my_seats(call: Call) -> shapes.HeldSeats:
 
 async def _seats_in(call: Call, room_id: str, account: str) -> list[shapes.HeldSeat]:
     try:
-        setup, progress = await call.site.hub.peek(room_id)
+        setup, progress = await call.services.hub.peek(room_id)
     except Refusal as refusal:
         if refusal.code != Code.NO_SUCH_ROOM:
             raise
@@ -100,7 +100,7 @@ async def _seats_in(call: Call, room_id: str, account: str) -> list[shapes.HeldS
 @routes.add("GET", "/v1/ladder")
 async def get_leaderboard(call: Call, query: shapes.LadderQuery) -> shapes.Leaderboard:
     """Read the leaderboard"""
-    ladder = call.site.arena.ladder
+    ladder = call.services.arena.ladder
     ranking = ladder.ranking()
     players = [account.view() for account in ranking[query.offset : query.offset + query.limit]]
     return shapes.Leaderboard(players, len(ranking), len(ladder.seekers()))
@@ -113,8 +113,8 @@ async def seek_rated_game(call: Call) -> shapes.NextGame:
     The account is in the queue for as long as this request is open. If it has a ladder game
     already, that is the answer, so the request is safe to repeat.
     """
-    arena, account = call.site.arena, call.signed_in().id
-    with call.site.rates.holding(call.address), arena.ladder.queueing(account, call.is_open):
+    arena, account = call.services.arena, call.signed_in().id
+    with call.services.rates.holding(call.address), arena.ladder.queueing(account, call.is_open):
         arena.work_soon()
         return await arena.games.next_game(account, shapes.LADDER, lambda: False)
 
@@ -122,7 +122,7 @@ async def seek_rated_game(call: Call) -> shapes.NextGame:
 @routes.add("GET", "/v1/players/{player}")
 async def get_player(call: Call, query: shapes.ProfileQuery) -> shapes.Profile:
     """Read a player's rating and rated games"""
-    arena = call.site.arena
+    arena = call.services.arena
     if (account := arena.accounts.stored.get(call.params["player"].upper())) is None:
         raise Refusal(Code.NOT_FOUND, "there is no such player: use the id, not the name")
     return await arena.ladder.profile(account, query)

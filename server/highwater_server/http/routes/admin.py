@@ -37,7 +37,7 @@ async def admin_list_rooms(call: Call, query: admin.RoomsQuery) -> admin.Rooms:
     if room_id and not credentials.is_room_id(room_id):
         return admin.Rooms([], None)
     wanted = RoomFilter(room_id, query.game, query.status, query.listed)
-    rows = await call.site.hub.store.all_rooms(wanted, before, query.limit + 1)
+    rows = await call.services.hub.store.all_rooms(wanted, before, query.limit + 1)
     entries = [
         read_known(admin.RoomEntry, unpack(listing) | {"listed": listed})
         for _, listed, listing in rows[: query.limit]
@@ -85,7 +85,7 @@ async def admin_delete_room(call: Call) -> None:
 async def admin_remove_player(call: Call, body: admin.Removal) -> rest.Done:
     """Remove a player. The seat's token stops working, and its socket is closed
 
-    Before play, or for a carer, the seat becomes free. During play the player loses, with the
+    Before play, or for a guest, the seat becomes free. During play the player loses, with the
     reason `removed`. A room's owner cannot be removed: close the room instead.
     """
     require_admin(call)
@@ -110,7 +110,7 @@ async def admin_back_up(call: Call) -> Download:
     whichever database the server uses.
     """
     require_admin(call)
-    chunks = _backup(call.site.hub.store)
+    chunks = _backup(call.services.hub.store)
     try:
         await anext(chunks)
     except (OSError, StoreError) as error:

@@ -17,7 +17,7 @@ async def admin_list_accounts(call: Call, query: admin.AccountsQuery) -> admin.A
     """List the accounts"""
     require_admin(call)
     part = (query.name or "").strip().casefold()
-    found = [a for a in call.site.arena.accounts.stored.values() if part in a.name.casefold()]
+    found = [a for a in call.services.arena.accounts.stored.values() if part in a.name.casefold()]
     found.sort(key=lambda account: account.name.casefold())
     page = found[query.offset : query.offset + query.limit]
     entries = [admin.AccountEntry(account.view(), account.key is not None) for account in page]
@@ -28,8 +28,8 @@ async def admin_list_accounts(call: Call, query: admin.AccountsQuery) -> admin.A
 async def admin_make_account(call: Call, body: admin.NewAccount) -> Credentials:
     """Make an account, even if registration is closed"""
     require_admin(call)
-    check_line("name", body.name, call.site.settings.limits.name_length)
-    arena = call.site.arena
+    check_line("name", body.name, call.services.settings.limits.name_length)
+    arena = call.services.arena
     async with arena.documents.writing():
         reply = call.once(arena.accounts.register(body.name, bot=body.bot))
     record(call, "make_account", "made an account", account=reply.player.id)
@@ -40,7 +40,7 @@ async def admin_make_account(call: Call, body: admin.NewAccount) -> Credentials:
 async def admin_replace_key(call: Call) -> Credentials:
     """Give an account a new key, in place of one that is lost or revoked"""
     require_admin(call)
-    arena = call.site.arena
+    arena = call.services.arena
     async with arena.documents.writing():
         reply = call.once(arena.accounts.give_key(_account(call)))
     arena.reconnect(reply.player.id)
@@ -52,7 +52,7 @@ async def admin_replace_key(call: Call) -> Credentials:
 async def admin_revoke_key(call: Call) -> None:
     """Revoke an account's key, which keeps it out of the ladder and of tournament games"""
     require_admin(call)
-    arena = call.site.arena
+    arena = call.services.arena
     async with arena.documents.writing():
         arena.accounts.revoke_key(account := _account(call))
     arena.reconnect(account.id)
@@ -60,7 +60,7 @@ async def admin_revoke_key(call: Call) -> None:
 
 
 def _account(call: Call) -> Account:
-    account = call.site.arena.accounts.stored.get(call.params["player"].upper())
+    account = call.services.arena.accounts.stored.get(call.params["player"].upper())
     if account is None:
         raise Refusal(Code.NOT_FOUND, "there is no such account: use the id, not the name")
     return account

@@ -30,18 +30,18 @@ routes = Routes()
 @routes.add("POST", "/v1/rooms", status=201, idempotent=True)
 async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
     """Make a room"""
-    call.site.rates.new_rooms.check(call.address)
+    call.services.rates.new_rooms.check(call.address)
     host_token, token, seated = credentials.new_token("host"), None, []
     if body.name is not None:
-        check_line("name", body.name, call.site.settings.limits.name_length)
+        check_line("name", body.name, call.services.settings.limits.name_length)
         token = credentials.new_token("seat")
         seated.append(Seat(body.name, body.bot, credentials.digest(token), account=call.account))
-    setup, game = await call.site.hub.blocking_pool.run(
+    setup, game = await call.services.hub.blocking_pool.run(
         call.address, prepare, body, credentials.digest(host_token)
     )
     setup = attrs.evolve(setup, account=call.account)
-    call.site.rates.new_rooms.take(call.address)
-    room = await call.site.hub.create(setup, game, seated)
+    call.services.rates.new_rooms.take(call.address)
+    room = await call.services.hub.create(setup, game, seated)
     url, seat = call.url_of(room.id), 0 if seated else None
     reply = call.once(rest.CreatedRoom(room.id, url, host_token, list(game.warnings), seat, token))
     await room.outbox.saved()
@@ -54,15 +54,15 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
     if query.game is not None:
         find_game(query.game)
     before = position_of(query.cursor)
-    hub = call.site.hub
+    hub = call.services.hub
     rows = await hub.store.lobby(query, before)
     listings = []
     for _, packed in rows[: query.limit]:
         listing = unpack(packed)
         if room := hub.rooms.get(listing["id"]):
             listing["watchers"] = room.audience.watchers
-        elif call.site.neighbours is not None:
-            listing["watchers"] = call.site.neighbours.watchers(listing["id"])
+        elif call.services.cluster is not None:
+            listing["watchers"] = call.services.cluster.watchers(listing["id"])
         listings.append(rest.Listing(**listing))
     return rest.Lobby(listings, next_cursor(rows, query.limit))
 
@@ -70,7 +70,7 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
 @routes.add("GET", "/v1/rooms/{id}")
 async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
     """Read a room, or wait for it to change"""
-    clock = call.site.hub.clock
+    clock = call.services.hub.clock
     async with call.room() as room:
         if query.after is not None and room.engine.progress.seq <= query.after:
             await _wait_for_newer(call, room, query.after)
@@ -94,9 +94,9 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
 
 
 async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
-    clock = call.site.hub.clock
+    clock = call.services.hub.clock
     until = clock.now() + LONG_POLL_MS
-    with call.site.rates.holding(call.address), room.audience.polling() as changed:
+    with call.services.rates.holding(call.address), room.audience.polling() as changed:
         room.schedule.update(clock.now())
         while room.engine.progress.seq <= after and room.gone is None and clock.now() < until:
             await wait_for_news(clock, changed, until)
@@ -133,7 +133,7 @@ async def get_board(call: Call, query: rest.BoardQuery) -> Download:
         game = room.engine.game
         if query.at == "start":
             await room.outbox.saved()
-            game = (await history.origin_of(call.site.hub.store, room.id)).thaw()
+            game = (await history.origin_of(call.services.hub.store, room.id)).thaw()
         if (text := game.save_file()) is None:
             raise Refusal(Code.NOT_FOUND, f"this {room.setup.game} room has no board file")
         return Download(text.encode(), f"{room.id}-{query.at}.txt")
@@ -142,7 +142,7 @@ async def get_board(call: Call, query: rest.BoardQuery) -> Download:
 @routes.add("GET", "/v1/rooms/{id}/log", media="text/plain")
 async def get_log(call: Call) -> Download:
     """Read every move, change of score, event and ending, one a line"""
-    hub = call.site.hub
+    hub = call.services.hub
     setup, progress = await hub.peek(call.params["id"])
     origin = await history.origin_of(hub.store, setup.id)
     return Download(history.log(hub.store, origin, progress.seq), f"{setup.id}.log")
@@ -155,7 +155,7 @@ async def get_replay(call: Call) -> Download:
     JSON Lines: a header with the first state, then every diff. The header has the seed only
     once the room is finished.
     """
-    hub = call.site.hub
+    hub = call.services.hub
     setup, progress = await hub.peek(call.params["id"])
     origin = await history.origin_of(hub.store, setup.id)
     lines = history.replay(hub.store, origin, progress.seq, finished=progress.status == "finished")
@@ -170,7 +170,7 @@ class _QrQuery:
 @routes.add("GET", "/v1/qr.svg", media="image/svg+xml")
 async def get_invite_code(call: Call, query: _QrQuery) -> Download:
     """Draw a room's invite link as a QR code"""
-    async with call.site.hub.visit(query.room) as room:
+    async with call.services.hub.visit(query.room) as room:
         url = call.url_of(room.id)
     picture = io.BytesIO()
     # A fixed mask: choosing the best of the eight would hold up the loop for milliseconds.

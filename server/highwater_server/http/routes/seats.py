@@ -37,7 +37,7 @@ async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
                 raise bad_request("house_bot must be left out: this room is not played in turns")
             house_bot(body.house_bot, room.setup.game)
         else:
-            check_line("name", body.name or "", call.site.settings.limits.name_length)
+            check_line("name", body.name or "", call.services.settings.limits.name_length)
         if not call.is_host(room):
             await _check_password(call, room, body.password)
         seat, token = room.engine.free_seat(), credentials.new_token("seat")
@@ -52,9 +52,9 @@ async def _check_password(call: Call, room: Room, password: str | None) -> None:
         return
     if password is None:
         raise Refusal(Code.BAD_PASSWORD, "this room needs a password to sit")
-    guesses, guesser = call.site.rates.guesses, (call.address, room.id)
+    guesses, guesser = call.services.rates.guesses, (call.address, room.id)
     guesses.take(guesser)  # before the slow check, so that guesses sent together count too
-    matches = await call.site.hub.blocking_pool.run(
+    matches = await call.services.hub.blocking_pool.run(
         call.address, credentials.password_matches, password, stored
     )
     if not matches:
@@ -85,7 +85,7 @@ async def act(call: Call, body: rest.NewAction) -> rest.Applied:
 
 async def _slow_down(call: Call, seat: tuple[str, int]) -> None:
     """Past its allowance, a seat's actions wait in line. Nothing is refused for that."""
-    allowance, clock = call.site.rates.unprompted, call.site.hub.clock
+    allowance, clock = call.services.rates.unprompted, call.services.hub.clock
     wait_ms = allowance.wait_ms(seat)
     allowance.charge(seat)
     if wait_ms:
@@ -95,10 +95,10 @@ async def _slow_down(call: Call, seat: tuple[str, int]) -> None:
 @routes.add(
     "DELETE",
     "/v1/rooms/{id}/seats/{n}",
-    token="that seat's; the host's before play; the host's or seat 0's for a carer",
+    token="that seat's; the host's before play; the host's or seat 0's for a guest",
 )
 async def leave_seat(call: Call) -> None:
-    """Free a seat before play, resign it during play, or evict a carer"""
+    """Free a seat before play, resign it during play, or evict a guest"""
     seat = call.seat_in_path()
     async with call.room() as room:
         engine, caller = room.engine, call.seat_if_any(room)
@@ -124,7 +124,7 @@ async def ask_for_rematch(call: Call) -> rest.Rematch:
             room.submit(inputs.AskRematch(seat))
         players = map(engine.seat, range(room.setup.needed_seats))
         if engine.progress.next is None and all(p.wants_rematch or p.house_bot for p in players):
-            await asyncio.shield(call.site.hub.start_sequel(room))
+            await asyncio.shield(call.services.hub.start_sequel(room))
         return rest.Rematch(engine.progress.seq, engine.progress.next)
 
 
@@ -136,7 +136,7 @@ async def offer_seat(call: Call) -> rest.Transfer:
     """
     async with call.room() as room:
         code = credentials.new_transfer_code(room.id)
-        ends_at = call.site.hub.clock.now() + _TRANSFER_S * 1000
+        ends_at = call.services.hub.clock.now() + _TRANSFER_S * 1000
         room.submit(inputs.OfferSeat(call.seat(room), credentials.digest(code), ends_at))
         url = f"{call.url_of(room.id)}#move={code}"  # browsers send no fragment, so no log has it
         qr = ["".join(map(str, row)) for row in segno.make_qr(url, mask=0).matrix]
@@ -147,8 +147,8 @@ async def offer_seat(call: Call) -> rest.Transfer:
 async def claim_seat(call: Call, body: rest.Claim) -> rest.TakenSeat:
     """Take over a seat with its transfer code. Its old token stops working"""
     async with call.room() as room:
-        call.site.rates.guesses.take((call.address, room.id))
-        code, now = credentials.digest(body.code.strip().upper()), call.site.hub.clock.now()
+        call.services.rates.guesses.take((call.address, room.id))
+        code, now = credentials.digest(body.code.strip().upper()), call.services.hub.clock.now()
         for number, seat in enumerate(room.engine.progress.seats):
             if seat is not None and seat.transfer == code and now < seat.transfer_ends_at:
                 return _replace_token(call, room, number, "this seat has moved to another device")

@@ -71,7 +71,7 @@ async def read_text(call: Call, body: rest.TextFile) -> rest.Text:
 @routes.add("GET", "/v1/server")
 async def describe_server(call: Call) -> rest.ServerInfo:
     """Read the server's version, limits and features"""
-    settings = call.site.settings
+    settings = call.services.settings
     features = {
         "channel": settings.channel,
         "class_code": settings.registration and settings.class_code is not None,
@@ -90,7 +90,7 @@ async def describe_server(call: Call) -> rest.ServerInfo:
 @routes.add("GET", "/v1/openapi.json")
 async def describe_api(call: Call) -> Map:
     """Read this document"""
-    return _document(call.site.addresses.prefix)
+    return _document(call.services.addresses.prefix)
 
 
 @functools.cache
@@ -107,7 +107,7 @@ async def check_health(call: Call) -> Map:
 @routes.add("GET", "/readyz")
 async def check_readiness(call: Call) -> Map:
     """Check that the server can save moves. 503 if not"""
-    if call.site.hub.closing or not call.site.hub.journal.healthy:
+    if call.services.hub.closing or not call.services.hub.journal.healthy:
         raise unavailable("the server cannot save moves just now")
     return {"status": "ok"}
 
@@ -115,4 +115,4 @@ async def check_readiness(call: Call) -> Map:
 @routes.add("GET", "/metrics", media="text/plain")
 async def read_metrics(call: Call) -> Download:
     """Read the metrics, in Prometheus's text format"""
-    return Download(call.site.metrics.text())
+    return Download(call.services.metrics.text())

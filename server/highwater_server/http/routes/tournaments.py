@@ -20,13 +20,13 @@ _NAME_LENGTH = 80
 @routes.add("POST", "/v1/tournaments", status=201, token=ACCOUNT, idempotent=True)
 async def create_tournament(call: Call, body: shapes.NewTournament) -> shapes.Tournament:
     """Make a tournament, and open its sign-up"""
-    arena, organiser = call.site.arena, call.signed_in().id
+    arena, organiser = call.services.arena, call.signed_in().id
     check_line("name", body.name, _NAME_LENGTH)
-    call.site.rates.new_tournaments.check(call.address)
+    call.services.rates.new_tournaments.check(call.address)
     # One game is set up now, so that bad options are refused here and not in the first round.
     trial = settings_of(body).request(credentials.new_seed())
-    await call.site.hub.blocking_pool.run(call.address, prepare, trial, "")
-    call.site.rates.new_tournaments.take(call.address)
+    await call.services.hub.blocking_pool.run(call.address, prepare, trial, "")
+    call.services.rates.new_tournaments.take(call.address)
     async with arena.documents.writing():
         return call.once(_summary(call, arena.tournaments.create(body, organiser)))
 
@@ -34,7 +34,7 @@ async def create_tournament(call: Call, body: shapes.NewTournament) -> shapes.To
 @routes.add("GET", "/v1/tournaments")
 async def list_tournaments(call: Call) -> shapes.Tournaments:
     """List the tournaments"""
-    everything = call.site.arena.tournaments.stored.values()
+    everything = call.services.arena.tournaments.stored.values()
     ordered = sorted(everything, key=lambda each: (each.status == "finished", -each.made_at))
     return shapes.Tournaments([_summary(call, hosted) for hosted in ordered[:_LISTED]])
 
@@ -42,7 +42,7 @@ async def list_tournaments(call: Call) -> shapes.Tournaments:
 @routes.add("GET", "/v1/tournaments/{tournament}")
 async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.TournamentView:
     """Read a tournament's standings, matches and rules"""
-    arena, hosted = call.site.arena, _named(call)
+    arena, hosted = call.services.arena, _named(call)
     summary, rules = _summary(call, hosted), scoreboard.rules(hosted.asked)
     if hosted.status == "waiting":
         accounts = (arena.accounts.stored[entrant] for entrant in hosted.entrants)
@@ -57,8 +57,8 @@ async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.To
 @routes.add("DELETE", "/v1/tournaments/{tournament}", token=_ORGANISER)
 async def delete_tournament(call: Call) -> None:
     """Delete a tournament. Games under way are played out, and count for nothing"""
-    async with call.site.arena.documents.writing():
-        call.site.arena.tournaments.delete(_organised(call))
+    async with call.services.arena.documents.writing():
+        call.services.arena.tournaments.delete(_organised(call))
 
 
 @routes.add("POST", "/v1/tournaments/{tournament}/entries", token=ACCOUNT)
@@ -67,7 +67,7 @@ async def enter_tournament(call: Call) -> shapes.Tournament:
 
     Doing so again changes nothing, after the start too. 409 closed or room_full.
     """
-    arena = call.site.arena
+    arena = call.services.arena
     async with arena.documents.writing():
         return _summary(call, arena.tournaments.enter(_named(call), call.signed_in().id))
 
@@ -80,15 +80,15 @@ async def enter_tournament(call: Call) -> shapes.Tournament:
 async def withdraw_entry(call: Call) -> None:
     """Withdraw a player before the start"""
     player = call.params["player"].upper()
-    async with call.site.arena.documents.writing():
+    async with call.services.arena.documents.writing():
         hosted = _named(call) if call.signed_in().id == player else _organised(call)
-        call.site.arena.tournaments.withdraw(hosted, player)
+        call.services.arena.tournaments.withdraw(hosted, player)
 
 
 @routes.add("POST", "/v1/tournaments/{tournament}/start", token=_ORGANISER)
 async def start_tournament(call: Call) -> shapes.Tournament:
     """Close the sign-up and begin the first round. Doing so again changes nothing"""
-    arena = call.site.arena
+    arena = call.services.arena
     async with arena.documents.writing():
         hosted = arena.tournaments.start(_organised(call))
         arena.work_soon()  # even if this request is cancelled while its commit goes on
@@ -99,18 +99,18 @@ async def start_tournament(call: Call) -> shapes.Tournament:
 @routes.add("GET", "/v1/tournaments/{tournament}/next", token=ACCOUNT)
 async def await_tournament_game(call: Call) -> shapes.NextGame:
     """Wait up to 25 s for the account's next game in a tournament"""
-    arena, account, event = call.site.arena, call.signed_in().id, _named(call).id
+    arena, account, event = call.services.arena, call.signed_in().id, _named(call).id
 
     def is_over() -> bool:
         hosted = arena.tournaments.stored.get(event)
         return hosted is None or hosted.status == "finished" or account not in hosted.entrants
 
-    with call.site.rates.holding(call.address):
+    with call.services.rates.holding(call.address):
         return await arena.games.next_game(account, event, is_over)
 
 
 def _named(call: Call) -> HostedTournament:
-    return call.site.arena.tournaments.find(call.params["tournament"])
+    return call.services.arena.tournaments.find(call.params["tournament"])
 
 
 def _organised(call: Call) -> HostedTournament:

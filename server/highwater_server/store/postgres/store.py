@@ -12,7 +12,6 @@ from highwater_server.store.interface import (
     DOCUMENTS,
     Changes,
     Elsewhere,
-    HeldElsewhere,
     RoomFilter,
     RoomRecord,
     StoredRoom,
@@ -117,11 +116,11 @@ class PostgresStore:
             taken = await self.leases.take(name, is_room=False)
         return taken if isinstance(taken, Elsewhere) else None
 
-    async def claim(self, room_id: str) -> StoredRoom | None:
+    async def claim(self, room_id: str) -> StoredRoom | Elsewhere | None:
         with translating(self.url):
             taken = await self.leases.take(room_id, is_room=True)
         if isinstance(taken, Elsewhere):
-            raise HeldElsewhere(taken)
+            return taken
         return await self.room(room_id) if taken else None
 
     async def commit(self, changes: Changes, now: int) -> None:

@@ -20,7 +20,7 @@ from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
     AT_ONCE,
     Changes,
-    Entry,
+    EntryRow,
     RoomFilter,
     RoomRecord,
     StoredRoom,
@@ -217,10 +217,10 @@ class SqliteStore:
         ).fetchone()
         return None if row is None else int(row[0])
 
-    def _append_to_tail(self, entries: list[Entry], now: int) -> None:
+    def _append_to_tail(self, entries: list[EntryRow], now: int) -> None:
         self._db.execute("INSERT INTO tail VALUES (?, ?, ?)", (self._next_row, now, pack(entries)))
 
-    def _remember(self, row: int, entries: list[Entry]) -> None:
+    def _remember(self, row: int, entries: list[EntryRow]) -> None:
         self._next_row = row + 1
         for room_id, seq, entry in entries:
             if unfiled := self._unfiled.get(room_id):
@@ -243,8 +243,8 @@ class SqliteStore:
     def _commit_everything(self, changes: Changes, now: int, to_file: list[str]) -> None:
         """Memory changes only after the transaction has succeeded."""
         db = self._db
-        leaving: dict[str, list[Entry]] = {room: [] for room in (*to_file, *changes.removed)}
-        staying: list[Entry] = []
+        leaving: dict[str, list[EntryRow]] = {room: [] for room in (*to_file, *changes.removed)}
+        staying: list[EntryRow] = []
         for entry in changes.entries:
             leaving.get(entry[0], staying).append(entry)
         oldest_row = next(
@@ -294,7 +294,7 @@ class SqliteStore:
         for account in record.accounts:
             self._db.execute("INSERT INTO seats VALUES (?, ?)", (record.id, account))
 
-    def _file(self, room_id: str, fresh: list[Entry]) -> None:
+    def _file(self, room_id: str, fresh: list[EntryRow]) -> None:
         waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, 0, [])
         if run := [*waiting.entries, *(entry for _, _, entry in fresh)]:
             last_seq = fresh[-1][1] if fresh else waiting.last_seq

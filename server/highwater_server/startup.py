@@ -1,4 +1,4 @@
-"""All that lives on one open store: the rooms, the arena and their sockets."""
+"""Starting and stopping all that runs on one open store: the rooms, the arena and their sockets."""
 
 import contextlib
 from collections.abc import AsyncIterator
@@ -11,7 +11,7 @@ from highwater_server import credentials
 from highwater_server.arena.arena import Arena
 from highwater_server.clock import Clock, Periodic
 from highwater_server.http.addresses import Addresses
-from highwater_server.http.call import Site
+from highwater_server.http.call import Services
 from highwater_server.http.idempotency import Receipts
 from highwater_server.metrics import Metrics
 from highwater_server.rates import Rates
@@ -28,9 +28,9 @@ GRACE_S = 0.5
 
 
 @contextlib.asynccontextmanager
-async def running_site(
+async def running_services(
     settings: Settings, addresses: Addresses, store: Store, clock: Clock
-) -> AsyncIterator[Site]:
+) -> AsyncIterator[Services]:
     """The clock must have resumed from the store's time. This closes the store."""
     async with contextlib.AsyncExitStack() as stack:
         hub = Hub(store, clock, settings.limits)
@@ -49,7 +49,7 @@ async def running_site(
         if settings.channel and arena.documents.is_ours:  # so only one node of a cluster does it
             await _open_channel(hub)
         receipts = Receipts(store, hub.journal, clock)
-        yield Site(settings, hub, sweeper, addresses, rates, receipts, peers, arena, metrics)
+        yield Services(settings, hub, sweeper, addresses, rates, receipts, peers, arena, metrics)
 
 
 async def _open_channel(hub: Hub) -> None:
