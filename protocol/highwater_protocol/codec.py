@@ -84,3 +84,11 @@ def decode_text(data: bytes) -> str:
         found = chardet.detect(data, include_encodings=_OTHER_ENCODINGS)
         text = data.decode(found["encoding"] or "cp1252", errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def json_or_text(text: str) -> Any:
+    """What a user typed: its value as JSON, or else the text itself."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text

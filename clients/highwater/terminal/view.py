@@ -7,7 +7,6 @@ Names and event texts come from users. Put them in `rich.text.Text`, never in a 
 which Textual would read as markup.
 """
 
-import json
 from collections.abc import Awaitable, Sequence
 from typing import Any, ClassVar
 
@@ -16,6 +15,7 @@ from textual.widget import Widget
 
 from highwater.terminal.room import Room
 from highwater.terminal.wording import sentence
+from highwater_protocol.codec import json_or_text
 from highwater_protocol.errors import Refusal
 from highwater_protocol.values import Map, printable
 
@@ -112,16 +112,8 @@ class PlainView:
         Lines that begin with a slash never get here. In a game of turns, this is called only
         in a turn of the user's.
         """
-        await self.room.act(typed_action(line), self.room.state["turn"])
+        await self.room.act(json_or_text(line.strip()), self.room.state["turn"])
         return True
 
     def leaving_action(self) -> Any:
         """As in `GameView`."""
-
-
-def typed_action(line: str) -> Any:
-    """JSON, or else the word itself."""
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError):
-        return line.strip()

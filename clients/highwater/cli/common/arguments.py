@@ -1,6 +1,5 @@
 """Arguments that several commands share, and how they are read."""
 
-import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import attrs
 import click
 
-from highwater_protocol.codec import decode_text
+from highwater_protocol.codec import decode_text, json_or_text
 from highwater_protocol.values import MAX_INTEGER, Map, check_value, printable, quoted
 
 MAX_FILE_BYTES = 1024 * 1024
@@ -38,18 +37,11 @@ class Assignments:
         options: Map = {}
         for name, text in self.texts.items():
             kind = schema.get("properties", {}).get(name, {}).get("type")
-            value = _json_or_text(text)
+            value = json_or_text(text)
             takes_only_text = kind == "string" or (kind == ["string", "null"] and value is not None)
             options[name] = text if takes_only_text and not isinstance(value, str) else value
         check_value(options)
         return options
-
-
-def _json_or_text(text: str) -> object:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
 
 
 def _split(_: click.Context, __: click.Parameter, settings: Iterable[str]) -> Assignments:

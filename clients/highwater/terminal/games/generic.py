@@ -11,7 +11,8 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
 from highwater.terminal.room import Room
-from highwater.terminal.view import GameView, PlainView, typed_action
+from highwater.terminal.view import GameView, PlainView
+from highwater_protocol.codec import json_or_text
 from highwater_protocol.values import Map, printable
 
 
@@ -99,7 +100,7 @@ class GenericView(GameView):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        self._send(typed_action(event.value))
+        self._send(json_or_text(event.value.strip()))
         self._typed.clear()
 
     def _send(self, action: Any) -> None:

@@ -12,6 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from highwater.terminal.disk import read_text, typed_path
+from highwater_protocol.codec import json_or_text
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import Map, printable, quoted
 
@@ -95,13 +96,13 @@ class Field(HorizontalGroup):
             return read_text(typed_path(text))
         if set(self._kinds) - {"null"} == {"string"}:
             return text
-        value = _json_or_text(text)
+        value = json_or_text(text)
         if set(self._kinds) - {"null"} == {"array"} and not isinstance(value, list):
             entries = [entry.strip() for entry in text.split(",")]
             of_text = self._schema.get("items", {}).get("type", "string") == "string"
             if of_text and "prefixItems" not in self._schema:
                 return entries
-            return list(map(_json_or_text, entries))
+            return list(map(json_or_text, entries))
         if "string" in self._kinds:
             return value if _JSON_TYPES.get(type(value), set()) & set(self._kinds) else text
         if isinstance(value, str) and self._kinds:
@@ -122,13 +123,6 @@ class Form(VerticalGroup):
 
     def read(self) -> Map:
         return {key: value for field in self.fields for key, value in field.read().items()}
-
-
-def _json_or_text(text: str) -> object:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
 
 
 def _title_of(key: str) -> str:

@@ -7,7 +7,8 @@ from highwater.terminal.games.pet import ownership, search, wording
 from highwater.terminal.games.pet.pages import Pages
 from highwater.terminal.keys import STEERING
 from highwater.terminal.room import Room
-from highwater.terminal.view import PlainView, typed_action
+from highwater.terminal.view import PlainView
+from highwater_protocol.codec import json_or_text
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import Map
 
@@ -72,7 +73,7 @@ class PlainPet(PlainView):
         elif page.name == "fetch" and typed in STEERING:
             await self.room.act({"do": "step", "to": STEERING[typed]})
         elif page.name == "guessing" and typed.isdecimal():
-            await self.room.act({"do": "guess", "number": typed_action(typed.lstrip("0") or "0")})
+            await self.room.act({"do": "guess", "number": json_or_text(typed.lstrip("0") or "0")})
         elif said := await self._owner_command(*typed.partition(" ")[::2]):
             return said
         elif page.is_top:
