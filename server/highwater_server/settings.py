@@ -44,7 +44,7 @@ class Limits:
     playing_s: int = spec("Until an idle game is aborted", default=7 * _DAY_S, between=_SECONDS)
     finished_s: int = spec("A finished room is kept", default=30 * _DAY_S, between=_SECONDS)
     simulated_s: int = spec("A finished simulation is kept", default=_DAY_S, between=_SECONDS)
-    dormant_s: int = spec("A dead pet is kept", default=90 * _DAY_S, between=_SECONDS)
+    dormant_s: int = spec("A dormant room is kept", default=90 * _DAY_S, between=_SECONDS)
 
 
 @attrs.frozen(kw_only=True)
