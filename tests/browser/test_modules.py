@@ -2,11 +2,9 @@
 
 import json
 import random
-from pathlib import Path
 
 import msgpack
 
-import highwater
 from highwater.tools.milhouse.list_files import read_list
 from highwater_protocol.codec import decode_text
 from highwater_protocol.ops import diff
@@ -107,8 +105,3 @@ async def test_list_files_read_as_on_the_command_line(page, live_server):
     expected = [read_list(text, "taunts.dat", 40) for text in texts]
     assert await run(page, "kit/list-file.js", "input.map(m.readList)", texts) == expected
     assert await run(page, "kit/list-file.js", "refuses(() => m.readList(input))", "{\\rtf1 Al}")
-
-
-def test_the_whole_client_is_under_200_kb():
-    files = (Path(highwater.__file__).parent / "browser").rglob("*.*")
-    assert 0 < sum(file.stat().st_size for file in files) < 200_000

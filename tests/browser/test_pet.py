@@ -170,4 +170,4 @@ async def test_adopting_asks_first_and_a_moved_pet_leaves_the_lobby(page, client
     await expect(menu(page)).to_contain_text("You are visiting")
     await page.goto(client.server)
     await expect(page.get_by_role("heading", name="Live now")).to_be_visible()
-    await expect(page.get_by_role("heading", name="Your games and pets")).to_be_hidden()
+    await expect(page.get_by_role("heading", name="Your games", exact=True)).to_be_hidden()

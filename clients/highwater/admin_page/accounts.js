@@ -1,20 +1,20 @@
 import { attempt, button, copyField, dialog, field, h, tag, toast } from "../kit/dom.js";
 import { confirm, pagedList, rowButton } from "./parts.js";
-import { ask } from "./session.js";
+import { adminApi } from "./session.js";
 
 const PAGE = 20;
 
 export async function accountsCard() {
 	const search = h("input", { type: "search", autocomplete: "off" });
 	const accounts = pagedList(async (start) => {
-		const offset = start ?? 0;
-		const query = new URLSearchParams({ name: search.value, offset, limit: `${PAGE}` });
-		const page = await ask("GET", `accounts?${query}`);
-		return { rows: page.accounts.map(row), next: offset + PAGE < page.total ? offset + PAGE : null };
+		const offset = Number(start);
+		const query = new URLSearchParams({ name: search.value, offset: `${offset}`, limit: `${PAGE}` });
+		const page = await adminApi("GET", `accounts?${query}`);
+		return { rows: page.accounts.map(row), next: offset + PAGE < page.total ? `${offset + PAGE}` : null };
 	}, "No account matches.");
 	search.oninput = accounts.restart;
 
-	/** @param {Wire} credentials */
+	/** @param {Credentials} credentials */
 	function handOver({ player, key }) {
 		const advice = ", who signs in with it on the Arena page. It is shown only now.";
 		dialog(
@@ -29,7 +29,7 @@ export async function accountsCard() {
 		const name = h("input", { required: true, autocomplete: "off" });
 		const bot = h("input", { type: "checkbox" });
 		const onsubmit = attempt(async () => {
-			const made = await ask("POST", "accounts", { name: name.value, bot: bot.checked });
+			const made = await adminApi("POST", "accounts", { name: name.value, bot: bot.checked });
 			box.close();
 			handOver(made);
 		});
@@ -39,17 +39,17 @@ export async function accountsCard() {
 		name.focus();
 	}
 
-	/** @param {Wire} entry */
+	/** @param {Account} entry */
 	function row({ player, has_key }) {
-		const path = `accounts/${player.id}/key`;
+		const path = /** @type {const} */ (`accounts/${player.id}/key`);
 		const about = (/** @type {string} */ effect) => h("p", {}, h("bdi", {}, player.name), effect);
 		const replace = () =>
 			confirm("Make a new key?", "Make a new key", about(" is signed out wherever the old key is."), () =>
-				ask("POST", path).then(handOver),
+				adminApi("POST", path).then(handOver),
 			);
 		const revoke = () =>
 			confirm("Revoke the key?", "Revoke", about(" cannot sign in until you make a new key."), () =>
-				ask("DELETE", path).then(accounts.refresh),
+				adminApi("DELETE", path).then(accounts.refresh),
 			);
 		const link = h("a", { href: `p/${player.id}`, target: "_blank" }, h("bdi", {}, player.name));
 		const games = player.wins + player.draws + player.losses;

@@ -24,18 +24,18 @@ export function confirm(question, verb, details, task) {
 
 /**
  * A list that shows a page at a time. It changes only when asked, so no row moves under a click.
- * @param {(from: Wire) => Promise<{rows: Child[], next: Wire}>} load @param {string} ifEmpty
+ * @param {(from: string | null) => Promise<{rows: Child[], next: string | null}>} load @param {string} ifEmpty
  */
 export function pagedList(load, ifEmpty) {
 	const list = h("ul.entries");
 	const foot = h("div.row");
 	const element = h("div.stack", { tabindex: -1 }, list, foot);
-	/** Where each page starts, up to the one that is shown. @type {Wire[]} */
+	/** Where each page starts, up to the one that is shown. @type {(string | null)[]} */
 	let starts = [null];
 	let asked = 0;
 	async function show(wanted = starts) {
 		const mine = ++asked;
-		const { rows, next } = await load(wanted.at(-1));
+		const { rows, next } = await load(wanted.at(-1) ?? null);
 		if (mine !== asked) return;
 		if (!rows.length && wanted.length > 1) return show(wanted.slice(0, -1));
 		const hadFocus = element.contains(document.activeElement) || document.querySelector("dialog");

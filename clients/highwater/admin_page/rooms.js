@@ -1,7 +1,7 @@
 import { attempt, field, h, tag, toast } from "../kit/dom.js";
 import { listGames } from "../net/api.js";
 import { confirm, pagedList, rowButton } from "./parts.js";
-import { ask } from "./session.js";
+import { adminApi } from "./session.js";
 
 const PAGE = 20;
 
@@ -34,14 +34,14 @@ export async function roomsCard() {
 		for (const { name, value } of [code, ...Object.values(choices)]) {
 			if (value.trim()) query.set(name, value.trim());
 		}
-		const page = await ask("GET", `rooms?${query}`);
+		const page = await adminApi("GET", `rooms?${query}`);
 		return { rows: page.rooms.map(row), next: page.cursor };
 	}, "No room matches.");
 	for (const control of Object.values(choices)) control.onchange = rooms.restart;
 
-	/** @param {string} done @param {Parameters<typeof ask>} call */
+	/** @param {string} done @param {Parameters<typeof adminApi>} call */
 	async function change(done, ...call) {
-		await ask(...call);
+		await adminApi(...call);
 		toast(done);
 		await rooms.refresh();
 	}
@@ -72,9 +72,9 @@ export async function roomsCard() {
 		);
 	}
 
-	/** @param {Wire} room */
+	/** @param {RoomListing} room */
 	function row({ id, game, status, seats, listed, locked, channel }) {
-		const sitter = (/** @type {Wire} */ seat, /** @type {number} */ number) =>
+		const sitter = (/** @type {Seat} */ seat, /** @type {number} */ number) =>
 			seat &&
 			h(
 				"span.sitter",

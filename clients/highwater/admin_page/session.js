@@ -24,12 +24,12 @@ export function signOut() {
 	dispatchEvent(new Event("signout"));
 }
 
-/** Calls a route under /v1/admin/. @param {string} method @param {string} path @param {Wire} [body] */
-export async function ask(method, path, body) {
+/** Calls a route under /v1/admin/. @template {string} M @template {string} P @param {M} method @param {P} path @param {object} [body] @returns {Reply<M, `admin/${P}`>} */
+export async function adminApi(method, path, body) {
 	try {
 		return await api(method, `admin/${path}`, body, kept);
 	} catch (error) {
-		if (/** @type {Wire} */ (error).code === "bad_token") signOut();
+		if (/** @type {Refusal} */ (error).code === "bad_token") signOut();
 		throw error;
 	}
 }

@@ -9,24 +9,24 @@ export const key = () => recall("key");
 
 export async function whoAmI() {
 	try {
-		return key() && (await api("GET", "me", undefined, key()));
+		return key() ? await api("GET", "me", undefined, key()) : undefined;
 	} catch (error) {
-		if (/** @type {Wire} */ (error).code !== "bad_token") throw error;
+		if (/** @type {Refusal} */ (error).code !== "bad_token") throw error;
 	}
 }
 
-/** Notes the event that is played here. Others may be a bot's. @param {string} [event] */
-export const attend = (event) => remember("event", event);
+/** Notes the event that this browser plays in. The account's other games may be a bot's. @param {string} [event] */
+export const followEvent = (event) => remember("event", event);
 
 /** @param {string} room @param {string} event */
 export function play(room, event) {
-	attend(event);
+	followEvent(event);
 	hold(room, { token: key() });
 	go(`r/${room}`);
 }
 
-/** A way into a game. A new one opens by itself. @param {string} room @param {string} event */
-export function summons(room, event) {
+/** A button that opens a game. A new game of this browser's event opens by itself. @param {string} room @param {string} event */
+export function playButton(room, event) {
 	if (!held(room).at && recall("event") === event) play(room, event);
 	return button("Your game is on: play", () => play(room, event), ".primary");
 }
@@ -74,10 +74,10 @@ export async function signIn(then) {
 }
 
 /** @param {string} label @param {string} warning @param {() => Promise<unknown>} task */
-const grave = (label, warning, task) =>
+const confirmedButton = (label, warning, task) =>
 	button(label, () => ask(`${label}?`, warning, `Yes, ${label.toLowerCase()}`, task));
 
-/** @param {Wire} me */
+/** @param {Player} me */
 export function accountDialog(me) {
 	/** @param {string} [next] */
 	async function become(next) {
@@ -85,16 +85,21 @@ export function accountDialog(me) {
 		reopen();
 		if (next) showKey();
 	}
-	const mine = (/** @type {string} */ method) => api(method, "me/key", undefined, key());
+	/** @template {string} M @param {M} method */
+	const mine = (method) => api(method, "me/key", undefined, key());
 	dialog(
 		me.name,
 		h(
 			"div.row",
 			{},
 			button("Show my key", showKey),
-			grave("Replace the key", "The old one stops working.", async () => become((await mine("POST")).key)),
-			grave("Revoke the key", "Only the admin can issue another.", () => mine("DELETE").then(() => become())),
-			grave("Sign out", "You will need your key to sign in again.", () => become()),
+			confirmedButton("Replace the key", "The old one stops working.", async () =>
+				become((await mine("POST")).key),
+			),
+			confirmedButton("Revoke the key", "Only the admin can issue another.", () =>
+				mine("DELETE").then(() => become()),
+			),
+			confirmedButton("Sign out", "You will need your key to sign in again.", () => become()),
 		),
 	);
 }

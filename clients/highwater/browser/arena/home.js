@@ -4,7 +4,7 @@ import { button, dialog, field, h, keyed, rowForm, toast } from "../kit/dom.js";
 import { fillPage, go } from "../kit/router.js";
 import { recall } from "../kit/storage.js";
 import { api, keepFresh } from "../net/api.js";
-import { accountDialog, attend, key, play, signIn, summons, whoAmI } from "./account.js";
+import { accountDialog, followEvent, key, play, playButton, signIn, whoAmI } from "./account.js";
 import { FORMATS, named, progress, rating, table } from "./parts.js";
 
 /** Stays in the ladder's queue until there is a game, or the dialog is closed. */
@@ -36,9 +36,9 @@ function host() {
 	);
 }
 
-/** @param {Wire} board */
+/** @param {Ladder} board */
 function leaderboard({ players, total }) {
-	/** @param {Wire} p @param {number} n */
+	/** @param {Player} p @param {number} n */
 	const row = (p, n) => [n + 1, named(p.id, p), rating(p), p.wins, p.draws, p.losses];
 	return [
 		h("h2", {}, "Ladder"),
@@ -62,7 +62,7 @@ export async function show(page, signal) {
 	const ifSignedIn = (/** @type {() => unknown} */ task) => (me ? task : () => signIn());
 	const about = me
 		? [named(me.id, me), " · ", rating(me)]
-		: "Rated duels and tournaments, for people and bots.";
+		: "Rated games and tournaments, for people and bots.";
 	fillPage(
 		page,
 		"Arena",
@@ -75,10 +75,7 @@ export async function show(page, signal) {
 				"div.row",
 				{},
 				button("Play a rated game", ifSignedIn(seek), ".primary"),
-				button(
-					me ? "Account" : "Sign in",
-					ifSignedIn(() => accountDialog(me)),
-				),
+				button(me ? "Account" : "Sign in", () => (me ? accountDialog(me) : signIn())),
 			),
 		),
 		calls,
@@ -95,7 +92,7 @@ export async function show(page, signal) {
 			),
 		),
 	);
-	/** @param {Wire} each */
+	/** @param {Tournament} each */
 	const link = (each) =>
 		h("a.event", { href: `t/${each.id}` }, h("bdi", {}, each.name), h("p.muted", {}, progress(each)));
 	await keepFresh(async () => {
@@ -106,10 +103,10 @@ export async function show(page, signal) {
 			own,
 		]);
 		if (signal.aborted) return;
-		const due = seats.find((/** @type {Wire} */ { event }) => event);
-		if (!due && recall("event") === "ladder") attend();
+		const due = seats.find(({ event }) => event);
+		if (!due && recall("event") === "ladder") followEvent();
 		showLadder([board.players, board.total], () => leaderboard(board));
 		showEvents(tournaments, () => tournaments.map(link));
-		showCalls(due?.room, () => due && summons(due.room, due.event));
+		showCalls(due?.room, () => due && playButton(due.room, due.event));
 	}, signal);
 }

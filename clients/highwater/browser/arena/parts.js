@@ -4,11 +4,10 @@ await loadStyles(new URL("arena.css", import.meta.url));
 
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", knockout: "Knockout" };
 
-/** @param {Wire} tournament */
+/** @param {Tournament} tournament */
 export function progress({ format, status, round, rounds, entries }) {
 	const stage = { waiting: "Signing up", playing: `Round ${round} of ${rounds}`, finished: "Finished" };
-	const [title, now] = /** @type {Wire} */ ([FORMATS, stage]);
-	return `${title[format]} · ${entries} ${entries === 1 ? "player" : "players"} · ${now[status]}`;
+	return `${FORMATS[format]} · ${entries} ${entries === 1 ? "player" : "players"} · ${stage[status]}`;
 }
 
 /** @param {string} id @param {{name: string, bot?: boolean}} player */
@@ -17,7 +16,7 @@ export const named = (id, { name, bot }) => [
 	bot && [" ", tag("bot")],
 ];
 
-/** @param {Wire} rated */
+/** @param {Rating} rated */
 export const rating = (rated) => [h("b", {}, rated.rating), h("span.muted", {}, ` ±${rated.uncertainty}`)];
 
 /** Its second column is the wide one. @param {string[]} heads @param {Child[][]} rows */

@@ -15,14 +15,14 @@ const WORDS = {
 	resigned: "by resignation",
 };
 
-/** @param {string} kind @param {Record<string, Wire>} attributes @param {Child[]} children */
+/** @param {string} kind @param {Record<string, unknown>} attributes @param {Child[]} children */
 function svg(kind, attributes, ...children) {
 	const element = document.createElementNS("http://www.w3.org/2000/svg", kind);
-	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
 	return fill(element, children);
 }
 
-/** The rating as a line, within the band of its uncertainty. @param {Wire[]} games oldest first */
+/** The rating as a line, within the band of its uncertainty. @param {RatedGame[]} games oldest first */
 function chart(games) {
 	const low = Math.min(...games.map((game) => game.rating - game.uncertainty));
 	const span = Math.max(...games.map((game) => game.rating + game.uncertainty)) - low;
@@ -43,7 +43,7 @@ function chart(games) {
 		viewBox: `0 0 ${games.length - 1} ${span}`,
 		preserveAspectRatio: "none",
 	};
-	const [first, last] = [games[0], games.at(-1)];
+	const [first, last] = [games[0], games[games.length - 1]];
 	return svg(
 		"svg",
 		{ class: "ratings", role: "img", "aria-label": `Rating from ${first.rating} to ${last.rating}` },
@@ -59,7 +59,7 @@ function chart(games) {
 	);
 }
 
-/** @param {Wire} game */
+/** @param {RatedGame} game */
 const row = (game) => [
 	game.number,
 	named(game.opponent, { name: game.opponent_name }),
@@ -72,7 +72,7 @@ const row = (game) => [
 export async function show(page, signal, id) {
 	const { player, games } = await api("GET", `players/${id}`);
 	async function older() {
-		games.push(...(await api("GET", `players/${id}?before=${games.at(-1).number}`)).games);
+		games.push(...(await api("GET", `players/${id}?before=${games.at(-1)?.number}`)).games);
 		draw();
 	}
 	function draw() {
@@ -90,7 +90,7 @@ export async function show(page, signal, id) {
 				games.length
 					? table(["#", "Opponent", "Result", "Rating", "Replay"], games.map(row))
 					: h("p", {}, "No rated games yet."),
-				games.at(-1)?.number > 1 && button("Older games", older),
+				Number(games.at(-1)?.number) > 1 && button("Older games", older),
 			),
 		);
 	}

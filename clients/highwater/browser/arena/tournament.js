@@ -1,24 +1,24 @@
 // A tournament: its sign-up, then its live page.
 
 import { bullets, button, fill, h, keyed } from "../kit/dom.js";
-import { setTitle, successive } from "../kit/router.js";
+import { setTitle, signalSeries } from "../kit/router.js";
 import { api, keepFresh } from "../net/api.js";
 import { thumbnail } from "../pages/thumbnail.js";
-import { attend, key, signIn, summons, whoAmI } from "./account.js";
+import { followEvent, key, playButton, signIn, whoAmI } from "./account.js";
 import { named, progress, table } from "./parts.js";
 
-/** @param {Wire} match @returns {string | undefined} */
+/** @param {Match} match @returns {string | undefined} */
 const liveRoom = (match) => (match.finished ? undefined : match.rooms.at(-1));
 const score = (/** @type {number} */ points) => `${points}`.replace(/^0?\.5|\.5/, "½");
 
-/** @param {Wire} match @param {Map<string, Wire>} players */
+/** @param {Match} match @param {Map<string, Standing>} players */
 function matchCard(match, players) {
-	/** @param {string} id @param {number} n */
+	/** @param {string | null} id @param {number} n */
 	const side = (id, n) =>
 		h(
 			id && id === match.winner ? "p.win" : "p",
 			{},
-			id ? h("bdi", {}, players.get(id).name) : h("span.muted", {}, match.finished ? "bye" : "…"),
+			id ? h("bdi", {}, players.get(id)?.name) : h("span.muted", {}, match.finished ? "bye" : "…"),
 			match.rooms.length > 0 && h("b", {}, score(match.points[n])),
 		);
 	/** @param {string} room @param {number} n */
@@ -32,9 +32,9 @@ function matchCard(match, players) {
 /** @type {Page} */
 export async function show(page, signal, id) {
 	const me = await whoAmI();
-	const path = `tournaments/${id}`;
+	const path = /** @type {const} */ (`tournaments/${id}`);
 	const call = (/** @type {string} */ method, rest = "") => api(method, path + rest, undefined, key());
-	const enter = () => call("POST", "/entries").then(() => attend(id));
+	const enter = () => call("POST", "/entries").then(() => followEvent(id));
 	const parts = [
 		h("div"),
 		h("div.row"),
@@ -45,14 +45,14 @@ export async function show(page, signal, id) {
 	];
 	const [showHead, showCalls, showRanks, showTop, showMatches, showRules] = parts.map(keyed);
 	const [head, calls, ranks, top, board, rules] = parts;
-	const nextFeature = successive(signal);
+	const nextFeature = signalSeries(signal);
 	let [round, featured] = [0, ""];
 
-	/** @param {Wire} about @param {boolean} entered @param {string} [room] */
+	/** @param {Tournament} about @param {boolean} entered @param {string} [room] */
 	function offers({ status, organiser }, entered, room) {
 		const open = status === "waiting";
 		return [
-			room && summons(room, id),
+			room && playButton(room, id),
 			entered && status !== "finished" && !room && h("b", {}, "You are in. Wait here for your game."),
 			open && !entered && button("Sign up", () => (me ? enter().then(refresh) : signIn(enter)), ".primary"),
 			open && organiser === me?.id && button("Start", () => call("POST", "/start").then(refresh), ".primary"),
@@ -60,55 +60,58 @@ export async function show(page, signal, id) {
 		];
 	}
 
-	/** @param {Wire} view */
+	/** @param {TournamentView} view */
 	function standings({ tournament, standings }) {
 		const open = tournament.status === "waiting";
-		const strike = (/** @type {Wire} */ row) => () => call("DELETE", `/entries/${row.player}`).then(refresh);
-		/** @param {Wire} row */
+		const withdraw = (/** @type {Standing} */ row) => () =>
+			call("DELETE", `/entries/${row.player}`).then(refresh);
+		/** @param {Standing} row */
 		const figures = (row) =>
 			open
-				? [[tournament.organiser, row.player].includes(me?.id) && button("Withdraw", strike(row), ".quiet")]
+				? [
+						[tournament.organiser, row.player].includes(me?.id ?? "") &&
+							button("Withdraw", withdraw(row), ".quiet"),
+					]
 				: [h("b", {}, score(row.points)), `${row.wins}–${row.draws}–${row.losses}`, row.strength, row.margin];
-		const rows = standings.map((/** @type {Wire} */ row) => [
-			row.rank,
-			named(row.player, row),
-			...figures(row),
-		]);
+		const rows = standings.map((row) => [row.rank, named(row.player, row), ...figures(row)]);
 		const heads = ["#", "Player", ...(open ? [""] : ["Points", "W–D–L", "Strength", "Margin"])];
 		return [h("h2", {}, open ? "Entries" : "Standings"), rows.length ? table(heads, rows) : "Nobody yet."];
 	}
 
-	/** @param {Wire} view */
+	/** @param {TournamentView} view */
 	function feature({ tournament: { status, url }, standings, matches }) {
 		if (status === "waiting") {
 			const command = ["Bots: ", h("code", {}, `highwater bot FILE --tournament ${url}`)];
 			return showTop(url, () => [h("h2", {}, "Sign up at"), h("p.winner", {}, url), h("p", {}, command)]);
 		}
 		const live = matches.filter(liveRoom);
-		const match = live.find((/** @type {Wire} */ each) => liveRoom(each) === featured) ?? live[0];
+		const match = live.find((each) => liveRoom(each) === featured) ?? live[0];
 		if (!match && status !== "finished") return;
 		featured = (match && liveRoom(match)) ?? "";
 		showTop(featured, () => {
 			const until = nextFeature();
 			if (!match) return [h("h2", {}, "Winner"), h("p.winner", {}, "🏆 ", h("bdi", {}, standings[0].name))];
 			const scores = h("p.winner");
-			const game = thumbnail(featured, `Game ${match.rooms.length} of 2`, until, (state) => {
+			const game = thumbnail(featured, `Game ${match.rooms.length} of 2`, until, ({ state, view }) => {
 				game.describe(state);
-				fill(scores, `${state.game.players[0].score} – ${state.game.players[1].score}`);
+				fill(
+					scores,
+					state.seats.map((_, n) => [n > 0 && " – ", view?.seatNote?.(n)]),
+				);
 			});
 			game.element.append(scores);
 			return [h("h2", {}, "Top game"), game.element];
 		});
 	}
 
-	/** @param {Wire} view @param {Map<string, Wire>} players */
+	/** @param {TournamentView} view @param {Map<string, Standing>} players */
 	function pairings({ tournament, matches }, players) {
 		if (tournament.format === "knockout") {
 			const columns = Array.from({ length: tournament.rounds }, () => h("div.stack"));
 			for (const match of matches) columns[match.round - 1].append(matchCard(match, players));
 			return [h("h2", {}, "Bracket"), h("div.bracket", { tabindex: 0 }, columns)];
 		}
-		const cards = matches.map((/** @type {Wire} */ match) => matchCard(match, players));
+		const cards = matches.map((match) => matchCard(match, players));
 		const shown = round || tournament.round;
 		/** @param {string} label @param {number} to */
 		const turn = (label, to) =>
@@ -119,7 +122,7 @@ export async function show(page, signal, id) {
 				return refresh();
 			});
 		const heading = [h("h2", {}, `Round ${shown}`), turn("Earlier", shown - 1), turn("Later", shown + 1)];
-		return [h("div.row", {}, heading), h("div.shelf", {}, cards)];
+		return [h("div.row", {}, heading), h("div.tiles", {}, cards)];
 	}
 
 	async function refresh() {
@@ -129,9 +132,9 @@ export async function show(page, signal, id) {
 		]);
 		if (signal.aborted) return;
 		const { tournament: about, matches } = view;
-		const players = new Map(view.standings.map((/** @type {Wire} */ row) => [row.player, row]));
-		const own = matches.find((/** @type {Wire} */ each) => liveRoom(each) && each.players.includes(me?.id));
-		const mine = /** @type {const} */ ([players.has(me?.id), own && liveRoom(own)]);
+		const players = new Map(view.standings.map((row) => [row.player, row]));
+		const own = matches.find((each) => liveRoom(each) && each.players.includes(me?.id ?? ""));
+		const mine = /** @type {const} */ ([players.has(me?.id ?? ""), own && liveRoom(own)]);
 		setTitle(about.name);
 		board.hidden = !matches.length;
 		showHead(about, () => [h("h1", {}, h("bdi", {}, about.name)), h("p", {}, progress(about))]);

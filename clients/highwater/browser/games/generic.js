@@ -2,18 +2,18 @@
 
 import { button, field, fill, h, keyed, perFrame, rowForm } from "../kit/dom.js";
 
-/** @param {Wire} value */
+/** @param {unknown} value */
 const isPlain = (value) => value === null || typeof value !== "object";
-/** @param {Wire} value */
+/** @param {unknown} value */
 const isRow = (value) => Array.isArray(value) && value.every(isPlain);
-/** @param {Wire} value */
+/** @param {unknown} value */
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
-/** @param {Wire} value @returns {Child} */
+/** @param {unknown} value @returns {Child} */
 function render(value) {
 	if (isPlain(value) || isRow(value)) return asText(value);
 	if (Array.isArray(value) && value.every(isRow)) {
-		const cells = (/** @type {Wire[]} */ row) => row.map((cell) => h("td", {}, `${cell ?? ""}`));
+		const cells = (/** @type {unknown[]} */ row) => row.map((cell) => h("td", {}, `${cell ?? ""}`));
 		return h(
 			"table.cells",
 			{},
@@ -23,17 +23,17 @@ function render(value) {
 	return h(
 		"dl",
 		{},
-		Object.entries(value).map(([key, item]) => [h("dt", {}, key), h("dd", {}, render(item))]),
+		Object.entries(value ?? {}).map(([key, item]) => [h("dt", {}, key), h("dd", {}, render(item))]),
 	);
 }
 
-/** @param {Table} table @returns {View} */
-export function mount(table) {
-	const shown = h("div.card.generic", { tabindex: table.mode === "thumbnail" ? null : 0 });
+/** @param {Room} room @returns {View} */
+export function mount(room) {
+	const shown = h("div.card.generic", { tabindex: room.mode === "thumbnail" ? null : 0 });
 	const actions = h("div.row");
 	const offer = keyed(actions);
 	const input = h("input", { required: true });
-	const act = (/** @type {Wire} */ action) => table.act(action, table.state.turn ?? table.seat);
+	const act = (/** @type {unknown} */ action) => room.act(action, room.state.turn ?? room.seat);
 	function send() {
 		let action = input.value;
 		try {
@@ -42,11 +42,11 @@ export function mount(table) {
 		return act(action);
 	}
 	const form = rowForm(field("Action, as JSON", input), "Send", send);
-	table.stage.append(shown, actions);
+	room.stage.append(shown, actions);
 	return {
 		update: perFrame(() => {
-			const { game, legal, turn, status } = table.state;
-			const mayAct = status === "playing" && table.controllers.some(({ seat }) => seat === (turn ?? seat));
+			const { game, legal, turn, status } = room.state;
+			const mayAct = status === "playing" && room.localSeats.some((seat) => seat === (turn ?? seat));
 			const choices = () => legal?.map((action) => button(asText(action), () => act(action)));
 			fill(shown, render(game));
 			offer([mayAct, legal], () => mayAct && (choices() ?? form));

@@ -2,7 +2,7 @@
 
 /**
  * Makes an element: `h("button.primary", { onclick }, "Go")`. Functions are listeners; the rest, attributes.
- * @template {string} S @param {S} spec @param {Record<string, Wire>} [props] @param {Child[]} children
+ * @template {string} S @param {S} spec @param {Record<string, unknown>} [props] @param {Child[]} children
  * @returns {Tag<S>}
  */
 export function h(spec, props = {}, ...children) {
@@ -10,16 +10,19 @@ export function h(spec, props = {}, ...children) {
 	const element = document.createElement(name);
 	if (classes.length) element.classList.add(...classes);
 	for (const [key, value] of Object.entries(props)) {
-		if (typeof value === "function") element.addEventListener(key.slice(2), value);
-		else if (value != null && value !== false) element.setAttribute(key, value === true ? "" : value);
+		if (typeof value === "function")
+			element.addEventListener(key.slice(2), /** @type {EventListener} */ (value));
+		else if (value != null && value !== false) element.setAttribute(key, value === true ? "" : `${value}`);
 	}
-	return /** @type {Wire} */ (fill(element, children));
+	return /** @type {Tag<S>} */ (fill(element, children));
 }
 
 /** Replaces an element's children. @template {Element} E @param {E} element @param {Child[]} children */
 export function fill(element, ...children) {
-	const flat = /** @type {Wire[]} */ (children).flat(9);
-	element.replaceChildren(...flat.filter((child) => child != null && child !== false));
+	const flat = /** @type {unknown[]} */ (children)
+		.flat(9)
+		.filter((child) => child != null && child !== false);
+	element.replaceChildren(.../** @type {(Node | string)[]} */ (flat));
 	return element;
 }
 
@@ -39,9 +42,9 @@ export function keyed(element) {
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** Shows a passing message, or an error's. @param {Wire} what */
+/** Shows a passing message, or an error's. @param {unknown} what */
 export function toast(what) {
-	const text = what.message ?? what;
+	const text = what instanceof Error ? what.message : `${what}`;
 	const toasts = byId("toasts");
 	if (toasts.lastChild?.textContent === text) return;
 	// Shown anew, to be on top of any open dialog.
@@ -62,25 +65,26 @@ export function append(list, line, keep = 100) {
 	while (list.childElementCount > keep) list.firstChild?.remove();
 }
 
-/** A listener that runs one task at a time and shows its failure. @param {(event: Wire) => unknown} task */
+/** A listener that runs one task at a time and shows its failure. @param {(event: Event) => unknown} task */
 export function attempt(task) {
 	let busy = false;
-	return async (/** @type {Wire} */ event) => {
+	return async (/** @type {Event} */ event) => {
 		event.preventDefault();
 		if (busy) return;
 		busy = true;
-		event.target.classList?.add("busy");
+		const { classList } = /** @type {Partial<Element>} */ (event.target);
+		classList?.add("busy");
 		try {
 			await task(event);
 		} catch (error) {
 			toast(error);
 		}
 		busy = false;
-		event.target.classList?.remove("busy");
+		classList?.remove("busy");
 	};
 }
 
-/** @param {Child} label @param {(event: Wire) => unknown} task @param {string} [classes] such as ".primary" */
+/** @param {Child} label @param {(event: Event) => unknown} task @param {string} [classes] such as ".primary" */
 export const button = (label, task, classes = "") =>
 	h(`button${/** @type {""} */ (classes)}`, { type: "button", onclick: attempt(task) }, label);
 
@@ -127,12 +131,12 @@ export function ask(question, warning, yes, task) {
 /** A link to pass on, with a button that copies it. @param {string} label @param {string} text */
 export function copyField(label, text) {
 	const input = h("input", { readonly: true, value: text, "aria-label": label });
-	/** @param {Wire} event */
+	/** @param {Event} event */
 	function copy({ target }) {
 		input.select();
 		// There is no clipboard API over plain HTTP.
 		const copied = document.execCommand("copy");
-		target.focus();
+		if (target instanceof HTMLElement) target.focus();
 		toast(copied ? "Copied" : "Select the text and copy it");
 	}
 	return h("div.row", {}, input, button("Copy", copy));

@@ -23,7 +23,7 @@ export function fillPage(page, title, classes, ...children) {
 }
 
 /** Gives signals that end with `signal`, and each also when the next is taken. @param {AbortSignal} signal */
-export function successive(signal) {
+export function signalSeries(signal) {
 	let latest = new AbortController();
 	return () => {
 		latest.abort();

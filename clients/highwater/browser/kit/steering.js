@@ -14,19 +14,19 @@ const SWIPE_PX = 24;
 
 /**
  * Steers a seat. One move waits while another is on its way or it is not our turn, and the latest wins.
- * @param {Table} table
+ * @param {Room} room
  * @param {HTMLElement | null} surface takes swipes
  * @param {object} [how]
  * @param {number | null} [how.seat]
  * @param {string[]} [how.keys]
- * @param {(direction: Direction) => Wire} [how.action] what to send; null drops the move
+ * @param {(direction: Direction) => unknown} [how.action] what to send; null drops the move
  * @param {() => boolean} [how.active] whether directions mean anything just now
  * @param {() => void} [how.changed] called when `queued` changes
  */
-export function steer(table, surface, how = {}) {
-	const { seat = table.seat, keys = [...ARROWS, ...WASD, ...VI], action = (to) => to, changed } = how;
-	const { signal } = table;
-	const active = () => seat !== null && table.state.status === "playing" && (how.active?.() ?? true);
+export function steer(room, surface, how = {}) {
+	const { seat = room.seat, keys = [...ARROWS, ...WASD, ...VI], action = (to) => to, changed } = how;
+	const { signal } = room;
+	const active = () => seat !== null && room.state.status === "playing" && (how.active?.() ?? true);
 	const steering = {
 		/** @type {Direction | null} */
 		queued: null,
@@ -44,15 +44,15 @@ export function steer(table, surface, how = {}) {
 	}
 
 	function flush() {
-		const { turn, legal } = table.state;
+		const { turn, legal } = room.state;
 		const { queued } = steering;
 		steering.pad.hidden = !active();
 		if (!queued) return;
-		if (!active() || table.state.paused) return queue(null);
-		if ((turn !== null && turn !== seat) || table.busy(seat)) return;
+		if (!active() || room.state.paused) return queue(null);
+		if ((turn !== null && turn !== seat) || room.busy(seat)) return;
 		const wanted = action(queued);
 		queue(null);
-		if (wanted !== null && (legal?.includes(wanted) ?? true)) table.act(wanted, seat).then(flush);
+		if (wanted !== null && (legal?.includes(wanted) ?? true)) room.act(wanted, seat).then(flush);
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -63,7 +63,7 @@ export function steer(table, surface, how = {}) {
 		if (index < 0) return;
 		event.preventDefault();
 		if (!event.repeat) queue(DIRECTIONS[index % 4]);
-		else if (table.timing !== "real-time") queue(DIRECTIONS[index % 4], event.code);
+		else if (room.timing !== "real-time") queue(DIRECTIONS[index % 4], event.code);
 	}
 
 	/** @type {PointerEvent | null} */
@@ -82,7 +82,7 @@ export function steer(table, surface, how = {}) {
 	}
 
 	if (seat === null) return steering;
-	table.watchers.push(flush);
+	room.onUpdate(flush);
 	addEventListener("keydown", press, { signal });
 	addEventListener("keyup", ({ code }) => code === heldKey && queue(null), { signal });
 	surface?.classList.add("swipes");

@@ -4,7 +4,7 @@ const PREFIX = `highwater.1:${new URL(document.baseURI).pathname}:`;
 const MONTH_MS = 30 * 86_400_000;
 const unsaved = new Map();
 
-/** @param {string} key @returns {Wire} */
+/** @template {keyof Stored} K @param {K} key @returns {Stored[K] | undefined} */
 export function recall(key) {
 	try {
 		return unsaved.has(key) ? unsaved.get(key) : JSON.parse(localStorage[PREFIX + key]);
@@ -13,7 +13,7 @@ export function recall(key) {
 	}
 }
 
-/** Keeps a value, or with none forgets it. @param {string} key @param {Wire} [value] */
+/** Keeps a value, or with none forgets it. @template {keyof Stored} K @param {K} key @param {Stored[K]} [value] */
 export function remember(key, value) {
 	try {
 		if (value === undefined) localStorage.removeItem(PREFIX + key);
@@ -24,10 +24,10 @@ export function remember(key, value) {
 	}
 }
 
-/** @param {string} id @returns {Held} */
+/** @param {string} id @returns {StoredRoom} */
 export const held = (id) => recall(`room:${id}`) ?? {};
 
-/** @param {string} id @param {Held} more */
+/** @param {string} id @param {StoredRoom} more */
 export const hold = (id, more) => remember(`room:${id}`, { ...held(id), ...more, at: Date.now() });
 
 /** @param {string} id */
@@ -35,15 +35,15 @@ export const forget = (id) => remember(`room:${id}`);
 
 /**
  * Forgets a missing room, but not soon: the server may be on another data folder for a while,
- * and a pet's token cannot be had again.
+ * and a lasting room's token cannot be had again.
  * @param {string} id
  */
-export function lapse(id) {
+export function forgetIfOld(id) {
 	if (Date.now() - Number(held(id).at) > MONTH_MS) forget(id);
 }
 
-/** Carries a room's tokens on to its `next`, and says whether that is news. @param {string} id @param {string} next */
-export function handOn(id, next) {
+/** Carries a room's tokens on to its `next`, and says whether it had none. @param {string} id @param {string} next */
+export function copyTokens(id, next) {
 	const isNew = !!held(id).at && !held(next).at;
 	if (isNew) hold(next, held(id));
 	return isNew;

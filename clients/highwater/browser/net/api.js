@@ -19,7 +19,7 @@ export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 /**
  * Calls a route under /v1/. A lost reply is retried under the same idempotency key.
- * @param {string} method @param {string} path @param {Wire} [body] @param {string} [token]
+ * @param {string} method @param {string} path @param {object} [body] @param {string} [token]
  * @param {AbortSignal} [signal]
  */
 export async function request(method, path, body, token, signal) {
@@ -28,9 +28,9 @@ export async function request(method, path, body, token, signal) {
 	if (body) headers.set("Content-Type", "application/json");
 	// randomUUID is missing over plain HTTP.
 	if (method === "POST") headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
-	const asking = { method, headers, body: JSON.stringify(body), signal };
+	const init = { method, headers, body: JSON.stringify(body), signal };
 	for (let failures = 0, waited = 0; ; failures++) {
-		const reply = await fetch(`v1/${path}`, asking).catch(() => signal?.throwIfAborted());
+		const reply = await fetch(`v1/${path}`, init).catch(() => signal?.throwIfAborted());
 		if (reply?.ok) return reply;
 		if (waited > OUTAGE_MS || (reply && reply.status < 502)) {
 			const { error } = (await reply?.json().catch(() => {})) ?? {};
@@ -42,13 +42,13 @@ export async function request(method, path, body, token, signal) {
 	}
 }
 
-/** A route's decoded reply. @param {Parameters<typeof request>} call @returns {Promise<Wire>} */
-export async function api(...call) {
+/** A route's decoded reply. @type {<M extends string, P extends string>(method: M, path: P, body?: object, token?: string, signal?: AbortSignal) => Reply<M, P>} */
+export const api = async (...call) => {
 	const reply = await request(...call);
 	return reply.status === 204 ? null : reply.json();
-}
+};
 
-/** Repeats a task. A later failure only skips a turn. @param {() => Promise<void>} task @param {AbortSignal} signal */
+/** Repeats a task. A later failure is ignored. @param {() => Promise<void>} task @param {AbortSignal} signal */
 export async function keepFresh(task, signal, everyMs = 2000) {
 	await task();
 	(async () => {
@@ -56,17 +56,18 @@ export async function keepFresh(task, signal, everyMs = 2000) {
 	})();
 }
 
-/** The newest first. @param {string} query @returns {Promise<Wire[]>} */
+/** The newest first. @param {string} query */
 export const listRooms = async (query) => (await api("GET", `rooms?${query}`)).rooms;
 
-/** @type {Wire[] | undefined} */
+/** @type {GameInfo[] | undefined} */
 let games;
 
 export async function listGames() {
-	games ??= /** @type {Wire[]} */ ((await api("GET", "games")).games);
+	games ??= (await api("GET", "games")).games;
 	return games;
 }
 
-/** @param {string} name */
+/** A game that this server lacks, as in a replay from another, gets only a name. @param {string} name */
 export const gameInfo = async (name) =>
-	(await listGames()).find((game) => game.name === name) ?? { name, title: name, house_bots: [] };
+	(await listGames()).find((game) => game.name === name) ??
+	/** @type {GameInfo} */ ({ name, title: name, house_bots: /** @type {string[]} */ ([]) });

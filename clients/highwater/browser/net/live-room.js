@@ -10,22 +10,22 @@ const SILENT_BEATS = 3;
 export class LiveRoom {
 	game = "";
 	seq = -1;
-	/** @type {RoomState} */
-	state = /** @type {Wire} */ (null);
-	/** @type {Wire} */
+	/** Empty until the first snapshot. */
+	state = /** @type {RoomState} */ ({});
+	/** @type {Fields} */
 	options = {};
-	/** @type {Mirror["timing"]} */
+	/** @type {Timing} */
 	timing = "turns";
 	/** @type {number | null} */
 	seat = null;
-	/** @type {Wire} */
+	/** @type {Clock | null} */
 	clock = null;
 	/** When the turn began, by `performance.now()`, which a change of the wall clock does not move. */
 	turnBegan = 0;
 	connected = false;
 	/** Not counted as a watcher. */
 	preview = false;
-	/** Unanswered actions; only the first is sent. @type {{id?: number, action: Wire, settle: Function}[]} */
+	/** Unanswered actions; only the first is sent. @type {{id?: number, action: unknown, settle: (refusal?: Refusal) => void}[]} */
 	pending = [];
 	/** @type {WebSocket | undefined} */
 	#socket;
@@ -36,17 +36,17 @@ export class LiveRoom {
 	#retry = 0;
 	#beat;
 	#token;
-	#tell;
+	#notify;
 
 	/**
-	 * `tell` gets each message once it is applied, and `offline` and `closed` (with a `code`).
+	 * `notify` gets each message once it is applied, and `offline` and `closed` (with a `code`).
 	 * @param {string} id @param {string | undefined} token @param {AbortSignal} signal
-	 * @param {(message: Wire) => void} tell
+	 * @param {(message: RoomMessage) => void} notify
 	 */
-	constructor(id, token, signal, tell) {
+	constructor(id, token, signal, notify) {
 		this.id = id;
 		this.#token = token;
-		this.#tell = tell;
+		this.#notify = notify;
 		// Counting beats rather than time keeps a hidden tab's slow timers from looking like silence.
 		this.#beat = setInterval(() => {
 			if (!this.#socket) return;
@@ -58,15 +58,15 @@ export class LiveRoom {
 		else this.#connect();
 	}
 
-	/** Resolves once the action is applied, across reconnects. @param {Wire} action @returns {Promise<void>} */
+	/** Resolves once the action is applied, across reconnects. @param {unknown} action @returns {Promise<void>} */
 	act(action) {
 		return new Promise((resolve, reject) => {
-			this.pending.push({ action, settle: (/** @type {Wire} */ no) => (no ? reject(no) : resolve()) });
+			this.pending.push({ action, settle: (refusal) => (refusal ? reject(refusal) : resolve()) });
 			if (this.pending.length === 1) this.#sendPending();
 		});
 	}
 
-	/** @param {Wire} message */
+	/** @param {ClientMessage} message */
 	send(message) {
 		if (this.connected) this.#socket?.send(encode(message));
 		return this.connected;
@@ -78,11 +78,12 @@ export class LiveRoom {
 		socket.binaryType = "arraybuffer";
 		socket.onopen = () => socket.send(encode({ type: "hello", token: this.#token, preview: this.preview }));
 		// A server that closes before it has read our hello explains in JSON. The close code says as much.
-		socket.onmessage = ({ data }) => typeof data === "string" || this.#receive(decode(data));
+		socket.onmessage = ({ data }) =>
+			typeof data === "string" || this.#receive(/** @type {ServerMessage} */ (decode(data)));
 		socket.onclose = ({ code }) => {
 			if (!FINAL_CLOSES.includes(code)) return this.#lost();
 			this.#stop();
-			this.#tell({ type: "closed", code });
+			this.#notify({ type: "closed", code });
 		};
 		this.#socket = socket;
 		this.#silence = 0;
@@ -97,7 +98,7 @@ export class LiveRoom {
 	#lost() {
 		this.#drop();
 		this.#retry = setTimeout(() => this.#connect(), backOff(this.#failures++));
-		this.#tell({ type: "offline" });
+		this.#notify({ type: "offline" });
 	}
 
 	#stop() {
@@ -106,40 +107,41 @@ export class LiveRoom {
 		clearInterval(this.#beat);
 	}
 
-	/** @param {Wire} message */
+	/** @param {ServerMessage} message */
 	#receive(message) {
-		const { type, id, by, seq, code } = message;
+		const { type } = message;
 		this.#silence = 0;
 		if (type === "snapshot") this.#restart(message);
 		else if (type === "diff") {
-			const isNews = seq > this.seq;
-			if (this.#syncing || (isNews && !this.#advance(message))) return;
+			const { seq, by } = message;
+			const isNew = seq > this.seq;
+			if (this.#syncing || (isNew && !this.#advance(message))) return;
 			if (by?.[0] === this.seat && by[1]) this.#answer(by[1]);
-			if (!isNews) return;
-		} else if (type === "ack") this.#answer(id);
-		else if (type === "error" && id != null) {
+			if (!isNew) return;
+		} else if (type === "ack") this.#answer(message.id);
+		else if (type === "error" && message.id != null) {
 			// The action's outcome is unknown, as after any lost socket.
-			if (code === "unavailable") return this.#lost();
+			if (message.code === "unavailable") return this.#lost();
 			this.#lastId = Math.max(this.#lastId, message.last_id ?? 0);
-			return this.#answer(id, new Refusal(code, message.message));
+			return this.#answer(message.id, new Refusal(message.code, message.message));
 		}
-		this.#tell(message);
+		this.#notify(message);
 	}
 
-	/** @param {Wire} snapshot */
+	/** @param {Snapshot} snapshot */
 	#restart({ room, game, seq, state, options, timing, seat, last_id, clock }) {
 		// What an old socket lost, or a missed diff answered, is sent again: the server knows a repeated id.
 		// Anything else has its answer still to come, also after a snapshot that nobody asked for.
-		const resend = !this.connected || (this.#syncing && Number(this.pending[0]?.id) <= last_id);
+		const resend = !this.connected || (this.#syncing && Number(this.pending[0]?.id) <= (last_id ?? 0));
 		Object.assign(this, { id: room, game, seq, state, options, timing, seat, connected: true });
 		this.#setClock(clock);
 		this.#syncing = false;
 		this.#failures = 0;
-		this.#lastId = last_id;
+		this.#lastId = last_id ?? 0;
 		if (resend) this.#sendPending();
 	}
 
-	/** @param {Wire} diff */
+	/** @param {Diff} diff */
 	#advance({ seq, ops, by, clock }) {
 		try {
 			if (seq !== this.seq + 1) throw new RangeError("a diff is missing");
@@ -154,7 +156,7 @@ export class LiveRoom {
 		return true;
 	}
 
-	/** @param {Wire} clock */
+	/** @param {Clock | null} clock */
 	#setClock(clock) {
 		this.clock = clock;
 		this.turnBegan = performance.now() - (clock?.elapsed_ms ?? 0);

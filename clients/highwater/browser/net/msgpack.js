@@ -3,7 +3,7 @@
 const utf8 = new TextEncoder();
 const text = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** @param {Wire} root */
+/** @param {unknown} root */
 export function encode(root) {
 	/** @type {number[]} */
 	const out = [];
@@ -17,11 +17,11 @@ export function encode(root) {
 		else if (length < 0x10000) flush(wide, 2);
 		else flush(wide + 1, 4);
 	}
-	/** @param {Wire} value */
+	/** @param {unknown} value */
 	function write(value) {
 		if (value == null) out.push(0xc0);
 		else if (typeof value === "boolean") out.push(value ? 0xc3 : 0xc2);
-		else if (Number.isSafeInteger(value)) {
+		else if (typeof value === "number" && Number.isSafeInteger(value)) {
 			scratch.setBigInt64(0, BigInt(value));
 			if (value >= -32 && value < 128) out.push(value & 0xff);
 			else if (Math.abs(value) < 0x8000) flush(0xd1, 2);
@@ -46,7 +46,7 @@ export function encode(root) {
 	return Uint8Array.from(out);
 }
 
-/** @param {ArrayBuffer} buffer @returns {Wire} */
+/** @param {ArrayBuffer} buffer @returns {unknown} */
 export function decode(buffer) {
 	const view = new DataView(buffer);
 	let at = 0;
@@ -68,7 +68,7 @@ export function decode(buffer) {
 	const list = (length) => Array.from({ length }, read);
 	/** @param {number} length */
 	const map = (length) => Object.fromEntries(Array.from({ length }, () => [read(), read()]));
-	/** @returns {Wire} */
+	/** @returns {unknown} */
 	function read() {
 		const tag = integer(1);
 		if (tag < 0x80) return tag;

@@ -10,21 +10,22 @@ const prose = (text = "") => text.split("`").map((part, n) => (n % 2 ? h("code",
 /** @type {Page} */
 export async function show(page) {
 	const document = await api("GET", "openapi.json");
-	/** @param {Wire} node @returns {Wire} */
-	const resolve = (node) =>
-		node?.$ref
-			?.split("/")
-			.slice(1)
-			.reduce((/** @type {Wire} */ at, /** @type {string} */ key) => at[key], document) ?? node;
+	/** Follows a reference within the document. @template {{$ref?: string}} T @param {T} node @returns {T} */
+	function resolve(node) {
+		/** @type {unknown} */
+		let found = document;
+		for (const key of node.$ref?.split("/").slice(1) ?? []) found = /** @type {Fields} */ (found)[key];
+		return node.$ref ? /** @type {T} */ (found) : node;
+	}
 
-	/** @param {Wire} schema @returns {Child} */
-	function fields(schema) {
-		const { properties, required } = resolve(resolve(schema)?.items ?? schema) ?? {};
-		const row = (/** @type {[string, Wire]} */ [name, node]) => {
+	/** @param {Schema} [schema] @returns {Child} */
+	function fields(schema = {}) {
+		const { properties, required } = resolve(resolve(schema).items ?? schema);
+		const row = (/** @type {[string, Schema]} */ [name, node]) => {
 			const { type = "any", description, default: usual, enum: choices, minimum, maximum } = resolve(node);
 			const facts = [
 				[choices ?? type].flat().join(" | "),
-				maximum < 1e9 && `${minimum} to ${maximum}`,
+				Number(maximum) < 1e9 && `${minimum} to ${maximum}`,
 				required?.includes(name) && "required",
 				usual != null && `default ${JSON.stringify(usual)}`,
 			];
@@ -41,15 +42,13 @@ export async function show(page) {
 		return properties && h("ul.schema", {}, Object.entries(properties).map(row));
 	}
 
-	/** @param {Wire} message */
+	/** @param {ApiBody} message */
 	const body = (message) => fields(Object.values(resolve(message).content ?? {})[0]?.schema);
 
-	/** @param {string} path @param {string} method @param {Wire} operation */
+	/** @param {string} path @param {string} method @param {ApiOperation} operation */
 	function route(path, method, { summary, description, parameters = [], requestBody, responses }) {
-		const named = parameters
-			.map(resolve)
-			.map((/** @type {Wire} */ p) => [`${p.name} (${p.in})`, { ...p.schema, ...p }]);
-		const reply = (/** @type {[string, Wire]} */ [status, reply]) => [
+		const named = parameters.map(resolve).map((p) => [`${p.name} (${p.in})`, { ...p.schema, ...p }]);
+		const reply = (/** @type {[string, ApiBody]} */ [status, reply]) => [
 			h("p", {}, h("b", {}, status), " ", prose(resolve(reply).description)),
 			+status < 300 && body(reply),
 		];

@@ -1,22 +1,25 @@
+import { lookOf } from "../games/index.js";
 import { button, field, h, keyed, rowForm } from "../kit/dom.js";
 import { fillPage, go } from "../kit/router.js";
-import { forget, handOn, heldRooms, lapse, remember } from "../kit/storage.js";
+import { copyTokens, forget, forgetIfOld, heldRooms, remember } from "../kit/storage.js";
 import { api, keepFresh, listGames, listRooms } from "../net/api.js";
 import { quickMatch } from "../room/quick-match.js";
 import { playerName, startRoom } from "../room/start.js";
 import { newRoomDialog } from "./new-room.js";
 import { seatNames, thumbnail } from "./thumbnail.js";
 
-const REFRESH_MS = 4000;
-const SHELF_SIZE = 12;
-const RECENT = 6;
-const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Adopt" };
+/** @typedef {RoomFacts & Pick<RoomState, "status" | "seats">} Listed */
 
-/** @param {Wire} info */
+const REFRESH_MS = 4000;
+const MOST_LIVE = 12;
+const RECENT = 6;
+const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Start" };
+
+/** @param {GameInfo} info */
 function gameCard(info) {
 	const { title, summary, seats, house_bots: bots } = info;
 	const bot = bots.includes("greedy") ? "greedy" : bots[0];
-	const verb = VERBS[/** @type {Mirror["timing"]} */ (info.timing)] ?? "Play";
+	const { art, verb = VERBS[info.timing] ?? "Play" } = lookOf(info.name);
 	const lasts = info.timing === "lasting";
 	const ways =
 		seats > 1
@@ -30,20 +33,20 @@ function gameCard(info) {
 	return h(
 		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },
-		h("img", { src: `static/art.svg#${info.name}`, alt: "" }),
+		h("img", { src: `static/games/${art}`, alt: "" }),
 		h("h2", {}, title),
 		h("p.muted", {}, summary),
 		h("div.row", {}, ways, !lasts && button("Options", () => newRoomDialog(info), ".quiet")),
 	);
 }
 
-/** A titled row of thumbnails, which keep playing while the list changes. @param {string} title @param {Function} titleOf @param {AbortSignal} signal */
-function shelf(title, titleOf, signal) {
-	const list = h("div.shelf");
+/** A titled row of thumbnails, which keep playing while the list changes. @param {string} title @param {(room: Listed) => string} titleOf @param {AbortSignal} signal */
+function thumbnailList(title, titleOf, signal) {
+	const list = h("div.tiles");
 	const element = h("section.stack", { hidden: true }, h("h2", {}, title), list);
 	/** @type {Map<string, ReturnType<typeof thumbnail> & {gone: AbortController}>} */
 	const shown = new Map();
-	/** @param {Wire[]} listed */
+	/** @param {Listed[]} listed */
 	function update(listed) {
 		for (const [id, { element, gone }] of shown) {
 			if (listed.some((room) => room.id === id)) continue;
@@ -65,19 +68,21 @@ function shelf(title, titleOf, signal) {
 	return { element, update };
 }
 
-/** One of this browser's rooms, or the one that has followed it. @param {string} id @returns {Promise<Wire>} */
+/** One of this browser's rooms, or the one that has followed it. @param {string} id @returns {Promise<Listed | undefined>} */
 async function ownRoom(id) {
-	const room = await api("GET", `rooms/${id}`).catch(({ code }) => code === "no_such_room" && lapse(id));
+	const room = await api("GET", `rooms/${id}`).catch(
+		({ code }) => void (code === "no_such_room" && forgetIfOld(id)),
+	);
 	const { next } = room?.state ?? {};
 	if (!next) return room && { ...room, ...room.state, game: room.game };
-	const isNew = handOn(id, next);
+	const isNew = copyTokens(id, next);
 	forget(id);
-	return isNew && ownRoom(next);
+	return isNew ? ownRoom(next) : undefined;
 }
 
-/** A titled list of links to rooms. @param {string} title @param {Wire[]} list @param {Function} titleOf */
+/** A titled list of links to rooms. @param {string} title @param {Listed[]} list @param {(room: Listed) => string} titleOf */
 function roomLinks(title, list, titleOf) {
-	const link = (/** @type {Wire} */ room) => {
+	const link = (/** @type {Listed} */ room) => {
 		const note = h("span.muted", {}, titleOf(room), room.locked && " · password");
 		return h(
 			"li",
@@ -92,10 +97,12 @@ function roomLinks(title, list, titleOf) {
 export async function show(page, signal) {
 	const [games, ...found] = await Promise.all([listGames(), ...heldRooms().map(ownRoom)]);
 	if (signal.aborted) return;
-	const own = found.filter(Boolean).sort((a, b) => +(b.timing === "lasting") - +(a.timing === "lasting"));
+	const own = found
+		.filter((room) => !!room)
+		.sort((a, b) => +(b.timing === "lasting") - +(a.timing === "lasting"));
 	const over = own.filter(({ status }) => status === "finished");
 	for (const { id } of over.splice(RECENT)) forget(id);
-	const titleOf = (/** @type {Wire} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;
+	const titleOf = (/** @type {Listed} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;
 	const name = h("input", { value: playerName(), oninput: () => remember("name", name.value.trim()) });
 	const code = h("input", { required: true, autocomplete: "off", autocapitalize: "characters" });
 	function open() {
@@ -104,8 +111,8 @@ export async function show(page, signal) {
 		const [id, secret] = text.split("-");
 		go(`r/${encodeURIComponent(id)}${secret ? `#move=${text}` : ""}`);
 	}
-	const yours = shelf("Your games and pets", titleOf, signal);
-	const live = shelf("Live now", titleOf, signal);
+	const yours = thumbnailList("Your games", titleOf, signal);
+	const live = thumbnailList("Live now", titleOf, signal);
 	yours.element.classList.add("own");
 	yours.update(own.filter(({ status }) => status !== "finished"));
 	const waiting = h("section.stack");
@@ -143,7 +150,7 @@ export async function show(page, signal) {
 		if (signal.aborted) return;
 		showWaiting(open, () => roomLinks("Waiting for a player", open, titleOf));
 		const others = playing.filter(({ channel }) => !channel).sort((a, b) => b.watchers - a.watchers);
-		live.update([...channels, ...others].slice(0, SHELF_SIZE));
+		live.update([...channels, ...others].slice(0, MOST_LIVE));
 	}
 	await keepFresh(refresh, signal, REFRESH_MS);
 }

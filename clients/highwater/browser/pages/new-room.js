@@ -18,7 +18,7 @@ const CLOCK = {
 	bank_s: { type: "number", default: 300, minimum: 0, title: "Seconds in reserve" },
 };
 
-/** Asks for a game's options and starts it. @param {Wire} info */
+/** Asks for a game's options and starts it. @param {GameInfo} info */
 export function newRoomDialog(info, verb = "Start") {
 	const versus = info.seats === 2;
 	const lasts = info.timing === "lasting";
@@ -26,9 +26,7 @@ export function newRoomDialog(info, verb = "Start") {
 	const room = schemaFields(ROOM);
 	const pace = schemaFields(info.timing === "simulation" ? PACE : {});
 	const clock = schemaFields(versus && info.timing === "turns" ? CLOCK : {});
-	const bots = info.house_bots.map((/** @type {string} */ value) =>
-		h("option", { value }, `The ${value} bot`),
-	);
+	const bots = info.house_bots.map((value) => h("option", { value }, `The ${value} bot`));
 	const opponent = h(
 		"select",
 		{},
@@ -45,7 +43,7 @@ export function newRoomDialog(info, verb = "Start") {
 			const chosen = {
 				...settings,
 				// As on the command line, digits are a number.
-				seed: /^-?\d{1,15}$/.test(seed) ? Number(seed) : seed,
+				seed: /^-?\d{1,15}$/.test(`${seed}`) ? Number(seed) : seed,
 				options: options.read(),
 				pace: pace.read(),
 				clock: times?.clock === false ? null : times,

@@ -1,17 +1,17 @@
 import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
-import { fillPage, successive } from "../kit/router.js";
+import { fillPage, signalSeries } from "../kit/router.js";
 import { readReplay } from "../kit/text-file.js";
 import { gameInfo, request } from "../net/api.js";
 import { frame } from "../room/frame.js";
 import { Recording } from "../room/recording.js";
-import { Table } from "../room/table.js";
+import { ShownRoom } from "../room/shown-room.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
-/** Long thoughts are cut down and bots' bursts are spread out, in ms. */
+/** Limits on the time between two states, so that slow players and quick bots can both be watched, in ms. */
 const [SHORTEST, LONGEST] = [100, 600];
 
-/** @param {Table} table @param {Recording} recording */
-function controls(table, recording) {
+/** @param {ShownRoom} room @param {Recording} recording */
+function controls(room, recording) {
 	const { diffs } = recording;
 	let timer = 0;
 	const counter = h("span.muted");
@@ -25,7 +25,7 @@ function controls(table, recording) {
 	const speeds = SPEEDS.map((value) => h("option", { value, selected: value === 1 }, `${value}×`));
 	const speed = h(
 		"select",
-		{ "aria-label": "Speed", onchange: () => Object.assign(table, { speed: +speed.value }) },
+		{ "aria-label": "Speed", onchange: () => Object.assign(room, { speed: +speed.value }) },
 		speeds,
 	);
 
@@ -37,7 +37,7 @@ function controls(table, recording) {
 		scrubber.value = `${position}`;
 		fill(counter, `${position} / ${diffs.length}`);
 		try {
-			table.update((follows && diffs[position - 1].events) || [], !follows);
+			room.update((follows && diffs[position - 1].events) || [], !follows);
 		} catch {
 			toast(`This replay is damaged: state ${position} cannot be shown.`);
 		}
@@ -56,8 +56,8 @@ function controls(table, recording) {
 			goTo(position + 1);
 			run(position + 1 < diffs.length);
 		};
-		const shortest = table.timing === "turns" ? SHORTEST : 0;
-		timer = setTimeout(next, Math.max(shortest, Math.min(LONGEST, gap)) / table.speed);
+		const shortest = room.timing === "turns" ? SHORTEST : 0;
+		timer = setTimeout(next, Math.max(shortest, Math.min(LONGEST, gap)) / room.speed);
 	}
 
 	/** @param {number} position */
@@ -81,8 +81,8 @@ function controls(table, recording) {
 		event.preventDefault();
 		keys[event.code]();
 	}
-	addEventListener("keydown", press, { signal: table.signal });
-	table.signal.addEventListener("abort", () => run(false));
+	addEventListener("keydown", press, { signal: room.signal });
+	room.signal.addEventListener("abort", () => run(false));
 	goTo(0);
 	run(true);
 	return [
@@ -95,26 +95,28 @@ function controls(table, recording) {
 
 /** @type {Page} */
 export async function show(page, signal) {
-	const nextReplay = successive(signal);
+	const nextReplay = signalSeries(signal);
 
 	/** @param {string} text */
 	async function play(text) {
 		const recording = new Recording(text);
 		const { title } = await gameInfo(recording.game);
-		const table = new Table("replay", recording, nextReplay());
-		const { lead, badge } = frame(page, table, title);
-		await table.mount().catch(() => {
+		const room = new ShownRoom("replay", recording, nextReplay());
+		const { lead, badge } = frame(page, room, title);
+		await room.mount().catch(() => {
 			offer();
 			throw new Error(`This replay does not hold a game of ${title}.`);
 		});
-		if (table.signal.aborted) return;
-		const parts = controls(table, recording);
+		if (room.signal.aborted) return;
+		const parts = controls(room, recording);
 		fill(badge, parts.pop());
 		fill(lead, parts);
 	}
 
-	const open = attempt(async ({ dataTransfer, target }) => {
-		const [file] = (dataTransfer ?? target).files;
+	const open = attempt(async (event) => {
+		const source =
+			event instanceof DragEvent ? event.dataTransfer : /** @type {HTMLInputElement} */ (event.target);
+		const file = source?.files?.[0];
 		if (file) await play(await readReplay(file));
 	});
 

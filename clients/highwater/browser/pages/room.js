@@ -1,7 +1,7 @@
-import { loadView } from "../games/index.js";
+import { lookOf } from "../games/index.js";
 import { button, fill, h, toast } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
-import { handOn, held, hold, lapse } from "../kit/storage.js";
+import { copyTokens, forgetIfOld, held, hold } from "../kit/storage.js";
 import { api, gameInfo } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
 import { actions } from "../room/actions.js";
@@ -10,7 +10,7 @@ import { runClocks } from "../room/clocks.js";
 import { frame } from "../room/frame.js";
 import { keepLooking, matchAgain } from "../room/quick-match.js";
 import { sharing } from "../room/sharing.js";
-import { Table } from "../room/table.js";
+import { ShownRoom } from "../room/shown-room.js";
 import { problem } from "./problem.js";
 
 /** Takes the seat that a `#move=CODE` link hands over. @param {string} id */
@@ -40,39 +40,39 @@ function closed(page, id, code, token) {
 		);
 	} else if (code === 4404) {
 		if (matchAgain(id)?.catch(toast)) return;
-		lapse(id);
+		forgetIfOld(id);
 		problem(page, "No such room", "This room has expired or was removed, or the link is mistyped.");
 	} else problem(page, "Cannot connect", "The server did not understand this page. Reload it.");
 }
 
-/** Goes on to the rematch or the next day, where the same tokens work. @param {Table} table */
-function followNext(table) {
-	let before = table.state.next;
-	table.watchers.push(() => {
-		const { next } = table.state;
-		if (next) handOn(table.id, next);
+/** Goes on to the rematch or the next run, where the same tokens work. @param {ShownRoom} room */
+function followNext(room) {
+	let before = room.state.next;
+	room.onUpdate(() => {
+		const { next } = room.state;
+		if (next) copyTokens(room.id, next);
 		if (next && !before) go(`r/${next}`, true);
 		before = next;
 	});
 }
 
-/** Connects the second player at this keyboard, if that seat is still ours. @param {Table} table @param {string} token */
-const seatPartner = (table, token) =>
+/** Connects the second player at this keyboard, if that seat is still ours. @param {ShownRoom} room @param {string} token */
+const seatPartner = (room, token) =>
 	new Promise((settled) => {
-		const controller = new LiveRoom(table.id, token, table.signal, ({ type }) => {
-			if (type === "snapshot") table.controllers[1] = controller;
+		const socket = new LiveRoom(room.id, token, room.signal, ({ type }) => {
+			if (type === "snapshot") room.sockets[1] = socket;
 			if (type === "snapshot" || type === "closed") settled(null);
 		});
 	});
 
-/** Sounds the start and the end, and brings them into view. @param {Table} table */
-function chime(table) {
-	let before = table.state.status;
-	table.watchers.push(() => {
-		const { status, result } = table.state;
-		const lost = table.controllers.length === 1 && result?.outcomes[table.seat ?? 0] === "loss";
+/** Sounds the start and the end, and brings them into view. @param {ShownRoom} room */
+function playChimes(room) {
+	let before = room.state.status;
+	room.onUpdate(() => {
+		const { status, result } = room.state;
+		const lost = room.localSeats.length === 1 && result?.outcomes[room.seat ?? 0] === "loss";
 		if (status === before) return;
-		table.sound(!result ? [523, 784] : lost ? [392, 330, 262] : [523, 659, 784, 1047], 0.13);
+		room.sound(!result ? [523, 784] : lost ? [392, 330, 262] : [523, 659, 784, 1047], 0.13);
 		scrollTo(0, 0);
 		before = status;
 	});
@@ -80,54 +80,56 @@ function chime(table) {
 
 /**
  * Builds the page round a room's first snapshot, and gives the listener for its messages.
- * @param {HTMLElement} page @param {LiveRoom} room @param {AbortSignal} signal
- * @returns {Promise<(message: Wire) => void>}
+ * @param {HTMLElement} page @param {LiveRoom} live @param {AbortSignal} signal
+ * @returns {Promise<(message: RoomMessage) => void>}
  */
-async function furnish(page, room, signal) {
+async function buildPage(page, live, signal) {
 	const [info, details] = await Promise.all([
-		gameInfo(room.game),
-		api("GET", `rooms/${room.id}`),
-		loadView(room.game),
+		gameInfo(live.game),
+		api("GET", `rooms/${live.id}`),
+		lookOf(live.game).view(),
 	]);
 	signal.throwIfAborted();
-	const table = new Table("live", room, signal);
-	const { partner, host } = table.tokens;
+	const room = new ShownRoom("live", live, signal);
+	const { partner, host } = room.tokens;
 	// Here the owner's token does everything, and moving or replacing it voids the host's.
-	if (host && room.timing === "lasting") table.keep({ host: undefined });
-	if (room.seat !== null) {
-		table.keep({ game: room.game });
-		table.controllers.push(room);
-		if (partner) await seatPartner(table, partner);
+	if (host && live.timing === "lasting") room.storeTokens({ host: undefined });
+	if (live.seat !== null) {
+		room.storeTokens({ game: live.game });
+		room.sockets.push(live);
+		if (partner) await seatPartner(room, partner);
 	}
-	const parts = frame(page, table, info.title);
-	const chat = chatBox(room);
-	runClocks(room, parts.seats, table);
-	followNext(table);
-	chime(table);
-	keepLooking(table).catch(toast);
-	parts.lead.append(actions(table, info, details));
+	const parts = frame(page, room, info.title);
+	const chat = chatBox(live);
+	runClocks(live, parts.seats, room);
+	followNext(room);
+	playChimes(room);
+	keepLooking(room).catch(toast);
+	parts.lead.append(actions(room, info, details));
 	parts.badge.role = "status";
-	await table.mount();
+	await room.mount();
 	signal.throwIfAborted();
-	parts.side.append(chat.element, sharing(table, details.url));
-	if (room.state.status === "waiting" && room.seat === null) parts.lead.querySelector("input")?.focus();
+	parts.side.append(chat.element, sharing(room, details.url));
+	if (live.state.status === "waiting" && live.seat === null) parts.lead.querySelector("input")?.focus();
 
 	return (message) => {
-		const { type, online } = message;
-		const others = message.watchers - +(room.seat === null);
-		if (type === "diff" || type === "snapshot") table.update(message.events ?? [], type !== "diff");
+		const { type } = message;
+		if (type === "diff") room.update(message.events ?? [], false);
+		if (type === "snapshot") room.update([], true);
 		if (type === "snapshot") chat.add(message.chat, message.chat.length > 0);
 		if (type === "chat") chat.add([message]);
-		if (type === "error" && !/replaced|bad_token|no_such_room|unavailable/.test(message.code)) toast(message);
+		if (type === "error" && !/replaced|bad_token|no_such_room|unavailable/.test(message.code))
+			toast(message.message);
 		if (type === "offline") fill(parts.badge, h("b.link.lost", {}, "Reconnecting…"));
-		if (!online) return;
+		if (!("online" in message)) return;
+		const others = message.watchers - +(live.seat === null);
 		fill(
 			parts.badge,
 			h("span.link", {}, "Connected"),
 			others > 0 && h("span", { "aria-hidden": "true" }, ` · ${others} watching`),
 		);
 		parts.seats.forEach(({ presence }, n) => {
-			fill(presence, room.state.seats[n] && !online[n] && "away");
+			fill(presence, live.state.seats[n] && !message.online[n] && "away");
 		});
 	};
 }
@@ -140,28 +142,29 @@ export async function show(page, leaving, id) {
 	fill(page, waiting);
 	await claimSeat(id);
 	const { token } = held(id);
-	/** Messages that come while the page is built. Diffs are in the mirror already. @type {Wire[]} */
+	/** Messages that come while the page is built. Diffs are in the mirror already. @type {RoomMessage[]} */
 	const early = [];
-	/** @type {((message: Wire) => void) | undefined} */
+	/** @type {((message: RoomMessage) => void) | undefined} */
 	let listen;
-	const room = await new Promise((ready) => {
-		const live = new LiveRoom(id, token, signal, (message) => {
+	/** @type {LiveRoom} */
+	const live = await new Promise((ready) => {
+		const socket = new LiveRoom(id, token, signal, (message) => {
 			if (message.type === "closed") {
 				ended.abort();
 				closed(page, id, message.code, token);
 			} else if (listen) listen(message);
 			else if (message.type !== "diff") early.push(message);
 			if (message.type === "offline") waiting.textContent = "The server cannot be reached. Still trying…";
-			if (message.type === "snapshot") ready(live);
+			if (message.type === "snapshot") ready(socket);
 		});
 	});
 	try {
-		listen = await furnish(page, room, signal);
+		listen = await buildPage(page, live, signal);
 		early.forEach(listen);
 	} catch (error) {
 		if (signal.aborted) return;
 		ended.abort();
-		if (/** @type {Wire} */ (error).code !== "no_such_room") throw error;
+		if (/** @type {Refusal} */ (error).code !== "no_such_room") throw error;
 		closed(page, id, 4404);
 	}
 }

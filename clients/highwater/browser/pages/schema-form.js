@@ -22,7 +22,7 @@ function filePicker(name, box) {
 	return picker;
 }
 
-/** @param {string} name @param {Wire} schema @returns {{element: HTMLElement, read: () => Wire}} */
+/** @param {string} name @param {Schema} schema @returns {{element: HTMLElement, read: () => unknown}} */
 function control(name, schema) {
 	const title =
 		schema.title ?? name[0].toUpperCase() + name.slice(1).replace("_per_s", " a second").replaceAll("_", " ");
@@ -35,9 +35,7 @@ function control(name, schema) {
 		const select = h(
 			"select",
 			{},
-			choices.map((/** @type {Wire} */ value) =>
-				h("option", { selected: value === usual }, `${value ?? "usual"}`),
-			),
+			choices.map((value) => h("option", { selected: value === usual }, `${value ?? "usual"}`)),
 		);
 		return { element: h("div", {}, field(title, select), hint), read: () => choices[select.selectedIndex] };
 	}
@@ -47,7 +45,7 @@ function control(name, schema) {
 	}
 	const isList = type === "array" && schema.items?.type === "string";
 	if (schema.contentMediaType || isList) {
-		const placeholder = isList ? usual?.join("\n") : "Paste it here, or choose a file";
+		const placeholder = isList ? [usual].flat().join("\n") : "Paste it here, or choose a file";
 		const box = h("textarea", { rows: 4, wrap: "off", placeholder, spellcheck: "false" });
 		return {
 			element: h("div.wide", {}, field(title, box), hint, filePicker(title, box)),
@@ -70,7 +68,7 @@ function control(name, schema) {
 	};
 }
 
-/** `read` gives only what differs from the defaults. @param {Record<string, Wire>} properties */
+/** `read` gives only what differs from the defaults. @param {Properties} properties */
 export function schemaFields(properties) {
 	const controls = Object.entries(properties).map(([name, schema]) => ({
 		name,

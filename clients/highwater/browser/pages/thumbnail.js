@@ -1,7 +1,7 @@
 import { fill, h, keyed, tag } from "../kit/dom.js";
-import { successive } from "../kit/router.js";
+import { signalSeries } from "../kit/router.js";
 import { LiveRoom } from "../net/live-room.js";
-import { Table } from "../room/table.js";
+import { ShownRoom } from "../room/shown-room.js";
 
 /** @param {RoomState["seats"]} seats */
 export const seatNames = (seats) =>
@@ -10,41 +10,42 @@ export const seatNames = (seats) =>
 /**
  * A link to a room that shows it live, for as long as it is on or near the screen.
  * @param {string} id @param {string} title @param {AbortSignal} signal
- * @param {(state: RoomState) => void} [seen]
+ * @param {(room: ShownRoom) => void} [seen] called for each state
  */
 export function thumbnail(id, title, signal, seen) {
 	const picture = h("div.picture", { inert: true });
 	const caption = h("span.muted");
 	const element = h("a.card.thumb", { href: `r/${id}` }, picture, h("b", {}, title), caption);
 	const showCaption = keyed(caption);
-	const nextLook = successive(signal);
+	const nextSignal = signalSeries(signal);
 
 	/** @param {AbortSignal} until */
 	function watch(until) {
-		/** @type {Table | undefined} */
-		let table;
-		const room = new LiveRoom(id, undefined, until, ({ type, events = [] }) => {
+		/** @type {ShownRoom | undefined} */
+		let room;
+		const live = new LiveRoom(id, undefined, until, (message) => {
+			const { type } = message;
 			if (type !== "snapshot" && type !== "diff") return;
-			if (!table) {
-				table = new Table("thumbnail", room, until);
-				fill(picture, table.stage);
-				table.mount().catch(() => fill(picture, "No picture"));
+			if (!room) {
+				room = new ShownRoom("thumbnail", live, until);
+				room.onUpdate(() => room && seen?.(room));
+				fill(picture, room.stage);
+				room.mount().catch(() => fill(picture, "No picture"));
 			}
-			table.update(events, type === "snapshot");
-			seen?.(room.state);
+			room.update((type === "diff" && message.events) || [], type === "snapshot");
 		});
-		room.preview = true;
+		live.preview = true;
 	}
 
-	const sight = new IntersectionObserver(
+	const observer = new IntersectionObserver(
 		(changes) => {
-			const until = nextLook();
+			const until = nextSignal();
 			if (changes.at(-1)?.isIntersecting) watch(until);
 		},
 		{ rootMargin: "400px" },
 	);
-	sight.observe(element);
-	signal.addEventListener("abort", () => sight.disconnect());
+	observer.observe(element);
+	signal.addEventListener("abort", () => observer.disconnect());
 	return {
 		element,
 		/** @param {{status: string, seats: RoomState["seats"]}} room */

@@ -15,7 +15,7 @@ export function chatBox(room) {
 	const element = h("section.card.chat", {}, log, room.seat !== null && form);
 	return {
 		element,
-		/** @param {Wire[]} said */
+		/** @param {ChatLine[]} said */
 		add(said, afresh = false) {
 			if (afresh) fill(lines);
 			for (const { name, text } of said) append(lines, h("li", {}, h("bdi", {}, name), " ", text));

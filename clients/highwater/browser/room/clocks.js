@@ -2,12 +2,12 @@ import { clockText } from "../kit/dom.js";
 
 const LOW_MS = 20_000;
 
-/** Keeps each seat's clock counting. @param {LiveRoom} room @param {{clock: HTMLElement}[]} seats @param {Table} table */
-export function runClocks(room, seats, { signal, watchers }) {
+/** Keeps each seat's clock counting. @param {LiveRoom} live @param {{clock: HTMLElement}[]} seats @param {ShownRoom} room */
+export function runClocks(live, seats, room) {
 	function draw() {
-		const { clock, state } = room;
+		const { clock, state } = live;
 		if (!clock) return;
-		const elapsed = performance.now() - room.turnBegan;
+		const elapsed = performance.now() - live.turnBegan;
 		seats.forEach(({ clock: face }, seat) => {
 			const running = clock.running && state.turn === seat && !state.paused;
 			const bank = Math.max(0, clock.bank_ms[seat] - (running ? Math.max(0, elapsed - clock.move_ms) : 0));
@@ -20,6 +20,6 @@ export function runClocks(room, seats, { signal, watchers }) {
 		});
 	}
 	const timer = setInterval(draw, 100);
-	signal.addEventListener("abort", () => clearInterval(timer));
-	watchers.push(draw);
+	room.signal.addEventListener("abort", () => clearInterval(timer));
+	room.onUpdate(draw);
 }

@@ -5,8 +5,8 @@ import { setTitle } from "../kit/router.js";
 
 const ANNOUNCE_GAP_MS = 400;
 
-/** @param {Table} table */
-function statusLine({ state, view, seat, controllers, mode }) {
+/** @param {ShownRoom} room */
+function statusLine({ state, view, seat, localSeats, mode }) {
 	const { status, result, seats, turn, paused } = state;
 	if (status === "waiting") return "Waiting for a player";
 	if (result) {
@@ -19,11 +19,11 @@ function statusLine({ state, view, seat, controllers, mode }) {
 	const own = view?.status?.();
 	if (own) return own;
 	if (turn === null) return mode === "live" ? "Live" : "Replay";
-	return turn === seat && controllers.length === 1 ? "Your turn" : `${seats[turn]?.name} to move`;
+	return turn === seat && localSeats.length === 1 ? "Your turn" : `${seats[turn]?.name} to move`;
 }
 
-/** @param {HTMLElement} page @param {Table} table @param {string} title */
-export function frame(page, table, title) {
+/** @param {HTMLElement} page @param {ShownRoom} room @param {string} title */
+export function frame(page, room, title) {
 	const parts = {
 		/** Beside the title. */
 		badge: h("span.muted"),
@@ -32,7 +32,7 @@ export function frame(page, table, title) {
 		/** Under the view's panel. */
 		side: h("div.stack"),
 		/** Per seat: whether it is connected, and its clock. */
-		seats: table.state.seats.map(() => ({ presence: h("small.muted"), clock: h("span.clock") })),
+		seats: room.state.seats.map(() => ({ presence: h("small.muted"), clock: h("span.clock") })),
 	};
 	const status = h("p.status", { role: "status" });
 	const ending = h("p.muted");
@@ -43,14 +43,14 @@ export function frame(page, table, title) {
 	let announced = 0;
 
 	const draw = perFrame(() => {
-		const { seats, turn, result, ending } = table.state;
-		showStatus(statusLine(table), () => statusLine(table));
+		const { seats, turn, result, ending } = room.state;
+		showStatus(statusLine(room), () => statusLine(room));
 		showEnding(ending, () => ending);
-		page.classList.toggle("playing", table.mode === "replay" || table.state.status === "playing");
+		page.classList.toggle("playing", room.mode === "replay" || room.state.status === "playing");
 		rows.forEach((row, n) => {
 			const { presence, clock } = parts.seats[n];
-			const note = h("span.note", {}, table.view?.seatNote?.(n) ?? result?.scores[n]);
-			const tags = [seats[n]?.bot && "bot", table.controllers.length === 1 && table.seat === n && "you"];
+			const note = h("span.note", {}, room.view?.seatNote?.(n) ?? result?.scores[n]);
+			const tags = [seats[n]?.bot && "bot", room.localSeats.length === 1 && room.seat === n && "you"];
 			row.ariaCurrent = `${turn === n}`;
 			showRows[n]([seats[n], note.textContent], () => [
 				h("b.chip", {}, n + 1),
@@ -61,12 +61,12 @@ export function frame(page, table, title) {
 		});
 	});
 
-	table.watchers.push(({ events, jump }) => {
+	room.onUpdate(({ events, jump }) => {
 		// Not in `draw`, which a hidden tab skips. A simulation's status changes at every step.
-		setTitle(table.title || (table.state.pace ? title : `${statusLine(table)} · ${title}`));
+		setTitle(room.title || (room.state.pace ? title : `${statusLine(room)} · ${title}`));
 		draw();
-		if (table.view?.ownEvents) return;
-		if (jump && table.mode === "replay") fill(lines);
+		if (room.view?.ownEvents) return;
+		if (jump && room.mode === "replay") fill(lines);
 		for (const { kind, text } of events) if (kind !== "end") append(lines, h("li", {}, `${text}`));
 		feed.hidden = !lines.firstChild;
 		if (events.length && performance.now() - announced > ANNOUNCE_GAP_MS) {
@@ -80,8 +80,8 @@ export function frame(page, table, title) {
 	fill(
 		page,
 		h("section.card.lead", {}, heading, h("ul.seats", {}, rows), status, ending, parts.lead),
-		table.stage,
-		h("div.stack.side", {}, table.panel, parts.side, feed),
+		room.stage,
+		h("div.stack.side", {}, room.panel, parts.side, feed),
 	);
 	return parts;
 }

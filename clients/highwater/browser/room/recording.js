@@ -2,11 +2,11 @@ import { applyOps } from "../net/ops.js";
 
 const KEYFRAME_EVERY = 200;
 
-/** A replay file, as a room that can be wound to any of its states. */
+/** A replay file, as a room that can be set to any of its states. */
 export class Recording {
 	/** How many diffs have been applied. */
 	position = 0;
-	/** @type {Wire[]} */
+	/** @type {(Diff & {at_ms: number})[]} */
 	diffs = [];
 	/** @type {RoomState[]} */
 	#keyframes = [];
@@ -26,7 +26,7 @@ export class Recording {
 		this.id = `${header.room}`;
 		this.game = `${header.game}`;
 		this.options = header.options ?? {};
-		/** @type {Mirror["timing"]} */
+		/** @type {Timing} */
 		this.timing = header.timing;
 		this.seq = header.seq;
 		/** @type {RoomState} */

@@ -1,7 +1,7 @@
 import { button, copyField, dialog, download, h } from "../kit/dom.js";
 import { request } from "../net/api.js";
 
-/** @param {Table} table @param {string} url */
+/** @param {ShownRoom} room @param {string} url */
 export function invitation({ id }, url) {
 	const qr = h("img.qr", { src: `v1/qr.svg?room=${id}`, alt: "The link as a QR code" });
 	const text = h("p", {}, "Send the link, let them scan it, or read out the code ", h("b.code", {}, id));
@@ -15,13 +15,13 @@ export function invitation({ id }, url) {
 	return [copyField("Invite link", url), h("div.invite", {}, qr, text), local && caveat];
 }
 
-/** @param {Table} table @param {string} url */
-export function sharing(table, url) {
+/** @param {ShownRoom} room @param {string} url */
+export function sharing(room, url) {
 	/** @param {string} text @param {string} route @param {string} suffix */
 	const save = (text, route, suffix) =>
 		button(text, async () => {
-			const reply = await request("GET", `rooms/${table.id}/${route}`);
-			download(`${table.game}-${table.id}${suffix}`, await reply.blob());
+			const reply = await request("GET", `rooms/${room.id}/${route}`);
+			download(`${room.game}-${room.id}${suffix}`, await reply.blob());
 		});
 	return h(
 		"details.card",
@@ -30,8 +30,8 @@ export function sharing(table, url) {
 		h(
 			"div.row",
 			{},
-			button("Share", () => dialog("Share this room", invitation(table, url))),
-			table.saves && [
+			button("Share", () => dialog("Share this room", invitation(room, url))),
+			room.saves && [
 				save("Save", "board", "-save.txt"),
 				save("Starting board", "board?at=start", "-start.txt"),
 			],

@@ -11,8 +11,9 @@ const CREATURES = ["Otter", "Puffin", "Crab", "Heron", "Seal", "Squid", "Tern", 
 /** The player's name: a made-up one until they choose, so that a game is one click away. @returns {string} */
 export function playerName() {
 	const pick = (/** @type {string[]} */ words) => words[Math.floor(Math.random() * words.length)];
-	if (!recall("name")) remember("name", `${pick(MOODS)} ${pick(CREATURES)}`);
-	return recall("name");
+	const name = recall("name") || `${pick(MOODS)} ${pick(CREATURES)}`;
+	remember("name", name);
+	return name;
 }
 
 /** @param {string} id @param {string} game @param {string} [password] */
@@ -24,7 +25,7 @@ export async function sit(id, game, password, name = playerName()) {
 
 /**
  * Creates a room, sits down in it and goes there. Gives its id.
- * @param {Wire} info the game's, from the server @param {Wire} [settings] the rest of the request
+ * @param {GameInfo} info the game's, from the server @param {Fields & {password?: string, options?: Fields}} [settings] the rest of the request
  * @param {{bot?: string, partner?: boolean}} [opponent] a house bot, or a second player at this keyboard
  */
 export async function startRoom(info, settings = {}, { bot, partner } = {}) {
@@ -32,7 +33,7 @@ export async function startRoom(info, settings = {}, { bot, partner } = {}) {
 	const game = info.name;
 	const name = info.seats ? playerName() : undefined;
 	const { id, token, host_token: host, warnings } = await api("POST", "rooms", { game, name, ...settings });
-	const seats = `rooms/${id}/seats`;
+	const seats = /** @type {const} */ (`rooms/${id}/seats`);
 	hold(id, { game, token, host, options: options ?? {} });
 	// An option may give a seat to a game that usually has none.
 	if (!token && (await api("GET", `rooms/${id}`)).state.seats.length) await sit(id, game, password);
@@ -43,7 +44,7 @@ export async function startRoom(info, settings = {}, { bot, partner } = {}) {
 	return id;
 }
 
-/** Deletes a room that we host. @param {Table} table */
+/** Deletes a room that we host. @param {ShownRoom} room */
 export async function closeRoom({ id, tokens }) {
 	await api("DELETE", `rooms/${id}`, undefined, tokens.host);
 	forget(id);

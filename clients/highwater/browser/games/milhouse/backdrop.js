@@ -4,7 +4,7 @@ import { colour } from "../../kit/canvas.js";
 import { h } from "../../kit/dom.js";
 import { BARE, FIXED, HOUSES, paint, TRADED, TUFT } from "./sprites.js";
 
-/** @returns {(onto: Context, beat: import("./scene.js").Beat) => void} */
+/** @returns {(onto: Context, keyframe: import("./scene.js").Keyframe) => void} */
 export function backdrop() {
 	const picture = h("canvas");
 	const ctx = /** @type {Context} */ (picture.getContext("2d"));

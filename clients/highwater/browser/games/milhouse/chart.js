@@ -13,11 +13,10 @@ function roundUp(value) {
 
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
-/** @param {Table} table */
-export function chart(table) {
-	const { canvas, redraw } = sharpCanvas(table, WIDTH, HEIGHT, (ctx) => {
-		/** @type {{history: number[][], step: number}} */
-		const { history, step } = table.state.game;
+/** @param {TownRoom} room */
+export function chart(room) {
+	const { canvas, redraw } = sharpCanvas(room, WIDTH, HEIGHT, (ctx) => {
+		const { history, step } = room.state.game;
 		const steps = roundUp(step);
 		const x = (/** @type {number} */ at) => LEFT + ((RIGHT - LEFT) * at) / steps;
 		ctx.fillStyle = colour("line");

@@ -6,13 +6,13 @@ import { GRAVE, PHANTOM, POW, paint, paintTailor } from "./sprites.js";
 
 /**
  * How the town looks when a movement ends, and what is said then.
- * @typedef {object} Beat
+ * @typedef {object} Keyframe
  * @property {string[][]} town
- * @property {{pos: Pos, has_pants: boolean}[]} houses
+ * @property {House[]} houses
  * @property {(Pos | null)[]} phantoms
  * @property {Pos} at
  * @property {boolean} alive
- * @property {GameEvent[]} events
+ * @property {TownEvent[]} events
  * @property {number} ms how long getting there takes
  * @property {boolean} [flies]
  */
@@ -25,25 +25,25 @@ const MOST_WAITING = 12;
 /** @param {Pos} from @param {Pos} to @param {number} part @returns {[x: number, y: number]} */
 const between = (from, to, part) => [from[1] + (to[1] - from[1]) * part, from[0] + (to[0] - from[0]) * part];
 
-/** @param {Table} table */
+/** @param {TownRoom} room */
 export const stepMs = ({ state: { pace }, speed }) =>
 	(pace ? 1000 / pace.steps_per_s : DRIVEN_STEP_MS) / speed;
 
-/** @param {Table} table @param {GameEvent[]} events @returns {Beat} */
-function beatOf(table, events) {
-	const { game } = table.state;
+/** @param {TownRoom} room @param {TownEvent[]} events @returns {Keyframe} */
+function keyframeOf(room, events) {
+	const { game } = room.state;
 	return {
-		town: game.town.map((/** @type {string[]} */ row) => [...row]),
-		houses: game.houses.map((/** @type {Wire} */ house) => ({ ...house })),
-		phantoms: game.phantoms.map((/** @type {Wire} */ { pos }) => pos),
+		town: game.town.map((row) => [...row]),
+		houses: game.houses.map((house) => ({ ...house })),
+		phantoms: game.phantoms.map(({ pos }) => pos),
 		at: game.tailor.pos,
 		alive: game.tailor.alive,
 		events,
-		ms: Math.min(stepMs(table), SLOWEST_STEP_MS),
+		ms: Math.min(stepMs(room), SLOWEST_STEP_MS),
 	};
 }
 
-/** @param {Context} ctx @param {Beat} from @param {Beat} to @param {number} part */
+/** @param {Context} ctx @param {Keyframe} from @param {Keyframe} to @param {number} part */
 function drawPhantoms(ctx, from, to, part) {
 	from.phantoms.forEach((pos, n) => {
 		if (!pos) return;
@@ -54,7 +54,7 @@ function drawPhantoms(ctx, from, to, part) {
 }
 
 /**
- * @param {Context} ctx @param {Beat} from @param {Beat} to @param {number} part
+ * @param {Context} ctx @param {Keyframe} from @param {Keyframe} to @param {number} part
  * @param {number} facing
  */
 function drawTailor(ctx, from, to, part, facing) {
@@ -73,30 +73,30 @@ function drawTailor(ctx, from, to, part, facing) {
 }
 
 /**
- * @param {Table} table
- * @param {(events: GameEvent[], at: Pos, settled: boolean) => void} arrived is told, once a frame, what has
- * just come to pass, where the tailor is, and whether the picture has caught up with the room
+ * @param {TownRoom} room
+ * @param {(events: TownEvent[], at: Pos, settled: boolean) => void} arrived is called once a frame with the
+ * events just shown, where the tailor is, and whether the picture has caught up with the room
  */
-export function scene(table, arrived) {
-	const size = table.state.game.town.length;
+export function scene(room, arrived) {
+	const size = room.state.game.town.length;
 	const drawTown = backdrop();
-	let shown = beatOf(table, []);
-	/** @type {Beat[]} */
+	let shown = keyframeOf(room, []);
+	/** @type {Keyframe[]} */
 	let waiting = [];
-	/** @type {GameEvent[]} */
+	/** @type {TownEvent[]} */
 	let passed = [];
 	let [part, clock, facing] = [0, 0, 1];
 
 	/** @param {number} count */
 	function finish(count) {
-		for (const beat of waiting.splice(0, count)) {
-			shown = beat;
-			if (beat.events.length) passed = beat.events;
+		for (const keyframe of waiting.splice(0, count)) {
+			shown = keyframe;
+			if (keyframe.events.length) passed = keyframe.events;
 		}
 		part = 0;
 	}
 
-	const { canvas, redraw } = sharpCanvas(table, size, size, (ctx, now) => {
+	const { canvas, redraw } = sharpCanvas(room, size, size, (ctx, now) => {
 		// The further behind the picture is, the quicker it plays.
 		if (waiting[0])
 			part += ((now - clock) / waiting[0].ms) * (waiting[0].flies ? 1 : 0.7 + waiting.length * 0.3);
@@ -111,19 +111,26 @@ export function scene(table, arrived) {
 		return waiting.length > 0;
 	});
 
-	/** @param {Change} change */
+	/** @param {Change<TownEvent>} change */
 	function update({ events, jump }) {
-		const beat = beatOf(table, jump ? [] : events);
+		const keyframe = keyframeOf(room, jump ? [] : events);
 		const last = waiting.at(-1) ?? shown;
 		const punch = events.findIndex(({ kind }) => kind === "punch");
 		if (!waiting.length) clock = performance.now();
-		if (jump) [shown, waiting, passed, part] = [beat, [], [], 0];
-		else if (punch < 0) waiting.push(beat);
+		if (jump) [shown, waiting, passed, part] = [keyframe, [], [], 0];
+		else if (punch < 0) waiting.push(keyframe);
 		else {
-			const { houses, ms } = beat;
+			const { houses, ms } = keyframe;
 			waiting.push(
-				{ ...last, houses, ms, flies: false, at: events[punch].stood, events: events.slice(0, punch + 1) },
-				{ ...beat, ms: ms * STEPS_IN_A_FLIGHT, flies: true, events: events.slice(punch + 1) },
+				{
+					...last,
+					houses,
+					ms,
+					flies: false,
+					at: events[punch].stood ?? last.at,
+					events: events.slice(0, punch + 1),
+				},
+				{ ...keyframe, ms: ms * STEPS_IN_A_FLIGHT, flies: true, events: events.slice(punch + 1) },
 			);
 		}
 		if (reducedMotion() || waiting.length > MOST_WAITING) finish(waiting.length);

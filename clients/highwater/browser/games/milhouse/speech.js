@@ -24,8 +24,8 @@ export function speech(size) {
 		setTimeout(() => element.remove(), ms);
 	}
 
-	/** @param {GameEvent} event @param {Pos} tailor */
-	function say({ kind, at: [row, col], says }, tailor) {
+	/** @param {TownEvent} event @param {Pos} tailor */
+	function say({ kind, at: [row, col], says = "" }, tailor) {
 		// Away from the tailor, unless that is off the board.
 		const below = row < size * 0.2 || (row >= tailor[0] && row < size * 0.8);
 		const bubble = h("p.bubble", { "data-kind": kind, "data-below": below }, says);
@@ -34,12 +34,12 @@ export function speech(size) {
 		for (const other of older) if (covers(bubble.getBoundingClientRect(), other)) other.remove();
 	}
 
-	/** @param {GameEvent[]} events @param {Pos} tailor */
+	/** @param {TownEvent[]} events @param {Pos} tailor */
 	function show(events, tailor) {
 		const [row, col] = tailor;
 		let lines = 0;
 		for (const event of events) {
-			const { kind, money, says } = event;
+			const { kind, money = 0, says } = event;
 			const sum = `${money > 0 ? "+" : "−"}$${Math.abs(money)}`;
 			if (money) place(h("b.figure", { "data-kind": kind }, sum), row + 0.6 * lines++, col, FIGURE_MS);
 			if (says) say(event, tailor);

@@ -1,4 +1,4 @@
-// The figures, each drawn round the ctx's origin and about one cell wide.
+// The figures, each drawn round the canvas's origin and about one cell wide.
 
 import { disc } from "../../kit/canvas.js";
 
@@ -7,7 +7,7 @@ export const NIGHT = "#07111b";
 export const GHOSTS = { blinky: "#ff5d5d", pinky: "#ff9ad5", inky: "#45dce8", clyde: "#ffa94d" };
 
 /** @param {Context} ctx @param {string} fill */
-function inkIn(ctx, fill) {
+function fillAndOutline(ctx, fill) {
 	Object.assign(ctx, { fillStyle: fill, strokeStyle: NIGHT, lineWidth: 0.06, lineJoin: "round" });
 	ctx.closePath();
 	ctx.fill();
@@ -22,7 +22,7 @@ export function drawPacMan(ctx, fill, [dy, dx], gape, square = false) {
 	ctx.beginPath();
 	ctx.moveTo(-0.1, 0);
 	if (square) {
-		// The second player is a blockhead, so that colour is not the only difference.
+		// The second player is square, so that colour is not the only difference.
 		ctx.lineTo(0.48, gape * 0.5);
 		for (const [x, y] of [
 			[1, 1],
@@ -33,7 +33,7 @@ export function drawPacMan(ctx, fill, [dy, dx], gape, square = false) {
 			ctx.arcTo(x * 0.48, y * 0.48, (x - y) * 0.24, (x + y) * 0.24, 0.14);
 		ctx.lineTo(0.48, -gape * 0.5);
 	} else ctx.arc(0, 0, 0.52, gape, 2 * Math.PI - gape);
-	inkIn(ctx, fill);
+	fillAndOutline(ctx, fill);
 	if (gape < 1.2) disc(ctx, NIGHT, -0.04, -0.27, 0.07);
 	ctx.restore();
 }
@@ -43,7 +43,7 @@ export function drawGhost(ctx, fill, [dy, dx], ripple, scared) {
 	ctx.beginPath();
 	ctx.arc(0, -0.03, 0.48, Math.PI, 0);
 	for (let i = 0; i <= 16; i++) ctx.lineTo(0.48 - i * 0.06, 0.43 + 0.07 * Math.sin(i * 1.18 + ripple));
-	inkIn(ctx, fill);
+	fillAndOutline(ctx, fill);
 	for (const x of [-0.19, 0.19]) {
 		if (scared) disc(ctx, scared, x, -0.1, 0.08);
 		else {

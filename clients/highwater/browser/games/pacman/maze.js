@@ -13,7 +13,7 @@ export function wallPainter(board) {
 	board.forEach((row, y) => {
 		for (let x = 0; x < row.length; x++) {
 			if (!wall(y, x)) continue;
-			// Thin bars from centre to centre, stroked thickly, join the cells into rounded reefs.
+			// Thin bars from centre to centre, stroked thickly, join the cells into rounded walls.
 			const [right, down] = [+wall(y, x + 1), +wall(y + 1, x)];
 			outline.rect(x - 0.16, y - 0.16, 0.32 + right, 0.32 + +(right && down && wall(y + 1, x + 1)));
 			outline.rect(x - 0.16, y - 0.16, 0.32, 0.32 + down);
@@ -25,7 +25,9 @@ export function wallPainter(board) {
 		const { width, height } = ctx.canvas;
 		if (painted !== width + body) {
 			painted = width + body;
-			const ink = /** @type {Wire} */ (Object.assign(layer, { width, height }).getContext("2d"));
+			const ink = /** @type {OffscreenCanvasRenderingContext2D} */ (
+				Object.assign(layer, { width, height }).getContext("2d")
+			);
 			ink.setTransform(ctx.getTransform());
 			Object.assign(ink, { lineJoin: "round", strokeStyle: rim, lineWidth: 0.46 });
 			ink.stroke(outline);
@@ -41,7 +43,7 @@ export function wallPainter(board) {
 
 /**
  * Dots, power tiles and taken cells. Seats differ in shape as well as colour, like their chips.
- * @param {Context} ctx @param {Wire} game @param {string} dot @param {number} pulse
+ * @param {Context} ctx @param {PacmanGame} game @param {string} dot @param {number} pulse
  */
 export function drawCells(ctx, { board, owners }, dot, pulse) {
 	const seats = [colour("seat0"), colour("seat1")];

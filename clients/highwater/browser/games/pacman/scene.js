@@ -10,7 +10,7 @@ import { Walker } from "./walker.js";
 export const MARGIN = 0.25;
 const TURN_SPEED = 11;
 const [POP_UP_MS, DEATH_MS] = [1100, 1000];
-const ARCADE = { board: NIGHT, accent: "#35b6d6", reef: "#0d2740", warn: "#ffe3c2", ink: "#fff" };
+const ARCADE = { board: NIGHT, accent: "#35b6d6", "wall-fill": "#0d2740", warn: "#ffe3c2", ink: "#fff" };
 
 export class Scene {
 	showPlans = false;
@@ -22,27 +22,27 @@ export class Scene {
 	#death;
 	/** @type {number[]} */
 	#scores = [];
-	#table;
+	#room;
 	#walls;
 	#players;
 	#ghosts;
 
-	/** @param {Table} table */
-	constructor(table) {
-		const { board, players, ghosts } = table.state.game;
+	/** @param {PacmanRoom} room */
+	constructor(room) {
+		const { board, players, ghosts } = room.state.game;
 		/** @type {Pos} */
 		const size = [board.length, board[0].length];
-		this.#table = table;
+		this.#room = room;
 		this.#walls = wallPainter(board);
-		// Turns are timed by eye, so Pac-Man keeps close to the server. Ghosts need slack for their rests.
-		this.#players = /** @type {Walker[]} */ (players.map(() => new Walker(size, 1.15)));
-		this.#ghosts = /** @type {Walker[]} */ (ghosts.map(() => new Walker(size, 1.6)));
-		this.arcade = table.timing === "real-time";
+		// Players time their turns by what they see, so Pac-Man may lag little. Ghosts skip ticks, so need more slack.
+		this.#players = players.map(() => new Walker(size, 1.15));
+		this.#ghosts = ghosts.map(() => new Walker(size, 1.6));
+		this.arcade = room.timing === "real-time";
 	}
 
-	/** Takes in a new state, and says whether anything was eaten. @param {Change} change */
+	/** Takes in a new state, and says whether anything was eaten. @param {Change<PacmanEvent>} change */
 	update({ events, jump }) {
-		const { players, ghosts, waiting } = this.#table.state.game;
+		const { players, ghosts, waiting = false } = this.#room.state.game;
 		const now = performance.now();
 		const still = jump || reducedMotion();
 		const ate = this.#players.map((walker, n) => {
@@ -69,19 +69,19 @@ export class Scene {
 
 	/** Draws a frame, and says whether another is needed. @param {Context} ctx @param {number} now */
 	draw(ctx, now) {
-		const { state, options, speed } = this.#table;
+		const { state, options, speed } = this.#room;
 		const { game } = state;
 		const [rows, cols] = [game.board.length, game.board[0].length];
 		const running = this.arcade && state.status === "playing" && !state.paused && !game.waiting;
 		const lively = running && !reducedMotion();
-		const pace = (this.arcade ? options.ticks_per_s : TURN_SPEED) * speed;
+		const pace = (options.ticks_per_s ?? TURN_SPEED) * speed;
 		const dying = this.#death ? (now - this.#death.at) / DEATH_MS : 1;
 		let moving = false;
 
 		ctx.fillStyle = this.#tone("board");
 		ctx.fillRect(0, 0, cols + 1, rows + 1);
 		ctx.translate(0.5 + MARGIN, 0.5 + MARGIN);
-		this.#walls(ctx, this.#tone("accent"), this.#tone("reef"));
+		this.#walls(ctx, this.#tone("accent"), this.#tone("wall-fill"));
 		drawCells(ctx, game, this.#tone("warn"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
 		if (this.showPlans) this.#drawPlans(ctx);
 		this.#players.forEach((walker, seat) => {
@@ -108,30 +108,31 @@ export class Scene {
 			label(ctx, text, x, Math.max(0, pos[0] - (reducedMotion() ? 0.8 : 0.4 + age)), 0.8);
 			moving ||= age < 1;
 		}
-		return moving || dying < 1 || (lively && this.#table.mode === "live");
+		return moving || dying < 1 || (lively && this.#room.mode === "live");
 	}
 
-	/** The arcade is always played at night. @param {keyof typeof ARCADE} token */
+	/** The arcade is dark in both themes. @param {keyof typeof ARCADE} token */
 	#tone(token) {
 		return this.arcade ? ARCADE[token] : colour(token);
 	}
 
 	/** @param {Context} ctx @param {Walker} walker @param {number} seat */
 	#drawPlayer(ctx, walker, seat) {
-		const { state, controllers } = this.#table;
+		const { state, localSeats } = this.#room;
 		const { players } = state.game;
-		const { dir, power, pos } = players[seat];
+		const { dir, power = 0, pos } = players[seat];
 		const { crumbs, walked, ahead } = walker;
 		const queued = this.queued(seat) ?? players[seat].queued;
 		for (const { x, y } of crumbs) disc(ctx, this.#tone("warn"), x, y, 0.11);
 		if (power > 0 || (state.turn === seat && players.length > 1)) {
 			ctx.globalAlpha = 0.3;
-			disc(ctx, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + (power ?? 0) / 80);
+			disc(ctx, this.#tone(power ? "accent" : "ink"), 0, 0, 0.72 + power / 80);
 			ctx.globalAlpha = 1;
 		}
 		if (queued && queued !== dir) drawArrow(ctx, this.#tone("ink"), STEPS[queued], 0.3);
-		else if (state.turn === seat && controllers.some((controller) => controller.seat === seat)) {
-			for (const way of state.legal ?? []) drawArrow(ctx, this.#tone("accent"), STEPS[way], 0.2);
+		else if (state.turn === seat && localSeats.includes(seat)) {
+			for (const way of /** @type {Direction[]} */ (state.legal ?? []))
+				drawArrow(ctx, this.#tone("accent"), STEPS[way], 0.2);
 		}
 		if (!ahead.length && players.length > 1 && `${pos}` === `${players[1 - seat].pos}`) {
 			ctx.transform(0.7, 0, 0, 0.7, seat * 0.4 - 0.2, seat * 0.4 - 0.2);
@@ -148,10 +149,11 @@ export class Scene {
 
 	/** @param {Context} ctx @param {Walker} walker @param {number} n @param {number} ripple */
 	#drawGhost(ctx, walker, n, ripple) {
-		const { ghosts, players, blinking, tick } = this.#table.state.game;
+		const { ghosts, players, blinking, tick = 0 } = this.#room.state.game;
+		const { power = 0 } = players[0];
 		const { mode, dir } = ghosts[n];
-		const scared = mode === "frightened" || (mode === "chase" && players[0].power > 0);
-		const fading = this.arcade ? blinking && (reducedMotion() || tick % 4 < 2) : players[0].power < 4;
+		const scared = mode === "frightened" || (mode === "chase" && power > 0);
+		const fading = this.arcade ? blinking && (reducedMotion() || tick % 4 < 2) : power < 4;
 		const facing = dir ? STEPS[dir] : walker.facing;
 		if (mode === "harmless") ctx.globalAlpha = 0.4;
 		if (scared) drawGhost(ctx, fading ? "#f2f5ff" : "#3350ff", facing, ripple, fading ? "#e03131" : "#fff");
@@ -161,17 +163,17 @@ export class Scene {
 
 	/** @param {Context} ctx */
 	#drawPlans(ctx) {
-		const { board, ghosts } = this.#table.state.game;
+		const { board, ghosts } = this.#room.state.game;
 		for (const [n, ghost] of ghosts.entries()) {
 			if (!ghost.target) continue;
-			const way = shortestWay(board, this.#table.options.wrap, ghost.pos, ghost.target);
+			const way = shortestWay(board, this.#room.options.wrap, ghost.pos, ghost.target);
 			drawPlan(ctx, tint(ghost, n), way, ghost.target, (n % 4) * 0.1 - 0.15);
 		}
 	}
 
 	/** @param {Context} ctx @param {number} rows @param {number} cols */
 	#drawBanner(ctx, rows, cols) {
-		const { result, paused } = this.#table.state;
+		const { result, paused } = this.#room.state;
 		const text = result ? (result.winner === 0 ? "CLEARED!" : "GAME OVER") : paused ? "PAUSED" : "READY!";
 		const size = Math.min(cols, rows * 2) / 16;
 		const [x, y] = [(cols - 1) / 2, (rows - 1) * 0.3];
@@ -184,5 +186,5 @@ export class Scene {
 	}
 }
 
-/** @param {Wire} ghost @param {number} n */
-const tint = ({ name }, n) => GHOSTS[name] ?? Object.values(GHOSTS)[n % 4];
+/** @param {Ghost} ghost @param {number} n */
+const tint = ({ name = "" }, n) => GHOSTS[name] ?? Object.values(GHOSTS)[n % 4];

@@ -76,7 +76,7 @@ export class Walker {
 		});
 	}
 
-	/** Calls `draw` with the ctx on the figure: twice while it is half through a tunnel. @param {Context} ctx @param {() => void} draw */
+	/** Calls `draw` with the canvas on the figure: twice while it is half through a tunnel. @param {Context} ctx @param {() => void} draw */
 	place(ctx, draw) {
 		const { x, y } = this;
 		const [rows, cols] = this.#size;

@@ -8,17 +8,17 @@ import { food } from "./art.js";
 
 /** @typedef {{label: string, run: () => unknown, note?: Child, off?: string | null, icon?: Node}} Choice */
 
-/** @param {Table} table @param {HTMLElement} scene */
-export function menu(table, scene) {
+/** @param {PetRoom} room @param {HTMLElement} scene */
+export function menu(room, scene) {
 	const element = h("section.card.menu", { "aria-label": "Menu" });
 	const show = keyed(element);
-	const seated = table.seat !== null;
-	const barred = table.seat ? "Only the owner may" : null;
-	const send = (/** @type {string} */ what, more = {}) => table.act({ do: what, ...more });
-	const pet = () => table.state.game;
+	const seated = room.seat !== null;
+	const barred = room.seat ? "Only the owner may" : null;
+	const send = (/** @type {string} */ what, more = {}) => room.act({ do: what, ...more });
+	const pet = () => room.state.game;
 	/** @param {string} what */
-	const entry = (what) => pet().menu.find((/** @type {Wire} */ item) => item.do === what);
-	const { pad } = steer(table, scene, { action: (to) => ({ do: "step", to }), active: () => !!pet().fetch });
+	const entry = (what) => /** @type {MenuItem} */ (pet().menu.find((item) => item.do === what));
+	const { pad } = steer(room, scene, { action: (to) => ({ do: "step", to }), active: () => !!pet().fetch });
 	const number = h("input", { type: "number", required: true, "aria-label": "Your guess" });
 	/** @type {() => Promise<unknown>} */
 	const guess = async () => (await send("guess", { number: +number.value })) && form.reset();
@@ -45,7 +45,7 @@ export function menu(table, scene) {
 		main: () => [
 			"",
 			h("p.muted.keys", {}, "1 to 6, or arrows and Enter. Any other key leaves."),
-			pet().menu.map((/** @type {Wire} */ item) => choice(item.do)),
+			pet().menu.map((item) => choice(item.do)),
 		],
 		visiting: () => [
 			"You are visiting",
@@ -55,15 +55,16 @@ export function menu(table, scene) {
 		buy: () => [
 			"Buy food",
 			null,
-			pet()
-				.foods.map((/** @type {Wire} */ { name, price, gives, lock }, /** @type {number} */ index) => ({
+			[
+				...pet().foods.map(({ name, price, gives, lock }, index) => ({
 					label: name,
 					note: `${price ? `${price} cash` : "Free"}: ${gives}`,
 					off: lock,
 					icon: food(index),
 					run: async () => (await send("buy", { food: index + 1 })) && open("fed"),
-				}))
-				.concat(back),
+				})),
+				back,
+			],
 		],
 		fed: () => [
 			outcome,
@@ -86,12 +87,12 @@ export function menu(table, scene) {
 			[stop("No, keep it"), { label: "Yes, self-destruct", off: barred, run: () => send("confirm") }],
 		],
 		fetch: () => [
-			`${pet().fetch.points} points · ${pet().fetch.moves_left} moves left`,
+			`${pet().fetch?.points} points · ${pet().fetch?.moves_left} moves left`,
 			[h("p.muted.keys", {}, "Steer to the treats with the arrow keys."), pad],
 			seated ? [stop("Stop playing")] : [],
 		],
 		guessing() {
-			const { low, high, tries_left } = pet().guess;
+			const { low, high, tries_left } = pet().guess ?? {};
 			return [
 				`From ${low} to ${high} · tries left: ${tries_left}`,
 				seated && form,
@@ -113,8 +114,9 @@ export function menu(table, scene) {
 		],
 	};
 
-	/** @returns {Wire[]} */
-	const buttons = () => [...element.querySelectorAll(".choices button")];
+	const buttons = () => [...element.querySelectorAll("button")].filter((each) => each.closest(".choices"));
+	const indexOf = (/** @type {unknown} */ target) =>
+		buttons().indexOf(/** @type {HTMLButtonElement} */ (target));
 
 	/** @param {Choice} choice @param {number} index */
 	function choiceButton({ label, run, note, off, icon }, index) {
@@ -133,7 +135,7 @@ export function menu(table, scene) {
 		const now = !seated ? watched : busy ? activity : page;
 		const [heading, text, choices] = pages[now]();
 		const focused = document.activeElement;
-		const index = now === shown ? Math.max(buttons().indexOf(focused), 0) : 0;
+		const index = now === shown ? Math.max(indexOf(focused), 0) : 0;
 		const ours = element.contains(focused) || (now !== shown && !focused?.closest("input, dialog"));
 		show([now, heading, choices, creators], () => [
 			heading && h("h2", {}, heading),
@@ -149,14 +151,14 @@ export function menu(table, scene) {
 	/** @param {KeyboardEvent} event */
 	function press(event) {
 		const { key, target, repeat } = event;
-		if (!seated || table.state.result || !(isGameKey(event) || (target === number && key === "Escape")))
+		if (!seated || room.state.result || !(isGameKey(event) || (target === number && key === "Escape")))
 			return;
 		const all = buttons();
 		const arrow = ARROWS.indexOf(key);
 		if (arrow >= 0 && shown !== "fetch") {
-			const next = all.indexOf(target) + (arrow % 2 ? 1 : -1);
+			const next = indexOf(target) + (arrow % 2 ? 1 : -1);
 			all.at(next % all.length)?.focus();
-		} else if (repeat || table.busy())
+		} else if (repeat || room.busy())
 			return; // it may be meant for the page to come
 		else if (all[+key - 1]) all[+key - 1].click();
 		else if (["main", "asleep", "dead"].includes(shown) && /^(\S|Escape)$/.test(key)) go("./");
@@ -164,7 +166,7 @@ export function menu(table, scene) {
 		else return;
 		event.preventDefault();
 	}
-	addEventListener("keydown", press, { signal: table.signal });
+	addEventListener("keydown", press, { signal: room.signal });
 	api("GET", "server").then((server) => {
 		creators = server.creators.join(", ");
 		draw();

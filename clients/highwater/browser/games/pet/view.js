@@ -1,22 +1,22 @@
 // A pet at home: its picture, meters, alarm and diary.
 
 import { announce, button, clockText, fill, h, keyed } from "../../kit/dom.js";
+import { accessCard, wakeOnLeaving } from "./access.js";
 import { creature, food } from "./art.js";
-import { keepers, wakeOnLeaving } from "./keepers.js";
 import { menu } from "./menu.js";
 
 export const styles = new URL("pet.css", import.meta.url);
 
-const METERS = ["life", "fullness", "stamina"];
+const METERS = /** @type {const} */ (["life", "fullness", "stamina"]);
 /** @type {Record<string, number[]>} */
 const TUNES = { ate: [330, 262, 392], born: [523, 659, 784], fetched: [523, 784], guessed: [659, 523] };
 
 const age = (/** @type {number} */ hours) =>
 	`${hours < 24 ? "" : `${Math.floor(hours / 24)} d `}${hours % 24} h`;
-const entry = (/** @type {Wire} */ { age_h, text }) =>
+const entry = (/** @type {DiaryEntry} */ { age_h, text }) =>
 	h("li", {}, h("small.muted", {}, `${age(age_h)} old`), text);
 
-/** Bars are full at 100, which only stamina can pass. @param {Wire} pet */
+/** Bars are full at 100, which only stamina can pass. @param {Pet} pet */
 const meters = (pet) => [
 	METERS.map((name) =>
 		h(
@@ -31,8 +31,8 @@ const meters = (pet) => [
 	h("p", {}, "record", h("b", { title: "Best round of fetch" }, pet.high_score)),
 ];
 
-/** @param {Table} table @returns {View} */
-export function mount(table) {
+/** @param {PetRoom} room @returns {View<PetEvent>} */
+export function mount(room) {
 	const figure = h("div.creature");
 	const yard = h("div.yard");
 	const caption = h("p.caption");
@@ -43,21 +43,21 @@ export function mount(table) {
 	const [showFigure, showYard, showSiren] = [figure, yard, siren].map(keyed);
 	const [showBars, showAway, showDiary] = [bars, away, diary].map(keyed);
 	const home = h("div.pet.stack", {}, siren, scene);
-	const live = table.mode === "live";
-	const parts = live ? [menu(table, scene), keepers(table)] : [];
+	const live = room.mode === "live";
+	const parts = live ? [menu(room, scene), accessCard(room)] : [];
 	let returned = live;
 	let points = 0;
 
-	table.stage.append(home);
-	if (table.mode !== "thumbnail") home.append(bars, parts[0]?.element ?? "");
+	room.stage.append(home);
+	if (room.mode !== "thumbnail") home.append(bars, parts[0]?.element ?? "");
 	bars.after(away);
-	table.panel.append(
+	room.panel.append(
 		h("section.card", {}, h("h2", {}, "Diary"), h("div.feed", { tabindex: 0 }, diary)),
 		parts[1]?.element ?? "",
 	);
-	if (table.seat !== null) wakeOnLeaving(table);
+	if (room.seat !== null) wakeOnLeaving(room);
 
-	/** @param {Wire} pet */
+	/** @param {Pet} pet */
 	function drawScene(pet) {
 		const { name, species, mood, stage, fetch, sleep, guess } = pet;
 		Object.assign(scene.dataset, { species, mood, stage, playing: !!fetch, warning: !!sleep?.warning });
@@ -73,25 +73,25 @@ export function mount(table) {
 			caption,
 			!fetch && [h("span", {}, h("bdi", {}, name), ` · ${age(pet.age_h)} old`), says && h("q", {}, says)],
 		);
-		if (fetch?.points > points) table.sound([880, 1175]);
+		if (fetch && fetch.points > points) room.sound([880, 1175]);
 		points = fetch?.points ?? 0;
 	}
 
-	/** @param {Wire} pet */
+	/** @param {Pet} pet */
 	function drawAlarm({ name, sleep, mood, feeling }) {
 		const left = sleep ? clockText(sleep.left_s) : "";
-		const wake = table.seat !== null && button("Wake up now", () => table.act({ do: "wake" }));
+		const wake = room.seat !== null && button("Wake up now", () => room.act({ do: "wake" }));
 		siren.hidden = !sleep?.warning;
 		showSiren(siren.hidden, () => !siren.hidden && [h("p", { role: "alert" }, feeling), countdown, wake]);
 		if (sleep?.warning && live && countdown.textContent !== left && sleep.left_s % 3 === 0)
-			table.sound([988, 0, 988], 0.12, "square");
+			room.sound([988, 0, 988], 0.12, "square");
 		countdown.textContent = left;
-		table.title = sleep?.warning ? `⚠ ${left} WAKE ${name}!` : `${name} is ${mood} ${left}`.trim();
+		room.title = sleep?.warning ? `⚠ ${left} WAKE ${name}!` : `${name} is ${mood} ${left}`.trim();
 	}
 
-	/** @param {Wire} pet */
+	/** @param {Pet} pet */
 	function drawAway({ meanwhile, diary }) {
-		const { text, unread } = meanwhile[table.seat ?? -1] ?? {};
+		const { text, unread } = meanwhile[room.seat ?? -1] ?? {};
 		// It is news only on coming back, and acting shows that it has been read.
 		returned = (returned || document.hidden) && !!(text || unread);
 		away.hidden = !returned;
@@ -102,11 +102,11 @@ export function mount(table) {
 		]);
 	}
 
-	/** @param {GameEvent} event */
+	/** @param {PetEvent} event */
 	function react({ kind, text, food: eaten }) {
 		announce(text);
 		if (!TUNES[kind]) return;
-		table.sound(TUNES[kind]);
+		room.sound(TUNES[kind]);
 		figure.querySelector(".snack")?.remove();
 		if (eaten) figure.append(h("span.snack", {}, food(eaten - 1)));
 		figure.firstElementChild?.classList.add("hop");
@@ -115,10 +115,10 @@ export function mount(table) {
 
 	return {
 		ownEvents: true,
-		status: () => table.state.game.feeling,
+		status: () => room.state.game.feeling,
 		seatNote: (seat) => h("small.muted", {}, seat ? "carer" : "owner"),
 		update(change) {
-			const { game, result } = table.state;
+			const { game, result } = room.state;
 			const pet = result ? { ...game, sleep: null } : game;
 			drawScene(pet);
 			drawAlarm(pet);

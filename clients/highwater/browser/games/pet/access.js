@@ -5,13 +5,13 @@ import { ask, button, copyField, dialog, h, keyed, toast } from "../../kit/dom.j
 import { reopen } from "../../kit/router.js";
 import { api } from "../../net/api.js";
 
-/** Nobody would see the warning once the page is gone. @param {Table} table */
-export function wakeOnLeaving(table) {
-	const { signal } = table;
+/** Nobody would see the warning once the page is gone. @param {PetRoom} room */
+export function wakeOnLeaving(room) {
+	const { signal } = room;
 	function wake() {
-		const headers = { Authorization: `Bearer ${table.tokens.token}`, "Content-Type": "application/json" };
+		const headers = { Authorization: `Bearer ${room.tokens.token}`, "Content-Type": "application/json" };
 		const request = { method: "POST", headers, body: '{"action":{"do":"wake"}}', keepalive: true };
-		if (table.state.game.sleep) fetch(`v1/rooms/${table.id}/actions`, request).catch(() => {});
+		if (room.state.game.sleep) fetch(`v1/rooms/${room.id}/actions`, request).catch(() => {});
 	}
 	// A phone stops a hidden page without a word, so hiding it there counts as leaving.
 	const hidden = () => document.hidden && matchMedia("(pointer: coarse)").matches && wake();
@@ -21,13 +21,13 @@ export function wakeOnLeaving(table) {
 	document.addEventListener("visibilitychange", hidden, { signal });
 }
 
-/** @param {Table} table */
-export function keepers(table) {
-	const element = h("section.card", { hidden: table.seat === null });
+/** @param {PetRoom} room */
+export function accessCard(room) {
+	const element = h("section.card", { hidden: room.seat === null });
 	const show = keyed(element);
 
 	async function move() {
-		const { code, url, qr, expires_in_s } = await table.call("POST", "transfer", {});
+		const { code, url, qr, expires_in_s } = await room.call("POST", "transfer", {});
 		const text = `Scan this or open the link there, or enter the code. It works once, within ${Math.round(expires_in_s / 60)} minutes, and this device then only visits.`;
 		dialog(
 			"Move to another device",
@@ -42,7 +42,7 @@ export function keepers(table) {
 			"Anyone who has the old one loses this seat. You keep it.",
 			"Replace it",
 			async () => {
-				table.keep({ token: (await table.call("POST", "token", {})).token });
+				room.storeTokens({ token: (await room.call("POST", "token", {})).token });
 				reopen();
 				// The old socket may have closed before the reply came, which reads as a lost seat.
 				document.getElementById("toasts")?.replaceChildren();
@@ -51,8 +51,8 @@ export function keepers(table) {
 		);
 
 	async function invite() {
-		const { url } = await api("GET", `rooms/${table.id}`);
-		const text = table.state.seats.includes(null)
+		const { url } = await api("GET", `rooms/${room.id}`);
+		const text = room.state.seats.includes(null)
 			? "Friends can visit with this link. With the room's password too, they can be carers."
 			: "Friends can visit with this link. No carer's seat is free: those are set on adopting.";
 		dialog("Invite", h("p", {}, text), copyField("Invite link", url));
@@ -60,10 +60,10 @@ export function keepers(table) {
 
 	/** @param {{name: string} | null} carer @param {number} seat */
 	function evict(carer, seat) {
-		if (!carer || !seat || (table.seat && table.seat !== seat)) return;
-		const label = table.seat ? "Stop being a carer" : `Evict ${carer.name}`;
+		if (!carer || !seat || (room.seat && room.seat !== seat)) return;
+		const label = room.seat ? "Stop being a carer" : `Evict ${carer.name}`;
 		return button(label, () =>
-			ask(`${label}?`, "The seat becomes free.", "Yes", () => table.call("DELETE", `seats/${seat}`)),
+			ask(`${label}?`, "The seat becomes free.", "Yes", () => room.call("DELETE", `seats/${seat}`)),
 		);
 	}
 
@@ -75,8 +75,8 @@ export function keepers(table) {
 			button("Invite", invite),
 			button("Move to another device", move),
 			button("Replace token", replace),
-			table.state.seats.map(evict),
+			room.state.seats.map(evict),
 		),
 	];
-	return { element, update: () => show(table.state.seats, build) };
+	return { element, update: () => show(room.state.seats, build) };
 }

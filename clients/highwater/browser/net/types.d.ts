@@ -1,0 +1,124 @@
+// What the server sends, as far as this client reads it.
+
+type Fields = Record<string, unknown>;
+type Status = "waiting" | "playing" | "finished";
+type Timing = "turns" | "simulation" | "real-time" | "lasting";
+type Seat = { name: string; bot: boolean } | null;
+type Result = { reason: string; winner: number | null; scores: number[]; outcomes: (string | null)[] };
+type GameEvent = { kind: string; text: string };
+/** With no value, it deletes. */
+type Op = [path: (string | number)[], value?: unknown];
+
+interface RoomState<Game = unknown> {
+	status: Status;
+	seats: Seat[];
+	turn: number | null;
+	legal: unknown[] | null;
+	paused: boolean;
+	result: Result | null;
+	next: string | null;
+	ending?: string;
+	rematch?: boolean[];
+	pace?: { steps_per_s: number; repeat: boolean };
+	game: Game;
+}
+
+/** A local copy of a room, which a socket or a replay keeps current. */
+type Mirror = { id: string; game: string; seq: number; state: RoomState; options: Fields; timing: Timing };
+
+// Socket messages
+
+type Clock = { running: boolean; move_ms: number; bank_ms: number[]; elapsed_ms: number };
+type ChatLine = { name: string; text: string };
+type Presence = { online: boolean[]; watchers: number };
+type Welcome = {
+	room: string;
+	seat: number | null;
+	last_id: number | null;
+	custom: boolean;
+	chat: ChatLine[];
+};
+type Snapshot = { type: "snapshot"; clock: Clock | null } & Omit<Mirror, "id"> & Welcome & Presence;
+type Diff = { type: "diff"; seq: number; ops: Op[]; events?: GameEvent[]; by?: Mover; clock?: Clock };
+type Mover = [seat: number, id: number | null];
+type ServerMessage =
+	| Snapshot
+	| Diff
+	| ({ type: "chat" } & ChatLine)
+	| ({ type: "presence" } & Presence)
+	| { type: "ack"; id: number }
+	| { type: "error"; code: string; message: string; id?: number; last_id?: number };
+/** A message, or a change of the connection. */
+type RoomMessage = ServerMessage | { type: "offline" } | { type: "closed"; code: number };
+type ClientMessage =
+	{ type: "ping" | "sync" } | { type: "chat"; text: string } | { type: "act"; id: number; action: unknown };
+
+// REST
+
+type Schema = Partial<
+	Record<"$ref" | "title" | "description" | "contentMediaType", string> &
+		Record<"minimum" | "maximum", number> &
+		SchemaShape & { default: unknown; enum: unknown[] }
+>;
+type SchemaShape = { type: string | string[]; items: Schema; properties: Properties; required: string[] };
+type Properties = { [name: string]: Schema };
+type ApiBody = { $ref?: string; description?: string; content?: Record<string, { schema: Schema }> };
+type ApiParameter = { $ref?: string; name: string; in: string; schema: Schema };
+type ApiInputs = { parameters?: ApiParameter[]; requestBody?: ApiBody };
+type ApiOperation = ApiInputs & { summary: string; description?: string; responses: Record<string, ApiBody> };
+type ApiPaths = Record<string, Record<string, ApiOperation>>;
+
+type GameName = { name: string; title: string; house_bots: string[] };
+type GameInfo = GameName & { summary: string; seats: number; timing: Timing; options: Schema };
+type RoomFacts = { id: string; game: string; timing: Timing; listed: boolean; locked: boolean };
+type RoomListing = RoomFacts & { status: Status; seats: Seat[]; channel: boolean; watchers: number };
+type RoomDetails = RoomFacts & {
+	url: string;
+	seed?: Seed;
+	custom: boolean;
+	event?: string;
+	state: RoomState;
+};
+type Seed = number | string;
+
+type Rating = { rating: number; uncertainty: number };
+type Tally = { name: string; bot: boolean; wins: number; draws: number; losses: number };
+type Player = Tally & Rating & { id: string };
+type Credentials = { player: Player; key: string };
+type Account = { player: Player; has_key: boolean };
+type Ladder = { players: Player[]; total: number };
+type Opponent = { opponent: string; opponent_name: string };
+type RatedGame = Rating &
+	Opponent & { number: number; room: string; outcome: string } & Pick<Result, "reason" | "scores">;
+type Progress = { status: Status; round: number; rounds: number; entries: number };
+type Format = "swiss" | "round-robin" | "knockout";
+type Tournament = Progress & { id: string; name: string; url: string; organiser: string; format: Format };
+type Standing = Tally & { player: string; rank: number; points: number; strength: number; margin: number };
+type Pairing = { round: number; players: (string | null)[] };
+type Match = Pairing & { rooms: string[]; points: number[]; finished: boolean; winner: string | null };
+type TournamentView = { tournament: Tournament; standings: Standing[]; matches: Match[]; rules: string[] };
+
+interface Replies {
+	"GET server": { features: string[]; creators: string[] };
+	"GET openapi.json": { info: Record<"title" | "version" | "description", string>; paths: ApiPaths };
+	"GET games": { games: GameInfo[] };
+	"POST text": { text: string };
+	"POST rooms": { id: string; token?: string; host_token: string; warnings: string[] };
+	[route: `GET ${"" | "admin/"}rooms?${string}`]: { rooms: RoomListing[]; cursor: string | null };
+	[route: `GET rooms/${string}`]: RoomDetails;
+	[route: `POST rooms/${string}/${"seats" | "claim" | "token"}`]: { token: string };
+	[route: `POST rooms/${string}/transfer`]: { code: string; url: string; qr: string[]; expires_in_s: number };
+	"GET me": Player;
+	"GET me/seats": { seats: { room: string; event: string }[] };
+	"POST me/key": Credentials;
+	[route: `POST ${"" | "admin/"}accounts${string}`]: Credentials;
+	[route: `GET admin/accounts?${string}`]: { accounts: Account[]; total: number };
+	[route: `GET players/${string}`]: { player: Player; games: RatedGame[] };
+	"GET ladder": Ladder;
+	"POST ladder/next": { room: string | null };
+	"GET tournaments": { tournaments: Tournament[] };
+	"POST tournaments": Tournament;
+	[route: `GET tournaments/${string}`]: TournamentView;
+	[route: string]: unknown;
+}
+type Reply<Method extends string, Path extends string> = Promise<Replies[`${Method} ${Path}`]>;
