@@ -34,7 +34,8 @@ async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run)
                 await expect(page.locator(f"#name{seat}")).to_have_text(game[f"seat_{seat}"])
                 score = int(game[f"score_{seat}"])
                 await expect(page.locator(f"#score{seat}")).to_have_text(f"{score:,}")
-        assert requests == [url]
+        await expect(page.locator("#picture canvas")).to_be_visible()
+        assert [each for each in requests if not each.startswith("data:")] == [url]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids this file name")

@@ -1,8 +1,4 @@
-"""One HTML file with the standings, the faults and every game, which needs no network.
-
-A game is kept as its board and one letter a move, and all of them are gzipped together: a few
-hundred bytes each, where a replay file takes over a hundred thousand.
-"""
+"""One HTML file with the standings, the faults and every game, which needs no network."""
 
 import base64
 import gzip
@@ -10,17 +6,21 @@ import hashlib
 import json
 from collections.abc import Iterable
 from html import escape
-from importlib.resources import files
 from string import Template
 
-import attrs
-
+from highwater.tools.tournament.modules import import_map, source
+from highwater.tools.tournament.replays import packed_replays
 from highwater.tools.tournament.run import Run
-from highwater_games.pacman.cells import CELL_POINTS
 from highwater_games.tournaments import TITLES, BracketSlot, Standing, rules_of
 from highwater_protocol.values import printable
 
 _SHOWN_FAULTS = 3
+_PAGE = "tools/tournament/page"
+_SCRIPT = f"{_PAGE}/report.js"
+_STYLES = (
+    "browser/styles/tokens.css",
+    *(f"{_PAGE}/{name}.css" for name in ("style", "standings", "player")),
+)
 
 
 def describe(run: Run) -> str:
@@ -35,7 +35,6 @@ def points_text(points: float) -> str:
 
 def report(run: Run) -> str:
     setup, standings = run.setup, run.tournament.standings()
-    style, script = _asset("style.css"), _asset("replay.js") + _asset("report.js")
     settings = [
         f"seed {setup.seed}",
         f"{setup.move_s:g} s a move and {setup.bank_s:g} s in the bank",
@@ -45,28 +44,24 @@ def report(run: Run) -> str:
             if name != "board"
         ),
     ]
-    return Template(_asset("report.html")).substitute(
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
-        style=style,
-        script=script,
-        title=describe(run),
-        settings=escape(printable(" · ".join([f"{2 * len(run.records):,} games", *settings]))),
-        format=setup.format,
-        podium="".join(_podium_place(run, row) for row in standings[:3] if row.points),
-        standings="\n".join(map(_standings_row, standings)),
-        bracket=_section("Bracket", _bracket(run.tournament.bracket())),
-        faults=_section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
-        rules=_each("li", rules_of(setup.format)),
-        games=_packed_games(run),
-    )
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath("page", name).read_text(encoding="utf-8")
-
-
-def _hash(inline: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
+    fields = {
+        "style": "".join(map(source, _STYLES)),
+        "imports": json.dumps({"imports": import_map(_SCRIPT)}),
+        "script": _SCRIPT,
+        "title": describe(run),
+        "settings": escape(printable(" · ".join([f"{2 * len(run.records):,} games", *settings]))),
+        "format": setup.format,
+        "podium": "".join(_podium_place(run, row) for row in standings[:3] if row.points),
+        "standings": "\n".join(map(_standings_row, standings)),
+        "bracket": _section("Bracket", _bracket(run.tournament.bracket())),
+        "faults": _section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
+        "rules": _each("li", rules_of(setup.format)),
+        "games": base64.b64encode(gzip.compress(packed_replays(run).encode(), 6, mtime=0)).decode(),
+    }
+    # A nonce, unlike a hash, also covers what the script imports. No text in the page can hold
+    # this one, because it is a digest of them all.
+    nonce = hashlib.sha256(json.dumps(fields).encode()).hexdigest()
+    return Template(source(f"{_PAGE}/report.html")).substitute(fields, nonce=nonce)
 
 
 def _each(tag: str, texts: Iterable[object]) -> str:
@@ -119,26 +114,3 @@ def _faults(run: Run, row: Standing) -> str:
         f'<pre tabindex="0">{escape(lost.fault.explain(row.name, lost.where))}</pre></details>'
         for lost, count in run.distinct_forfeits(row.name)[:_SHOWN_FAULTS]
     )
-
-
-def _packed_games(run: Run) -> str:
-    matches = [
-        {
-            "round": record.pairing.round,
-            "names": record.pairing.seats(0),
-            "board": attrs.asdict(record.board),
-            "games": [
-                attrs.asdict(game) | {"faults": [fault is not None for fault in game.faults]}
-                for game in record.games
-            ],
-        }
-        for record in run.records
-    ]
-    byes = [
-        {"round": pairing.round, "names": [pairing.first], "games": []}
-        for pairings in run.tournament.schedule
-        for pairing in pairings
-        if pairing.second is None
-    ]
-    data = json.dumps({"cellPoints": CELL_POINTS, "matches": matches + byes}, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(data.encode(), 6, mtime=0)).decode()
