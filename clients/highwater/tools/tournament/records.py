@@ -24,19 +24,6 @@ class TournamentSetup:
 
 
 @attrs.frozen
-class Board:
-    """How both games of a match start."""
-
-    rows: list[str]
-    """`#` is an obstacle, `.` an unvisited cell, and a space a visited one."""
-    starts: list[list[int]]
-    scores: list[int]
-    turn: int
-    owners: list[str] | None = None
-    """A seat's digit, or a space. Only a saved game starts with cells that are owned."""
-
-
-@attrs.frozen
 class GameRecord:
     """Its lists are by seat."""
 
@@ -55,8 +42,9 @@ class GameRecord:
 @attrs.frozen
 class MatchRecord:
     pairing: Pairing
-    board: Board
     games: list[GameRecord]
+    board: Map | None = None
+    """Only the first release wrote this. The seed and the options give the same board."""
 
     def match(self) -> Match:
         return Match(self.pairing, [game.result() for game in self.games])

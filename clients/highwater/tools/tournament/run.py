@@ -12,7 +12,7 @@ from highwater.runner.faults import Fault
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
 from highwater.tools.tournament.state_file import StateFile, unusable
-from highwater.tools.tournament.table import Entrant, Table, play_match
+from highwater.tools.tournament.table import Entrant, MatchJob, play_match
 from highwater_games.tournaments import Pairing, Tournament
 
 
@@ -72,11 +72,11 @@ class Run:
         setup, matches = self.setup, [record.match() for record in self.records]
         return Tournament(setup.format, self._bots, setup.seed, matches, rounds=setup.rounds)
 
-    def _table(self, pairing: Pairing) -> Table:
+    def _table(self, pairing: Pairing) -> MatchJob:
         entrants = tuple(
             Entrant(name, self._bots[name], self._unloadable.get(name)) for name in pairing.seats(0)
         )
-        return Table(self.setup, pairing, self.tournament.board_seed(pairing), entrants)
+        return MatchJob(self.setup, pairing, self.tournament.board_seed(pairing), entrants)
 
     def _note(self, record: MatchRecord) -> None:
         self.records.append(record)
@@ -94,7 +94,7 @@ class Run:
             self._unloadable[name] = faults[0] if never_loaded else None
 
 
-def _as_they_end(tables: list[Table], pool: Executor | None) -> Iterator[MatchRecord]:
+def _as_they_end(tables: list[MatchJob], pool: Executor | None) -> Iterator[MatchRecord]:
     """In any order, so that a bot that hangs holds up only its own match."""
     if pool is None:
         return map(play_match, tables)

@@ -10,15 +10,10 @@ from highwater.runner.faults import BotFailed, Fault
 from highwater.runner.offline import play_game
 from highwater.runner.players import Player, Seating
 from highwater.runner.process import ProcessLimits, ProcessPlayer
-from highwater.runner.referee import Referee
-from highwater.tools.tournament.records import Board, GameRecord, MatchRecord, TournamentSetup
-from highwater_games.pacman.cells import OBSTACLE, UNVISITED, VISITED
-from highwater_games.pacman.duel import NOBODY
+from highwater.tools.tournament.records import GameRecord, MatchRecord, TournamentSetup
 from highwater_games.tournaments import Pairing
 from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting
-
-_CELLS = {OBSTACLE: "#", UNVISITED: ".", VISITED: " "}
 
 
 @attrs.frozen
@@ -30,21 +25,19 @@ class Entrant:
 
 
 @attrs.frozen
-class Table:
+class MatchJob:
     setup: TournamentSetup
     pairing: Pairing
     seed: str
     entrants: tuple[Entrant, ...]
 
 
-def play_match(table: Table) -> MatchRecord:
-    setup = table.setup
+def play_match(job: MatchJob) -> MatchRecord:
+    setup = job.setup
     with contextlib.ExitStack() as stack:
-        players = [stack.enter_context(_Seated(entrant, setup)) for entrant in table.entrants]
-        games = [_play(table, players), _play(table, players[::-1])]
-    return MatchRecord(
-        table.pairing, _board(Referee(DEFAULT_GAME, setup.options, table.seed)), games
-    )
+        players = [stack.enter_context(_Seated(entrant, setup)) for entrant in job.entrants]
+        games = [_play(job, players), _play(job, players[::-1])]
+    return MatchRecord(job.pairing, games)
 
 
 class _Seated(Player):
@@ -69,29 +62,17 @@ class _Seated(Player):
         self._bot.close()
 
 
-def _play(table: Table, players: list[_Seated]) -> GameRecord:
-    setup, answers = table.setup, list[Any]()
+def _play(job: MatchJob, players: list[_Seated]) -> GameRecord:
+    setup, answers = job.setup, list[Any]()
     for player in players:
         player.answers = answers
     clock = ClockSetting(setup.move_s, setup.bank_s)
     played = play_game(
-        *players, game=DEFAULT_GAME, options=setup.options, seed=table.seed, clock=clock
+        *players, game=DEFAULT_GAME, options=setup.options, seed=job.seed, clock=clock
     )
     # The last answer of a forfeited game was missing, late or illegal.
     moves = "".join(way[0] for way in (answers[:-1] if any(played.faults) else answers))
     result = played.result
     return GameRecord(
         result.winner, list(result.scores), result.reason, result.text, moves, list(played.faults)
-    )
-
-
-def _board(referee: Referee) -> Board:
-    view = referee.rules.view()
-    owners = ["".join(" " if seat == NOBODY else str(seat) for seat in r) for r in view["owners"]]
-    return Board(
-        ["".join(_CELLS[cell] for cell in row) for row in view["board"]],
-        [list(player["pos"]) for player in view["players"]],
-        referee.rules.scores(),
-        referee.rules.turn or 0,
-        owners if any(map(str.strip, owners)) else None,
     )
