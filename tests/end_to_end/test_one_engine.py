@@ -1,14 +1,18 @@
 """A seed and a series of actions give the same diffs, whatever drives the engine."""
 
+import csv
 import json
 
 import gymnasium
 import pytest
+from click.testing import CliRunner
 
 from highwater import Client, house_bot, play_game
+from highwater.cli import main
 from highwater.envs import ACTIONS, DuelEnv
 from highwater.runner.referee import Referee
-from tests.support.bots import SMALL
+from highwater.tools.tournament.state_file import open_state_file
+from tests.support.bots import SMALL, write_bot
 
 GAMES = [
     ("pacman-duel", SMALL, DuelEnv),
@@ -68,3 +72,21 @@ async def test_a_server_a_match_and_training_agree(server, referees, game, optio
     for _, action in actions:
         training.step(ACTIONS.index(action))
     assert moves_in(referees[-1].replay()) == expected
+
+
+async def test_a_tournament_and_a_server_agree(server, referees, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back after the command sets it
+    for name in ("one", "two"):
+        write_bot(tmp_path, name=name)
+    command = ["tournament", "run", str(tmp_path), "--jobs=1", "--set=rows=5", "--set=cols=6"]
+    assert CliRunner().invoke(main, command, catch_exceptions=False).exit_code == 0
+    with (tmp_path / "results/games.csv").open(encoding="utf-8-sig") as file:
+        seed = next(csv.DictReader(file))["board_seed"]
+    with open_state_file(tmp_path / "results") as state_file:
+        letters = state_file.matches()[0].games[0].moves
+    ways = {way[0]: way for way in ACTIONS}
+    actions = [(number % 2, ways[letter]) for number, letter in enumerate(letters)]
+
+    played = next(referee for referee in referees if referee.is_over)
+    served = await on_a_server(server, "pacman-duel", {"rows": 5, "cols": 6}, seed, actions)
+    assert moves_in(played.replay()) == moves_in(served) != []

@@ -35,7 +35,7 @@ export const forget = (id) => remember(`room:${id}`);
 
 /**
  * Forgets a missing room, but not soon: the server may be on another data folder for a while,
- * and a lasting room's token cannot be had again.
+ * and an owner's token cannot be had again.
  * @param {string} id
  */
 export function forgetIfOld(id) {

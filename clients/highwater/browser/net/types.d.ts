@@ -69,8 +69,10 @@ type ApiOperation = ApiInputs & { summary: string; description?: string; respons
 type ApiPaths = Record<string, Record<string, ApiOperation>>;
 
 type GameName = { name: string; title: string; house_bots: string[] };
-type GameInfo = GameName & { summary: string; seats: number; timing: Timing; options: Schema };
-type RoomFacts = { id: string; game: string; timing: Timing; listed: boolean; locked: boolean };
+/** Seat 0 owns the room, and cannot resign. */
+type Owned = { owned?: true };
+type GameInfo = GameName & Owned & { summary: string; seats: number; timing: Timing; options: Schema };
+type RoomFacts = Owned & { id: string; game: string; timing: Timing; listed: boolean; locked: boolean };
 type RoomListing = RoomFacts & { status: Status; seats: Seat[]; channel: boolean; watchers: number };
 type RoomDetails = RoomFacts & {
 	url: string;

@@ -17,10 +17,9 @@ const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: 
 
 /** @param {GameInfo} info */
 function gameCard(info) {
-	const { title, summary, seats, house_bots: bots } = info;
+	const { title, summary, seats, owned, house_bots: bots } = info;
 	const bot = bots.includes("greedy") ? "greedy" : bots[0];
 	const { art, verb = VERBS[info.timing] ?? "Play" } = lookOf(info.name);
-	const lasts = info.timing === "lasting";
 	const ways =
 		seats > 1
 			? [
@@ -29,14 +28,14 @@ function gameCard(info) {
 					button("Quick match", () => quickMatch(info)),
 					seats === 2 && button("One keyboard", () => startRoom(info, { clock: null }, { partner: true })),
 				]
-			: button(verb, () => (lasts ? newRoomDialog(info, verb) : startRoom(info)), ".primary");
+			: button(verb, () => (owned ? newRoomDialog(info, verb) : startRoom(info)), ".primary");
 	return h(
 		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },
 		h("img", { src: `static/games/${art}`, alt: "" }),
 		h("h2", {}, title),
 		h("p.muted", {}, summary),
-		h("div.row", {}, ways, !lasts && button("Options", () => newRoomDialog(info), ".quiet")),
+		h("div.row", {}, ways, !owned && button("Options", () => newRoomDialog(info), ".quiet")),
 	);
 }
 
@@ -97,9 +96,7 @@ function roomLinks(title, list, titleOf) {
 export async function show(page, signal) {
 	const [games, ...found] = await Promise.all([listGames(), ...heldRooms().map(ownRoom)]);
 	if (signal.aborted) return;
-	const own = found
-		.filter((room) => !!room)
-		.sort((a, b) => +(b.timing === "lasting") - +(a.timing === "lasting"));
+	const own = found.filter((room) => !!room).sort((a, b) => +!!b.owned - +!!a.owned);
 	const over = own.filter(({ status }) => status === "finished");
 	for (const { id } of over.splice(RECENT)) forget(id);
 	const titleOf = (/** @type {Listed} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;

@@ -21,7 +21,6 @@ const CLOCK = {
 /** Asks for a game's options and starts it. @param {GameInfo} info */
 export function newRoomDialog(info, verb = "Start") {
 	const versus = info.seats === 2;
-	const lasts = info.timing === "lasting";
 	const options = schemaFields(info.options.properties ?? {});
 	const room = schemaFields(ROOM);
 	const pace = schemaFields(info.timing === "simulation" ? PACE : {});
@@ -58,8 +57,8 @@ export function newRoomDialog(info, verb = "Start") {
 	const footer = h("div.stack.footer", {}, failure, h("button.primary", {}, verb));
 	const lead = versus
 		? field("Opponent", opponent)
-		: lasts && h("p", {}, "These cannot be changed afterwards.");
+		: info.owned && h("p", {}, "These cannot be changed afterwards.");
 	const form = h("form.stack", { onsubmit: attempt(create) }, lead, groups, footer);
 	dialog(info.title, form);
-	if (lasts) form.querySelector("input")?.focus();
+	if (info.owned) form.querySelector("input")?.focus();
 }

@@ -92,8 +92,8 @@ async function buildPage(page, live, signal) {
 	signal.throwIfAborted();
 	const room = new ShownRoom("live", live, signal);
 	const { partner, host } = room.tokens;
-	// Here the owner's token does everything, and moving or replacing it voids the host's.
-	if (host && live.timing === "lasting") room.storeTokens({ host: undefined });
+	// In an owned room the owner's token does everything, and moving or replacing it voids the host's.
+	if (host && details.owned) room.storeTokens({ host: undefined });
 	if (live.seat !== null) {
 		room.storeTokens({ game: live.game });
 		room.sockets.push(live);

@@ -64,7 +64,7 @@ export function actions(room, info, details) {
 	const { seat, timing, signal } = room;
 	const { host } = room.tokens;
 	const seated = seat !== null;
-	const lasting = timing === "lasting";
+	const { owned } = details;
 	const paced = timing === "simulation" ? host : timing === "real-time" && seated;
 	const pace = paced && paceControls(room);
 	const join = !seated && joinForm(room, details.locked);
@@ -81,7 +81,7 @@ export function actions(room, info, details) {
 	}
 
 	function playing() {
-		const buttons = [pace, seated && !lasting && button("Resign", () => resign(room))];
+		const buttons = [pace, seated && !owned && button("Resign", () => resign(room))];
 		return [room.state.seats.includes(null) && join, h("div.row", {}, buttons)];
 	}
 
@@ -99,7 +99,7 @@ export function actions(room, info, details) {
 		function again() {
 			if (next) return h("a.button.primary", { href: `r/${next}` }, "Go to the next game");
 			if (details.event) return eventLink();
-			if (lasting || needed.includes(null) || result?.reason === "removed") return;
+			if (owned || needed.includes(null) || result?.reason === "removed") return;
 			if (seated && asked?.[seat]) return h("p", {}, "Rematch offered…");
 			if (seated) return button(offer, () => rematch(room), ".primary");
 			return paced && options && button("Another run", () => repeat(room, info, options), ".primary");
