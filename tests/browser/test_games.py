@@ -138,7 +138,7 @@ async def drop(page, text):
 
 
 async def test_a_game_without_a_view_is_played_through_the_generic_one(page, client):
-    no_views = "export const loadView = () => import('./generic.js');"
+    no_views = "export const lookOf = () => ({view: () => import('./generic.js'), art: ''});"
     await page.route(
         "**/games/index.js",
         lambda route: route.fulfill(body=no_views, content_type="text/javascript"),
