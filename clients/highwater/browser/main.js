@@ -38,7 +38,7 @@ async function route() {
 	}
 }
 
-/** A header button for a stored setting. @param {string} name @param {() => boolean} isOn @param {Function} flip */
+/** A header button for a stored setting. @param {string} name @param {() => boolean} isOn @param {() => unknown} flip */
 function setting(name, isOn, flip) {
 	const control = button(h("span.unseen", {}, name), () => flip() || applyTheme(), ".quiet.setting");
 	control.title = name;

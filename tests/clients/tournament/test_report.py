@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import sys
 
@@ -6,10 +7,18 @@ import pytest
 from playwright.async_api import expect
 
 from highwater.runner.referee import Referee
+from highwater.tools.tournament.state_file import open_state_file
 from tests.support.bots import doing, write_bot
 from tests.support.browser import PHONE, assert_accessible, chromium
 
 MARKUP = "<img src=x onerror=alert(1)>$script &amp;"
+LAST_POSITION = """async () => {
+    const { recordingOf, unzip } = await import("tools/tournament/page/replays.js");
+    const replays = await unzip(document.getElementById("games").textContent);
+    const recording = recordingOf(replays, replays.matches[0], replays.matches[0].games[1]);
+    recording.seek(recording.diffs.length);
+    return recording.state.game;
+}"""
 
 
 async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run):
@@ -36,6 +45,13 @@ async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run)
                 await expect(page.locator(f"#score{seat}")).to_have_text(f"{score:,}")
         await expect(page.locator("#picture canvas")).to_be_visible()
         assert [each for each in requests if not each.startswith("data:")] == [url]
+        shown = await page.evaluate(LAST_POSITION)
+
+    with open_state_file(folder / "results") as state_file:
+        moves = state_file.matches()[0].games[1].moves
+    for letter in moves:
+        saved.act(saved.rules.turn, next(way for way in saved.rules.legal() if way[0] == letter))
+    assert shown == json.loads(json.dumps(saved.rules.view()))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids this file name")

@@ -53,7 +53,7 @@ export function disc(ctx, fill, x, y, r) {
 }
 
 /**
- * Centred text, `size` units high, in the ctx's fill. Browsers round tiny fonts, so it is scaled down.
+ * Centred text, `size` units high, in the current fill. Browsers round tiny fonts, so it is scaled down.
  * @param {Context} ctx @param {string} text @param {number} x @param {number} y @param {number} size
  */
 export function label(ctx, text, x, y, size) {

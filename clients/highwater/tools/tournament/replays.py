@@ -81,7 +81,8 @@ def _moves(referee: Referee, game: GameRecord) -> Iterator[tuple[int, str]]:
     rules = referee.rules.copy()
     for letter in game.moves:
         seat, report = rules.turn or 0, Report()
-        rules.act(seat, next(action for action in rules.legal() if action[0] == letter), report)
+        action = next(action for action in rules.legal() or () if action[0] == letter)
+        rules.act(seat, action, report)
         ops = report.ops if rules.reports_changes else [(("game",), rules.view())]
         turn = None if rules.result else rules.turn
         yield seat, _to_json([*ops, (("turn",), turn), (("scores",), rules.scores())])
