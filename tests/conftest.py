@@ -1,8 +1,11 @@
 import gc
+import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from highwater_games import registry
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.services import Nats, Postgres
 from tests.support.wire import wire_to
@@ -22,6 +25,18 @@ def pytest_collection_finish():
     """Every library is loaded by now, and walking them all at each collection slows every test."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture
+def outside_games(monkeypatch):
+    """Installs the games in `support/outside`, here and in programs that the test starts."""
+    folder = Path(__file__).parent / "support/outside"
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    registry._entry_points.cache_clear()
+    yield
+    registry._entry_points.cache_clear()
+    registry.find_game.cache_clear()
 
 
 @pytest.fixture

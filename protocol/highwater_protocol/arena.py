@@ -8,7 +8,6 @@ from highwater_protocol.rest import ClockSetting, Status
 from highwater_protocol.shapes import spec
 from highwater_protocol.values import MAX_INTEGER, Map
 
-ARENA_GAME = "pacman-duel"
 LADDER = "ladder"
 """The `event` of a ladder game. That of a tournament's game is the tournament's id."""
 
@@ -109,7 +108,7 @@ class NewTournament:
         default=None,
         between=(1, 30),
     )
-    options: Map = spec("The duel's options", default=attrs.Factory(dict))
+    options: Map = spec("The game's options", default=attrs.Factory(dict))
     clock: ClockSetting = spec("For every game", default=ClockSetting())
     show_up_s: int = spec(
         "Seconds to make one's first move in a game, or forfeit it", default=120, between=(1, 86400)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, TypeAlias
 import attrs
 
 from highwater_protocol.errors import Refusal, bad_request
-from highwater_protocol.rest import ClockReading, Timing
+from highwater_protocol.rest import ClockReading, Timing, Viewer
 from highwater_protocol.shapes import read, read_known, spec, when_set, write
 from highwater_protocol.values import Map, quoted
 
@@ -18,6 +18,7 @@ class Hello:
     type: ClassVar[str] = "hello"
     token: str | None = when_set("A seat's token; none to watch")
     preview: bool = when_set("Watch without being counted, as a thumbnail does", False)
+    view: Viewer = when_set("For a spectator who may see secrets: a seat's number, or `all`")
 
 
 @attrs.frozen

@@ -13,6 +13,9 @@ Timing: TypeAlias = Literal["turns", "simulation", "real-time", "lasting"]
 """What advances a game: moves alone, ticks at a pace that the host sets, ticks at the game's
 own rate, or the time that passes even while nobody is connected."""
 
+Viewer: TypeAlias = int | Literal["all"] | None
+"""Whose view of a game with secrets: a seat's, everything, or a spectator's."""
+
 _DAY_S = 86_400
 _STEPS_PER_S = (0.1, 1000)
 
@@ -52,6 +55,7 @@ class NewRoom:
         default=USUAL_CLOCK,
     )
     pace: Pace | None = spec("For simulations", default=None)
+    open_viewing: bool = spec("Let anyone see the players' secrets during play", default=False)
 
 
 @attrs.frozen
@@ -137,6 +141,14 @@ class ClockReading:
     bank_ms: list[int] = spec("Each seat's bank when this turn began")
     elapsed_ms: int = spec("Time spent on this turn so far")
     running: bool = spec("False until each seat has moved, and after the end", default=True)
+    began_ms: list[int] | None = when_set(
+        "While several seats are waited for: how far into `elapsed_ms` each one's move began"
+    )
+
+    def left_ms(self, seat: int) -> int:
+        """Until a seat that is waited for loses on time."""
+        began_ms = self.began_ms[seat] if self.began_ms else 0
+        return self.move_ms + self.bank_ms[seat] + began_ms - self.elapsed_ms
 
 
 @attrs.frozen
@@ -157,7 +169,15 @@ class RoomView:
 
 
 @attrs.frozen
-class RoomQuery:
+class ViewQuery:
+    seat: Viewer = spec(
+        "In a game with secrets, whose view: a seat's number, or `all`. By default, the token's",
+        default=None,
+    )
+
+
+@attrs.frozen
+class RoomQuery(ViewQuery):
     after: int | None = spec(
         "Wait up to 25 s for a state newer than this", default=None, between=(-1, MAX_INTEGER)
     )

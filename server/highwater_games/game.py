@@ -12,7 +12,7 @@ from highwater_games.grid import Grid
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
-from highwater_games.seat_view import SeatView
+from highwater_games.seat_view import SeatView, turn_for
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.rest import ClockSetting, Timing
 from highwater_protocol.values import Map
@@ -46,6 +46,15 @@ class Traits:
     @owned.default
     def _owned_if_lasting(self) -> bool:
         return self.timing == "lasting"
+
+    teams: tuple[int, ...] | None = attrs.field(
+        default=None, converter=attrs.converters.optional(tuple[int, ...])
+    )
+    """Each needed seat's team, such as `(0, 1, 0, 1)`. When a seat forfeits, its team loses."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.teams is not None and [type(team) for team in self.teams] != [int] * self.seats:
+            raise ValueError(f"teams must give a team's number for each of the {self.seats} seats")
 
 
 class Game(ABC, Generic[OptionsT]):
@@ -110,7 +119,7 @@ class Game(ABC, Generic[OptionsT]):
     def act(self, seat: int, action: Any, report: Report) -> None:
         """Apply an action, which may be any wire value, or raise `IllegalAction`.
 
-        The caller has checked that the game is not over, and that no other seat has the turn.
+        The caller has checked that the game is not over, and that it is this seat's to act.
         """
         raise IllegalAction("this game takes no actions")
 
@@ -129,7 +138,34 @@ class Game(ABC, Generic[OptionsT]):
         """The position as a file that a new room can continue from, if the game has such files."""
         return None
 
+    # For games with secrets, or with several seats to act at once. A game that defines either of
+    # the first two has a state for each seat.
+
+    def private_view(self, seat: int) -> Map:
+        """What only that seat may see, as fresh plain lists and maps."""
+        return {}
+
+    def waiting_for(self) -> list[int]:
+        """The seats that must act now. `act` is called for each as its action arrives."""
+        return [] if self.turn is None else [self.turn]
+
+    def legal_for(self, seat: int) -> list[Any] | None:
+        """What that seat may send. Only asked while it is waited for."""
+        return self.legal()
+
+    def drop_out(self, seat: int, report: Report) -> bool:
+        """The seat resigned, ran out of time or was removed, or its bot failed. It has lost.
+
+        Return True if play goes on without it. Otherwise the game ends, and its team loses too.
+        """
+        return False
+
     # For bots and training.
+
+    @classmethod
+    def from_seat_view(cls, options: OptionsT, seen: SeatView, rng: Rng) -> Self:
+        """Like `from_view`, for a game in which a seat knows more than the public view."""
+        return cls.from_view(options, seen.view, turn_for(seen.seat, seen.waiting), rng)
 
     @classmethod
     def house_bots(cls) -> Mapping[str, Callable[[Any], Any]]:

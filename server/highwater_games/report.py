@@ -1,5 +1,6 @@
 """What a game tells its room about one action or one step in time."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from highwater_protocol.ops import Op, Path
@@ -29,6 +30,10 @@ class Report:
     def event(self, kind: str, text: str, **details: Any) -> None:
         """Report something that happened, in one line. `details` are for animations."""
         self.events.append({"kind": kind, "text": text, **details})
+
+    def private_event(self, seats: Iterable[int], kind: str, text: str, **details: Any) -> None:
+        """An event for those seats alone, in a game that has a state for each seat."""
+        self.event(kind, text, private_to=list(seats), **details)
 
 
 class _Silent(Report):

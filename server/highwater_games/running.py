@@ -59,6 +59,11 @@ def _usual_options(kind: type[AnyGame]) -> Any:
     return start(kind, {}, 0).options
 
 
+def has_seat_states(game: AnyGame) -> bool:
+    kind = type(game)
+    return kind.private_view is not Game.private_view or kind.waiting_for is not Game.waiting_for
+
+
 def freeze(game: AnyGame) -> Map:
     """All of a game but its options, as plain values. It holds secrets."""
     return {

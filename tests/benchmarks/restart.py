@@ -42,7 +42,7 @@ async def fill(folder, count):
                 await server.hub.settle()
         for _ in range(MOVES):
             for number, room in enumerate(rooms):
-                room.act(room.engine.turn, room.engine.game.legal()[0], None, None)
+                room.act(room.engine.game.turn, room.engine.game.legal()[0], None, None)
                 if number % 10 == 0:
                     await room.outbox.saved()
         await server.hub.settle()

@@ -24,6 +24,7 @@ RELEASED = [
     (m.Detach(socket=1), b"\x92\xa4left\x01"),
     (m.ToFeed(room_id="R", frames=[b"f"]), b"\x93\xa6frames\xa1R\x91\xc4\x01f"),
     (m.ToSocket(socket=1, frames=[b"f"]), b"\x93\xa2to\x01\x91\xc4\x01f"),
+    (m.Admitted(socket=1), b"\x92\xa8admitted\x01"),
     (m.Subscribed(socket=1), b"\x92\xa7reading\x01"),
     (m.Answered(socket=1), b"\x92\xa8answered\x01"),
     (m.Closed(socket=1, code=Close.RESTART, refusal={}), b"\x94\xa6closed\x01\xcd\x03\xf4\x80"),

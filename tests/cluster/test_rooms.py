@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import random
 
 import pytest
 
 from highwater_server.server import CannotServe
 from highwater_server.store.interface import Elsewhere
 from tests.cluster.steps import ROOMY, Mirror, eventually, figure, play, seat_both
+from tests.support.secrets import leaks
 from tests.support.services import lasting_port
 from tests.support.wire import SMALL, until
 
@@ -171,3 +173,7 @@ async def test_a_request_that_is_passed_on_leaves_out_what_its_client_did(nodes,
     assert made.status == 201
     assert made["id"] in first.hub.rooms
     assert (await second.wire.get(f"/v1/rooms/{made['id']}"))["clock"] is None
+
+
+async def test_secrets_are_kept_across_nodes(outside_games, nodes):
+    assert await leaks([node.wire for node in nodes], random.Random(5)) == set()

@@ -52,7 +52,7 @@ async def test_what_was_built_on_a_lost_commit_is_lost_with_it(server, wire):
     duel = await wire.duel()
     first, _ = await held_move(server, wire, duel)
     engine = server.hub.rooms[duel.id].engine
-    body = {"action": engine.state()["legal"][0]}
+    body = {"action": engine.game.legal()[0]}
     second = asyncio.create_task(wire.post(f"{duel.path}/actions", body, token=duel.tokens[1]))
     await until(lambda: engine.progress.seq == 3)
     server.hub.store.broken = True

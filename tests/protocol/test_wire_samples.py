@@ -16,6 +16,7 @@ from highwater_protocol.messages import (
     to_wire,
 )
 from tests.released.facts import leaves, losses
+from tests.support.auction import AuctionRoom
 
 LINES = Path(__file__).with_name("wire_samples.jsonl").read_text("utf-8").splitlines()
 SAMPLES = [json.loads(line) for line in LINES]
@@ -75,7 +76,7 @@ async def test_a_server_takes_each_client_sample(wire, binary):
 
 
 @pytest.mark.parametrize("binary", [True, False], ids=["msgpack", "json"])
-async def test_a_server_sends_the_shape_of_each_server_sample(server, wire, binary):
+async def test_a_server_sends_the_shape_of_each_server_sample(outside_games, server, wire, binary):
     duel = await wire.duel()
     seat = await wire.enter(duel.id, duel.tokens[0], binary=binary)
     watcher = await wire.enter(duel.id, binary=binary)
@@ -86,6 +87,11 @@ async def test_a_server_sends_the_shape_of_each_server_sample(server, wire, bina
     await wire.move(duel)
     await server.advance(400_000)  # the clock runs out
     sent += await seat.backlog()
+    sent.append((await wire.enter((await wire.create("pet"))["id"], binary=binary)).snapshot)
+    auction = await AuctionRoom.open(wire, clock={"bank_s": 5})
+    watcher = await wire.enter(auction.id, binary=binary)
+    await auction.play(0, 1, 2, 0)
+    sent += await watcher.backlog()
     for sample in sent_by("server"):
         kind = sample["json"]["type"]
         seen = set().union(*(shape(each) for each in sent if each["type"] == kind))

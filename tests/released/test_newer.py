@@ -11,6 +11,7 @@ from highwater import Refusal
 from highwater.cli.serve.admin_file import AdminAccess, keeping_admin_file, read_admin_file
 from highwater.cli.serve.config import Config, ConfigErrors
 from highwater.client.keyring import Keyring, Ticket
+from highwater_protocol.codec import unpack
 
 
 def make_newer(path):
@@ -58,3 +59,11 @@ async def test_a_newer_record_of_the_arena_stops_the_server(server, wire, monkey
         await server.stop()
     with pytest.raises(Refusal, match="newer Highwater"):
         await server.start()
+
+
+async def test_an_ordinary_room_has_no_field_that_a_node_of_the_first_release_refuses(server, wire):
+    for made in (await wire.create(), await wire.create("pet")):
+        stored = await server.hub.store.room(made["id"])
+        text = repr([unpack(stored.origin)["setup"], unpack(stored.snapshot)["progress"]])
+        later = ("owned", "per_seat", "teams", "open_viewing", "organiser", "left", "carried_ms")
+        assert [field for field in later if f"'{field}'" in text] == []

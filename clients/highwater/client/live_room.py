@@ -49,12 +49,12 @@ class LiveRoom:
     watchers: int
     chat: list[Map]
 
-    def __init__(self, http: Http, room_id: str, token: str | None) -> None:
+    def __init__(self, http: Http, room_id: str, hello: wire.Hello) -> None:
         self.id = room_id
         self.connected = False
         self.failure: Refusal | None = None
         self._http = http
-        self._token = token
+        self._hello = hello
         self._socket: RoomSocket | None = None
         self._listeners: list[Callable[[Update], object]] = []
         self._last_id = 0
@@ -185,7 +185,7 @@ class LiveRoom:
 
     async def _follow_one_socket(self) -> None:
         """Raises `Unreachable` unless it gets as far as a snapshot."""
-        async with RoomSocket.open(self._http, self.id, self._token) as socket:
+        async with RoomSocket.open(self._http, self.id, self._hello) as socket:
             self._socket = socket
             async with contextlib.aclosing(socket.messages()) as received:
                 async for message in received:

@@ -10,6 +10,7 @@ from highwater.client.network import DEFAULT_SERVER, Patience
 from highwater.client.transport import Http, server_address
 from highwater_protocol import rest
 from highwater_protocol.errors import bad_request
+from highwater_protocol.messages import Hello
 from highwater_protocol.shapes import read_known
 from highwater_protocol.values import Map, quoted
 
@@ -52,9 +53,14 @@ class Client:
         await self._http.close()
 
     @asynccontextmanager
-    async def connect(self, room: str, token: str | None = None) -> AsyncIterator[LiveRoom]:
-        """Follow a room: in the token's seat, or as a spectator. Enters once its state is here."""
-        async with LiveRoom(self._http, split_invite(room)[1], token) as live:
+    async def connect(
+        self, room: str, token: str | None = None, *, seat: rest.Viewer = None
+    ) -> AsyncIterator[LiveRoom]:
+        """Follow a room: in the token's seat, or as a spectator. Enters once its state is here.
+
+        Here and below, `seat` asks for a seat's view of a game with secrets, or for "all".
+        """
+        async with LiveRoom(self._http, split_invite(room)[1], Hello(token, view=seat)) as live:
             yield live
 
     async def info(self) -> rest.ServerInfo:
@@ -71,9 +77,18 @@ class Client:
         """Takes `options`, `seed`, `name`, `bot`, `listed`, `password`, `clock` and `pace`."""
         return await self._call(rest.CreatedRoom, "POST", "/v1/rooms", {"game": game, **fields})
 
-    async def room(self, room: str, *, after: int | None = None) -> rest.RoomView:
+    async def room(
+        self,
+        room: str,
+        *,
+        after: int | None = None,
+        token: str | None = None,
+        seat: rest.Viewer = None,
+    ) -> rest.RoomView:
         """The room now or, with `after`, once it is past that `seq` or 25 s have gone by."""
-        return await self._call(rest.RoomView, "GET", _path(room), query={"after": after})
+        return await self._call(
+            rest.RoomView, "GET", _path(room), token=token, query={"after": after, "seat": seat}
+        )
 
     async def delete_room(self, room: str, host_token: str) -> None:
         await self._http.request("DELETE", _path(room), token=host_token)
@@ -122,18 +137,21 @@ class Client:
 
     async def board(self, room: str, *, at: Literal["now", "start"] = "now") -> str:
         """The position as a save file."""
-        return (await self._http.request("GET", _path(room, "/board"), query={"at": at})).decode()
+        return await self._text(_path(room, "/board"), at=at)
 
-    async def log(self, room: str) -> str:
-        return (await self._http.request("GET", _path(room, "/log"))).decode()
+    async def log(self, room: str, *, token: str | None = None, seat: rest.Viewer = None) -> str:
+        return await self._text(_path(room, "/log"), token, seat=seat)
 
-    async def replay(self, room: str) -> str:
+    async def replay(self, room: str, *, token: str | None = None, seat: rest.Viewer = None) -> str:
         """The replay, as JSON Lines."""
-        return (await self._http.request("GET", _path(room, "/replay"))).decode()
+        return await self._text(_path(room, "/replay"), token, seat=seat)
 
     async def metrics(self) -> str:
         """The server's metrics, in Prometheus's text format."""
-        return (await self._http.request("GET", "/metrics")).decode()
+        return await self._text("/metrics")
+
+    async def _text(self, path: str, token: str | None = None, **query: Any) -> str:
+        return (await self._http.request("GET", path, token=token, query=query)).decode()
 
     async def _call(
         self, reply: type[T], method: str, path: str, body: Map | None = None, **more: Any

@@ -31,7 +31,7 @@ class RoomSocket:
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def open(cls, http: Http, room: str, token: str | None) -> AsyncIterator["RoomSocket"]:
+    async def open(cls, http: Http, room: str, hello: Hello) -> AsyncIterator["RoomSocket"]:
         """Raises `Unreachable` for a fault that may pass, and another `Refusal` for good."""
         try:
             async with asyncio.timeout(http.patience.connect_s):
@@ -47,7 +47,7 @@ class RoomSocket:
         http.was_reached = True
         try:
             opened = cls(socket, http.patience.silence_s)
-            await opened.send(Hello(token))
+            await opened.send(hello)
             yield opened
         finally:
             # A peer that has gone silent would never answer the closing handshake.

@@ -16,7 +16,7 @@ from highwater_games import IllegalAction, Result
 from highwater_games.botkit.house import Move
 from highwater_games.botkit.turn import seed_for_bot
 from highwater_games.engine.clock import MoveClock
-from highwater_games.engine.inputs import Forfeit, Input, Stop
+from highwater_games.engine.inputs import Forfeit, Stop
 from highwater_protocol.codec import pack
 from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting
@@ -64,10 +64,8 @@ def play_game(
         seats = [_Seat(referee, number, player, timer) for number, player in enumerate(players)]
         for seat in seats:
             seat.begin(seed)
-        if not any(seat.fault for seat in seats):
-            _play(referee, seats)
-    if not referee.is_over:
-        referee.apply(_cut_short(referee, seats))
+        _forfeit(referee, seats)
+        _play(referee, seats)
     result = referee.engine.result()
     assert result is not None
     return Played(
@@ -84,15 +82,15 @@ class _Seat:
     def __init__(
         self, referee: Referee, number: int, player: Player, clock: MoveClock | None
     ) -> None:
-        self.player, self._referee, self._number = player, referee, number
+        self.player, self._referee, self.number = player, referee, number
         self._clock = clock
         self.moves, self.thinking_s = 0, 0.0
         self.fault: Fault | None = None
 
     def begin(self, seed: int | str) -> None:
-        referee, own_seed = self._referee, seed_for_bot(seed, self._number)
+        referee, own_seed = self._referee, seed_for_bot(seed, self.number)
         try:
-            self.player.begin(Seating(referee.rules.name, referee.options, self._number, own_seed))
+            self.player.begin(Seating(referee.rules.name, referee.options, self.number, own_seed))
         except BotFailed as failure:
             self.fault = failure.fault
 
@@ -100,15 +98,15 @@ class _Seat:
         action = None
         try:
             action = self._think()
-            self._referee.act(self._number, action)
+            self._referee.act(self.number, action)
         except (BotFailed, IllegalAction) as error:
             fault = error.fault if isinstance(error, BotFailed) else illegal(action, error.message)
-            self.fault = attrs.evolve(fault, board=str(self._referee.turn(self._number)))
+            self.fault = attrs.evolve(fault, board=str(self._referee.turn(self.number)))
         return action
 
     def _think(self) -> Any:
-        state, clock = pack(self._referee.state()), self._clock
-        allowed = clock.allowed_ms(self._number) / 1000 if clock else math.inf
+        state, clock = pack(self._referee.state(self.number)), self._clock
+        allowed = clock.allowed_ms(self.number) / 1000 if clock else math.inf
         self.moves += 1
         began = time.perf_counter()
         action = self.player.move(state, allowed)
@@ -117,31 +115,37 @@ class _Seat:
         if spent > allowed:
             raise BotFailed(Fault("timeout", "ran out of time"))
         if clock:  # by totals, so that moves of less than a millisecond add up
-            clock.charge(self._number, int(self.thinking_s * 1000) - int(before * 1000))
+            clock.charge(self.number, int(self.thinking_s * 1000) - int(before * 1000))
         return action
 
 
 def _play(referee: Referee, seats: Sequence[_Seat]) -> None:
-    rules, rounds, most = referee.rules, 0, _most_rounds(referee)
-    while not referee.is_over and rounds < most:
-        in_turns, waiting = rules.turn is not None, True
-        for seat in seats if rules.turn is None else [seats[rules.turn]]:
-            waiting &= seat.play() is None
-            if seat.fault or referee.is_over:
-                return
-        if not in_turns:
-            referee.pass_time(waiting=waiting)
+    rounds, engine = 0, referee.engine
+    most = MAX_LASTING_ROUNDS if referee.traits.timing == "lasting" else MAX_ROUNDS
+    while not referee.is_over:
+        if awaited := engine.waiting():
+            for number in awaited:
+                if number == awaited[0] or number in engine.waiting():  # a move may have changed it
+                    _ask(referee, seats[number])
+        elif rounds < most:
+            actions = [_ask(referee, seat) for seat in seats if not (seat.fault or referee.is_over)]
+            referee.pass_time(waiting=all(action is None for action in actions))
             rounds += 1
+        else:
+            referee.apply(Stop("move_limit", f"Stopped after {most:,} moves."))
 
 
-def _most_rounds(referee: Referee) -> int:
-    return MAX_LASTING_ROUNDS if referee.traits.timing == "lasting" else MAX_ROUNDS
+def _ask(referee: Referee, seat: _Seat) -> Any:
+    action = seat.play()
+    if seat.fault:
+        _forfeit(referee, [seat])
+    return action
 
 
-def _cut_short(referee: Referee, seats: Sequence[_Seat]) -> Input:
-    faults = {number: seat.fault for number, seat in enumerate(seats) if seat.fault}
-    if not faults:
-        return Stop("move_limit", f"Stopped after {_most_rounds(referee):,} moves.")
-    reason = "timeout" if faults[min(faults)].kind == "timeout" else "forfeit"
-    text = "; ".join(f"{seats[number].player.name} {f.message}" for number, f in faults.items())
-    return Forfeit(list(faults), reason, f"{printable(text)}.")
+def _forfeit(referee: Referee, seats: Sequence[_Seat]) -> None:
+    """Those of the seats that have a fault drop out together."""
+    failed = [(seat, seat.fault) for seat in seats if seat.fault]
+    if failed and not referee.is_over:
+        reason = "timeout" if failed[0][1].kind == "timeout" else "forfeit"
+        text = printable("; ".join(f"{seat.player.name} {fault.message}" for seat, fault in failed))
+        referee.apply(Forfeit([seat.number for seat, _ in failed], reason, f"{text}."))

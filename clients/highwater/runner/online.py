@@ -14,12 +14,12 @@ import attrs
 from highwater.client.live_room import LiveRoom
 from highwater.runner.faults import BotFailed, Fault, illegal
 from highwater.runner.players import Player, Seating
-from highwater_games import SeatView
 from highwater_games.botkit.model import PAUSE_MS
-from highwater_games.botkit.turn import Turn, seed_for_bot
+from highwater_games.botkit.turn import Turn, seat_view, seed_for_bot
 from highwater_games.registry import rules_of
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map
 
 T = TypeVar("T")
@@ -80,7 +80,9 @@ async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seatin
     def is_due(state: Map) -> bool:
         if state["status"] != "playing" or state["paused"]:
             return False
-        return room.seq > answered if state["turn"] is None else room.my_turn
+        if seating.seat in state.get("left", ()):
+            return False
+        return room.my_turn if waiting_in(state) else room.seq > answered
 
     while True:
         await room.wait_for(is_due)
@@ -94,7 +96,8 @@ async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seatin
         except BotFailed as failure:
             raise _with_board(failure.fault, state, seating) from None
         except Refusal as refusal:
-            if refusal.code == Code.NOT_PLAYING:
+            # Where several seats may act, another's move can end this one's turn.
+            if refusal.code in (Code.NOT_PLAYING, Code.NOT_YOUR_TURN):
                 continue
             if refusal.code != Code.ILLEGAL_ACTION:
                 raise
@@ -119,7 +122,7 @@ def _think(
 def _time_left(room: LiveRoom, seat: int) -> float:
     if (clock := room.clock) is None:
         return math.inf
-    return (clock.move_ms + clock.bank_ms[seat] - clock.elapsed_ms) / 1000
+    return clock.left_ms(seat) / 1000
 
 
 def _with_board(fault: Fault, state: bytes, seating: Seating) -> BotFailed:
@@ -128,7 +131,7 @@ def _with_board(fault: Fault, state: bytes, seating: Seating) -> BotFailed:
 
 
 async def _send_leaving_action(room: LiveRoom) -> None:
-    seen = SeatView(room.seat or 0, room.state["game"], room.options)
+    seen = seat_view(Turn(room.game, room.state, room.seat or 0, room.options))
     if (action := rules_of(room.game).leaving_action(seen)) is not None:
         with contextlib.suppress(Refusal, TimeoutError):
             await asyncio.wait_for(room.act(action), _LEAVING_S)

@@ -9,9 +9,11 @@ from highwater_games.botkit.turn import Turn
 from highwater_games.engine import inputs
 from highwater_games.engine.diffs import Differ
 from highwater_games.engine.machine import Engine
+from highwater_games.engine.states import complete_state, visible_state
 from highwater_games.engine.transcripts import replay_header, replay_line
 from highwater_games.registry import find_game
 from highwater_protocol.errors import bad_request
+from highwater_protocol.rest import Viewer
 from highwater_protocol.values import Map
 
 _REPLAY_MOVE_MS = 100
@@ -40,21 +42,25 @@ class Referee:
         self.options = engine.setup.options
         self._now, self._replay_ms = 0, 0.0
         self._differ = Differ(engine) if record else None
-        self._lines = [replay_header(engine.setup, engine.state(), finished=True)] if record else []
+        self._viewer: Viewer = "all" if engine.setup.per_seat else None
+        self._lines: list[bytes] = []
+        if record:
+            state = complete_state(engine)
+            self._lines.append(replay_header(engine.setup, state, self._viewer, finished=True))
 
     @property
     def is_over(self) -> bool:
         return self.engine.progress.result is not None
 
-    def state(self) -> Map:
-        return self.engine.state()
+    def state(self, viewer: Viewer = None) -> Map:
+        return visible_state(self.engine, viewer)
 
     def turn(self, seat: int) -> Turn:
-        return Turn(self.rules.name, self.state(), seat, self.options)
+        return Turn(self.rules.name, self.state(seat), seat, self.options)
 
     def act(self, seat: int, action: Any) -> None:
         """Raises `IllegalAction`. In a game without turns, None does nothing."""
-        in_turns = self.engine.turn is not None
+        in_turns = bool(self.engine.waiting())
         if in_turns or action is not None:
             self.apply(inputs.Act(seat, None, action), _REPLAY_MOVE_MS if in_turns else 0)
 
@@ -72,7 +78,8 @@ class Referee:
         else:
             diff = self._differ.apply(change, self._now)
             self._replay_ms += replay_ms
-            self._lines.append(replay_line(diff, round(self._replay_ms)))
+            self._lines.append(replay_line(diff, self._viewer, round(self._replay_ms)))
 
     def replay(self) -> bytes | None:
+        """It shows every seat's secrets."""
         return b"".join(self._lines) or None

@@ -25,16 +25,17 @@ class Model:
 
     @property
     def turn(self) -> int:
-        """The seat that `step` acts for."""
-        return self._seat if self._rules.turn is None else self._rules.turn
+        """The seat that `step` acts for. Of several that must act, this bot's comes first."""
+        waiting = self._rules.waiting_for()
+        return waiting[0] if waiting and self._seat not in waiting else self._seat
 
     @property
     def legal(self) -> list[Any]:
         rules = self._rules
         if rules.result is not None:
             return []
-        if rules.turn is not None:
-            return rules.legal() or []
+        if waiting := rules.waiting_for():
+            return rules.legal_for(self._seat if self._seat in waiting else waiting[0]) or []
         return rules.possible_actions(self._seen())
 
     @property
@@ -68,8 +69,8 @@ class Model:
         rules = self._rules
         if rules.result is not None:
             raise IllegalAction("the game is over")
-        if rules.turn is not None:
-            rules.act(rules.turn, action, SILENT)
+        if waiting := rules.waiting_for():
+            rules.act(self._seat if self._seat in waiting else waiting[0], action, SILENT)
             return self
         if action is not None:
             rules.act(self._seat, action, SILENT)
@@ -80,7 +81,9 @@ class Model:
         return self
 
     def _seen(self) -> SeatView:
-        return SeatView(self._seat, self.view(), self._options)
+        rules, seat = self._rules, self._seat
+        private = rules.private_view(seat)
+        return SeatView(seat, rules.view(), self._options, private, rules.waiting_for())
 
 
 def ageing_ms(game: AnyGame, *, waiting: bool) -> int:

@@ -13,6 +13,7 @@ from highwater_games import running
 from highwater_games.botkit.model import Model
 from highwater_games.directions import Pos
 from highwater_games.engine.machine import Engine
+from highwater_games.engine.states import visible_state
 from highwater_games.grid import Grid
 from highwater_games.registry import find_game, rules_of
 from highwater_games.rng import Rng
@@ -20,6 +21,7 @@ from highwater_games.running import AnyGame
 from highwater_games.seat_view import SeatView
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.game_names import DEFAULT_GAME
+from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map
 
 
@@ -48,7 +50,7 @@ class Turn:
         if rules.turn is not None:
             rules.turn = seat
         engine = Engine.offline(rules, 0)
-        return cls(game, engine.state(), seat, engine.setup.options)
+        return cls(game, visible_state(engine, seat), seat, engine.setup.options)
 
     @property
     def time_left(self) -> float:
@@ -58,7 +60,7 @@ class Turn:
     @functools.cached_property
     def legal(self) -> list[Any]:
         """What `move` may return."""
-        if self.state["turn"] is not None or self.state["status"] != "playing":
+        if waiting_in(self.state) or self.state["status"] != "playing":
             return list(self.state["legal"] or ())
         return rules_of(self.game).possible_actions(seat_view(self))
 
@@ -103,17 +105,18 @@ class Turn:
         return self._grid.path(start or self.pos, _positions(goal), _positions(avoid))
 
     def model(self) -> Model:
-        """The game as it stands, built from the visible state alone."""
+        """The game as it stands, built from what this seat can see and nothing else."""
         kind, options = _rules(self.game, pack(self.options))
         luck = Rng(self.rng.getrandbits(64), "model")
-        rules = kind.from_view(options, self.state["game"], self.state["turn"], luck)
+        rules = kind.from_seat_view(options, seat_view(self), luck)
         return Model(rules, self.options, self.seat)
 
     def __str__(self) -> str:
         """The board in plain characters, or the game's view if it has no board."""
         if drawing := self._grid_if_any and self._grid_if_any.drawing():
             return drawing.rstrip("\n")
-        return pprint.pformat(self.state["game"], compact=True, sort_dicts=False, width=100)
+        own = {"private": self.state["private"]} if self.state.get("private") else {}
+        return pprint.pformat(self.state["game"] | own, compact=True, sort_dicts=False, width=100)
 
     def __repr__(self) -> str:
         return f"<Turn of seat {self.seat} in {self.game}>"
@@ -130,7 +133,9 @@ class Turn:
 
 
 def seat_view(turn: Turn) -> SeatView:
-    return SeatView(turn.seat, turn.state["game"], turn.options)
+    state = turn.state
+    private = state.get("private", {})
+    return SeatView(turn.seat, state["game"], turn.options, private, waiting_in(state))
 
 
 def seed_for_bot(seed: int | str, stream: int) -> str:

@@ -2,8 +2,10 @@
 
 from highwater_games.engine.inputs import PLAY, Act, Input
 from highwater_games.engine.machine import Engine
+from highwater_games.engine.states import header, turns
 from highwater_games.report import Report
 from highwater_games.running import complete_report, view_before
+from highwater_protocol.codec import pack, unpack
 from highwater_protocol.messages import Diff
 from highwater_protocol.ops import diff
 from highwater_protocol.shapes import write
@@ -13,14 +15,14 @@ from highwater_protocol.values import Map
 class Differ:
     """Once an engine has one, every input must go through it."""
 
-    __slots__ = ("_engine", "_header", "_legal", "_turn")
+    __slots__ = ("_engine", "_header", "_turns")
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._header, self._turn, self._legal = engine.header(), engine.turn, engine.legal()
+        self._engine, self._header = engine, header(engine)
+        self._turns: Map = unpack(pack(turns(engine)))
 
     def apply(self, change: Input, at: int) -> Map:
-        """Returns a `Diff` in its wire form, which is much quicker to build directly."""
+        """Returns a complete `Diff` in its wire form, which is much quicker to build directly."""
         engine, report = self._engine, Report()
         game, progress = engine.game, engine.progress
         is_routine = type(change) in PLAY and not progress.away
@@ -28,15 +30,20 @@ class Differ:
         clock_changed = engine.apply(change, at, report)
         complete_report(game, view, report)
         if not is_routine or progress.status != "playing":
-            before, self._header = self._header, engine.header()
+            before, self._header = self._header, header(engine)
             report.ops += diff(before, self._header)
-        turn = engine.turn
-        legal = None if turn is None else game.legal()
-        if turn != self._turn:
-            report.ops.append((("turn",), turn))
-        if legal != self._legal:
-            report.ops.append((("legal",), legal))
-        self._turn, self._legal = turn, legal
+        before, after = self._turns, turns(engine)
+        if engine.setup.per_seat:
+            after = unpack(pack(after))  # or a list shared with the game would hide its changes
+            report.ops += diff(before, after)
+        else:
+            if after["turn"] != before["turn"]:
+                report.ops.append((("turn",), after["turn"]))
+            if after["legal"] != before["legal"]:
+                report.ops.append((("legal",), after["legal"]))
+            if report.events and any("private_to" in event for event in report.events):
+                raise TypeError("a game with private events must define private_view")
+        self._turns = after
         message: Map = {"type": Diff.type, "seq": progress.seq, "ops": report.ops}
         if type(change) is Act:
             message["by"] = change[:2]

@@ -4,20 +4,20 @@ waiting --(every needed seat is taken)--> playing --(a result, forfeit or stop)-
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from highwater_games.engine import inputs
 from highwater_games.engine.clock import MoveClock
 from highwater_games.engine.progress import Progress
 from highwater_games.engine.seat import Seat
 from highwater_games.engine.setup import RoomSetup
+from highwater_games.engine.teams import forfeit_outcomes, with_leavers
 from highwater_games.errors import IllegalAction
 from highwater_games.report import SILENT, Report
-from highwater_games.result import Result
+from highwater_games.result import Result, result_from
 from highwater_games.running import AnyGame
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.rest import ClockReading
-from highwater_protocol.values import Map
 
 
 class Engine:
@@ -49,40 +49,29 @@ class Engine:
 
     # Reading
 
-    @property
-    def turn(self) -> int | None:
-        return self.game.turn if self.progress.status == "playing" else None
-
-    def legal(self) -> list[Any] | None:
-        return None if self.turn is None else self.game.legal()
-
-    def state(self) -> Map:
-        return self.header() | {"turn": self.turn, "legal": self.legal(), "game": self.game.view()}
-
-    def header(self) -> Map:
-        """The part of the state that play does not change."""
+    def waiting(self) -> list[int]:
+        """The seats that must act. With none, any seat may."""
         progress = self.progress
-        header: Map = {
-            "status": progress.status,
-            "seats": [seat and seat.view() for seat in progress.seats],
-            "paused": progress.paused or progress.away,
-            "result": progress.result,
-            "next": progress.next,
-        }
-        if progress.ending is not None:
-            header["ending"] = progress.ending
-        if any(asked := [bool(seat and seat.wants_rematch) for seat in progress.seats]):
-            header["rematch"] = asked
-        if self.setup.pace is not None:
-            header["pace"] = {"steps_per_s": progress.steps_per_s, "repeat": self.repeats()}
-        return header
+        if progress.status != "playing":
+            return []
+        return [seat for seat in self.game.waiting_for() if seat not in progress.left]
 
     def result(self) -> Result | None:
-        if (shown := self.progress.result) is None:
+        shown = self.progress.result
+        return None if shown is None else result_from(shown, self.progress.ending or "")
+
+    def next_forfeit(self) -> tuple[int, inputs.Input] | None:
+        """When the clock next ends a seat's game, if nobody moves."""
+        clock, setup = self.progress.clock, self.setup
+        if clock is None or not (waiting := self.waiting()):
             return None
-        return Result(
-            shown["reason"], self.progress.ending or "", shown["scores"], shown["outcomes"]
-        )
+        if not clock.yet_to_move:
+            seat = min(waiting, key=clock.runs_out_at) if len(waiting) > 1 else waiting[0]
+            return clock.runs_out_at(seat), inputs.TimeOut(seat)
+        if setup.show_up_s is None:
+            return None
+        since = max(self.progress.began_at, clock.turn_began_at)
+        return since + setup.show_up_s * 1000, inputs.NoShow(waiting[0])
 
     def clock_reading(self, now: int) -> ClockReading | None:
         clock = self.progress.clock
@@ -95,13 +84,6 @@ class Engine:
             raise Refusal(Code.NOT_FOUND, f"nobody is in seat {number}")
         return seat
 
-    def seat_of(self, token_digest: str | None, account: str | None = None) -> int | None:
-        """The token's seat, or the first that belongs to the account."""
-        for number, seat in enumerate(self.progress.seats):
-            if seat and (seat.token == token_digest or (account and seat.account == account)):
-                return number
-        return None
-
     def is_hosted_by(self, token_digest: str | None, account: str | None) -> bool:
         host = self.progress.host or self.setup.host
         return token_digest == host or (account is not None and account == self.setup.account)
@@ -111,9 +93,11 @@ class Engine:
             raise Refusal(Code.ROOM_FULL, "this room has no free seat, but you can watch")
         return self.progress.seats.index(None)
 
-    def house_bot_to_move(self) -> bool:
-        seat = None if self.turn is None else self.progress.seats[self.turn]
-        return seat is not None and seat.house_bot is not None
+    def house_bot_to_move(self) -> int | None:
+        for number in self.waiting():
+            if (seat := self.progress.seats[number]) is not None and seat.house_bot is not None:
+                return number
+        return None
 
     def tick_rate(self) -> float | None:
         progress = self.progress
@@ -145,13 +129,29 @@ class Engine:
         if self.progress.status == "finished":
             raise Refusal(Code.NOT_PLAYING, "the game is over")
 
+    def _not_your_turn(self, seat: int) -> Refusal:
+        if seat in self.progress.left:
+            return Refusal(Code.NOT_YOUR_TURN, "you have left this game, which goes on without you")
+        *others, last = self.waiting()
+        whose = f"seats {', '.join(map(str, others))} and {last} are to move" if others else None
+        whose = whose or f"it is seat {last}'s turn"
+        return Refusal(Code.NOT_YOUR_TURN, f"{whose}; you are seat {seat}")
+
+    def _still_waiting(self, before: Sequence[int], actor: int | None = None) -> list[int]:
+        return [seat for seat in self.waiting() if seat in before and seat != actor]
+
+    def _names(self, seats: Sequence[int]) -> str:
+        return " and ".join(self.seat(seat).name for seat in seats)
+
     def _begin_if_seated(self, at: int) -> None:
         progress = self.progress
         if progress.status == "waiting" and all(progress.seats[: self.setup.needed_seats]):
             progress.status, progress.began_at, progress.aged_to = "playing", at, at
 
     def _finish(self, result: Result, report: Report) -> None:
-        progress = self.progress
+        progress, setup = self.progress, self.setup
+        if progress.left or setup.teams or (setup.per_seat and setup.needed_seats > 2):
+            result = with_leavers(result, progress.left, setup.teams)  # which gives it ranks
         progress.status, progress.result, progress.ending = "finished", result.view(), result.text
         progress.paused = progress.away = False
         report.event("end", result.text)
@@ -162,8 +162,9 @@ class Engine:
         progress, (number, action_id, action) = self.progress, change
         if progress.status != "playing":
             self._require_playing()
-        if (turn := self.game.turn) != number and turn is not None:
-            raise Refusal(Code.NOT_YOUR_TURN, f"it is seat {turn}'s turn; you are seat {number}")
+        waiting = self.waiting()
+        if (waiting and number not in waiting) or number in progress.left:
+            raise self._not_your_turn(number)
         if self.setup.timing == "lasting":
             self._age(inputs.Age(), at, report)
         self.game.act(number, action, report)
@@ -171,7 +172,10 @@ class Engine:
         if action_id is not None:
             seat = self.seat(number)
             seat.last_id, seat.last_action, seat.last_seq = action_id, action, progress.seq + 1
-        return progress.clock is not None and progress.clock.end_turn(number, at)
+        if progress.clock is None:
+            return False
+        still_thinking = self._still_waiting(waiting, number) if len(waiting) > 1 else ()
+        return progress.clock.end_turn(number, at, still_thinking)
 
     def _tick(self, change: inputs.Tick, at: int, report: Report) -> None:
         self.game.tick(report)
@@ -185,48 +189,69 @@ class Engine:
         report.event("join", f"{change.name} joined")
         self._begin_if_seated(at)
 
-    def _leave(self, change: inputs.Leave, at: int, report: Report) -> None:
+    def _leave(self, change: inputs.Leave, at: int, report: Report) -> bool:
         name = self.seat(change.seat).name
         if self.progress.status == "waiting" or change.seat >= self.setup.needed_seats:
             self.progress.seats[change.seat] = None
             report.event("leave", f"{name} left")
-        elif self.setup.owned and change.seat == 0:
+            return False
+        if self.setup.owned and change.seat == 0:
             raise IllegalAction("an owner cannot resign: transfer the seat, or delete the room")
-        else:
-            self._forfeit(
-                inputs.Forfeit([change.seat], "resigned", f"{name} resigned."), at, report
-            )
+        if change.seat in self.progress.left:
+            raise Refusal(Code.NOT_PLAYING, "you have left this game already")
+        resignation = inputs.Forfeit([change.seat], "resigned", f"{name} resigned.")
+        return self._forfeit(resignation, at, report)
 
-    def _eject(self, change: inputs.Eject, at: int, report: Report) -> None:
-        progress, seat = self.progress, self.seat(change.seat)
+    def _eject(self, change: inputs.Eject, at: int, report: Report) -> bool:
+        progress, (number, token) = self.progress, change
+        seat = self.seat(number)
         text = f"{seat.name} was removed by the server's admin."
-        if progress.status == "waiting" or change.seat >= self.setup.needed_seats:
-            progress.seats[change.seat] = None
-        elif progress.status == "playing" and self.setup.owned and change.seat == 0:
+        if progress.status == "waiting" or number >= self.setup.needed_seats:
+            progress.seats[number] = None
+        elif progress.status == "playing" and self.setup.owned and number == 0:
             raise IllegalAction("an owner cannot be removed: close the room, or delete it")
-        seat.token, seat.account, seat.transfer = change.token, None, None
-        seat.wants_rematch = False
-        if progress.status == "playing" and progress.seats[change.seat]:
-            self._forfeit(inputs.Forfeit([change.seat], "removed", text), at, report)
-        else:
-            report.event("leave", text)
+        seat.token, seat.account, seat.transfer, seat.wants_rematch = token, None, None, False
+        if progress.status == "playing" and progress.seats[number] and number not in progress.left:
+            return self._forfeit(inputs.Forfeit([number], "removed", text), at, report)
+        report.event("leave", text)
+        return False
 
     def _time_out(self, change: inputs.TimeOut, at: int, report: Report) -> bool:
-        assert self.progress.clock is not None
-        self.progress.clock.bank_ms[change.seat] = 0
-        text = f"{self.seat(change.seat).name} ran out of time."
-        self._forfeit(inputs.Forfeit([change.seat], "timeout", text), at, report)
+        """Seats whose time ends in the same millisecond all lose, not just the lowest."""
+        clock = self.progress.clock
+        assert clock is not None
+        ended_at = clock.runs_out_at(change.seat)
+        late = [seat for seat in self.waiting() if clock.runs_out_at(seat) == ended_at]
+        for seat in late:
+            clock.bank_ms[seat] = 0
+        text = f"{self._names(late)} ran out of time."
+        self._forfeit(inputs.Forfeit(late, "timeout", text), at, report)
         return True
 
-    def _no_show(self, change: inputs.NoShow, at: int, report: Report) -> None:
-        text = f"{self.seat(change.seat).name} did not show up."
-        self._forfeit(inputs.Forfeit([change.seat], "no_show", text), at, report)
+    def _no_show(self, change: inputs.NoShow, at: int, report: Report) -> bool:
+        text = f"{self._names(absent := self.waiting())} did not show up."
+        return self._forfeit(inputs.Forfeit(absent, "no_show", text), at, report)
 
-    def _forfeit(self, change: inputs.Forfeit, at: int, report: Report) -> None:
+    def _forfeit(self, change: inputs.Forfeit, at: int, report: Report) -> bool:
         self._require_playing()
-        seats = range(len(scores := self.game.scores()))
-        outcomes: list[Any] = ["loss" if seat in change.seats else "win" for seat in seats]
-        self._finish(Result(change.reason, change.text, scores, outcomes), report)
+        game, progress, waiting = self.game, self.progress, self.waiting()
+        first_event, losers = len(report.events), list[int]()
+        for seat in change.seats:
+            if game.result is not None or (not losers and game.drop_out(seat, report)):
+                progress.left.append(seat)
+            else:
+                losers.append(seat)
+        if losers or len(progress.left) == self.setup.needed_seats:
+            scores = game.scores()
+            outcomes = forfeit_outcomes(len(scores), losers, self.setup.teams)
+            outcomes = ["loss" if s in progress.left else how for s, how in enumerate(outcomes)]
+            self._finish(Result(change.reason, change.text, scores, outcomes), report)
+            return False
+        if report.heard:
+            report.events.insert(first_event, {"kind": "leave", "text": change.text})
+        if progress.clock is not None:
+            progress.clock.drop(change.seats, at, self._still_waiting(waiting))
+        return progress.clock is not None
 
     def _stop(self, change: inputs.Stop, at: int, report: Report) -> None:
         self._finish(Result.undecided(change.reason, change.text, self.game.scores()), report)

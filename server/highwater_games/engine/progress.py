@@ -5,6 +5,7 @@ import attrs
 from highwater_games.engine.clock import MoveClock
 from highwater_games.engine.seat import Seat
 from highwater_protocol.rest import Status
+from highwater_protocol.shapes import when_set
 from highwater_protocol.values import Map
 
 
@@ -27,3 +28,9 @@ class Progress:
     next: str | None = None
     host: str | None = None
     """The digest of the token that has replaced the setup's host token."""
+    left: list[int] = when_set("The seats that dropped out, in order", attrs.Factory(list))
+
+    def seat_of(self, token: str | None, account: str | None = None) -> int | None:
+        """The seat of a token's digest, or the first that belongs to the account."""
+        held = (n for n, seat in enumerate(self.seats) if seat and seat.is_held_by(token, account))
+        return next(held, None)

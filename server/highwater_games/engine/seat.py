@@ -30,6 +30,9 @@ class Seat:
     def view(self) -> Map:
         return {"name": self.name, "bot": self.bot}
 
+    def is_held_by(self, token: str | None, account: str | None) -> bool:
+        return self.token == token or (account is not None and self.account == account)
+
     def again(self) -> "Seat":
         """The same player, in a new room."""
         return Seat(self.name, self.bot, self.token, self.house_bot, account=self.account)

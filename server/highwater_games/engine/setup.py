@@ -4,8 +4,9 @@ from typing import Any, Self
 
 import attrs
 
-from highwater_games.running import AnyGame, shown_options
+from highwater_games.running import AnyGame, has_seat_states, shown_options
 from highwater_protocol.rest import ClockSetting, Pace, Timing
+from highwater_protocol.shapes import when_set
 from highwater_protocol.values import Map
 
 
@@ -36,11 +37,14 @@ class RoomSetup:
     """The ladder or the tournament that arranged this game. Such a room is kept always."""
     show_up_s: int | None = None
     """How long a seat has for its first move, before it forfeits."""
-    owned: bool = attrs.field()
-
-    @owned.default
-    def _owned_in_version_1(self) -> bool:
-        return self.timing == "lasting"
+    # Left out at their defaults, so that a room without them is stored as in version 1.
+    per_seat: bool = when_set("Each seat has a state of its own", False)
+    teams: list[int] | None = when_set("By seat")
+    open_viewing: bool = when_set("Anyone may see everything during play", False)
+    organiser: str | None = when_set("The id of an account that may see everything during play")
+    owned: bool = when_set(
+        "Seat 0 owns the room", attrs.Factory(lambda self: self.timing == "lasting", True)
+    )
 
     @classmethod
     def of(cls, game: AnyGame, seed: int | str, **chosen: Any) -> Self:
@@ -52,5 +56,7 @@ class RoomSetup:
             "needed_seats": traits.seats,
             "spare_seats": traits.spare_seats,
             "owned": traits.owned,
+            "per_seat": has_seat_states(game),
+            "teams": traits.teams and list(traits.teams),
         }
         return cls(seed=seed, **facts | chosen)

@@ -10,7 +10,8 @@ from collections.abc import Callable
 import attrs
 
 from highwater_games.engine.seat import Seat
-from highwater_protocol.arena import ARENA_GAME, LADDER, NextGame
+from highwater_protocol.arena import LADDER, NextGame
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting, NewRoom
 from highwater_protocol.values import Map
 from highwater_server import credentials
@@ -32,7 +33,7 @@ class GameSettings:
     show_up_s: int
 
     def request(self, seed: str) -> NewRoom:
-        return NewRoom(ARENA_GAME, self.options, seed, clock=self.clock)
+        return NewRoom(DEFAULT_GAME, self.options, seed, clock=self.clock)
 
 
 @attrs.frozen

@@ -69,6 +69,10 @@ class Subscribed(NamedTuple):
     socket: int
 
 
+class Admitted(NamedTuple):
+    socket: int  # which has a view of its own, and so gets everything by `ToSocket`
+
+
 class Answered(NamedTuple):
     socket: int  # whose oldest `FromClient` need not be sent again
 
@@ -128,6 +132,7 @@ _KINDS: dict[type[Message], str] = {
     ToFeed: "frames",
     ToSocket: "to",
     Subscribed: "reading",
+    Admitted: "admitted",
     Answered: "answered",
     Closed: "closed",
     Request: "ask",

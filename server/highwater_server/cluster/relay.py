@@ -35,6 +35,7 @@ class Relays:
         bus.on(messages.ToFeed, self._on_feed)
         bus.on(messages.ToSocket, self._on_private)
         bus.on(messages.Subscribed, self._on_subscribed)
+        bus.on(messages.Admitted, self._on_admitted)
         bus.on(messages.Answered, self._on_answered)
         bus.on(messages.Closed, self._on_closed)
         bus.on_break.append(self.give_up_on)
@@ -66,7 +67,11 @@ class Relays:
     def _on_subscribed(self, channel: Channel, message: messages.Subscribed) -> None:
         if relay := self.attached.get(message.socket):
             self.feeds.setdefault((channel, relay.room_id), {})[relay.peer] = None
-            relay.on_subscribed()
+            relay.on_admitted()
+
+    def _on_admitted(self, _: Channel, message: messages.Admitted) -> None:
+        if relay := self.attached.get(message.socket):
+            relay.on_admitted()
 
     def _on_answered(self, _: Channel, message: messages.Answered) -> None:
         if relay := self.attached.get(message.socket):
@@ -115,7 +120,7 @@ class Relay:
         self._backoff = None
         self._resume_reading()
 
-    def on_subscribed(self) -> None:
+    def on_admitted(self) -> None:
         if not self._unanswered:  # else the room may fail on the same message again
             self._backoff = None
 

@@ -14,7 +14,7 @@ from highwater_server.cluster import messages
 from highwater_server.cluster.bus import Bus, Channel
 from highwater_server.cluster.relay import SEARCH_AGAIN
 from highwater_server.http.call import Services
-from highwater_server.rooms.audience import Output
+from highwater_server.rooms.audience import Output, Reader
 from highwater_server.rooms.journal import unavailable
 from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.peer import Wait
@@ -82,7 +82,10 @@ class _RemotePeer:
         if not self.closed:
             self._channel.send(messages.ToSocket(self._number, output.messages))
 
-    def start_reading(self) -> _Feed:
+    def start_reading(self, *, shared: bool) -> Reader:
+        if not shared:
+            self._channel.send(messages.Admitted(self._number))
+            return self
         self._channel.send(messages.Subscribed(self._number))
         return self._feed
 

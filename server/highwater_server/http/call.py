@@ -9,7 +9,11 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 import attrs
 from aiohttp import web
 
+from highwater_games.engine.progress import Progress
+from highwater_games.engine.setup import RoomSetup
+from highwater_games.engine.visibility import choose_viewer
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.rest import Viewer
 from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.arena.accounts import Account
@@ -139,7 +143,11 @@ class Call:
         return room.engine.is_hosted_by(self._token, self.account)
 
     def seat_if_any(self, room: Room) -> int | None:
-        return room.engine.seat_of(self._token, self.account)
+        return room.engine.progress.seat_of(self._token, self.account)
+
+    def viewer(self, setup: RoomSetup, progress: Progress, wanted: Viewer) -> Viewer:
+        account = self.account if setup.per_seat else None  # other rooms are read with any key
+        return choose_viewer(setup, progress, wanted, self._token, account)
 
     def seat(self, room: Room) -> int:
         if (seat := self.seat_if_any(room)) is None:

@@ -5,6 +5,7 @@ import contextlib
 from highwater_games.engine import inputs
 from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.messages import Chat, Presence, ServerMessage, Snapshot
+from highwater_protocol.rest import Viewer
 from highwater_protocol.shapes import write
 from highwater_server.clock import Clock
 from highwater_server.rooms.audience import Output, Peer
@@ -17,10 +18,13 @@ _RECENT_CHAT_LINES = 20
 class Attendance:
     """One peer's stay in one room, in a seat or as a spectator."""
 
-    __slots__ = ("_clock", "_peer", "room", "seat")
+    __slots__ = ("_clock", "_peer", "_viewer", "room", "seat")
 
-    def __init__(self, room: Room, clock: Clock, peer: Peer, seat: int | None) -> None:
+    def __init__(
+        self, room: Room, clock: Clock, peer: Peer, seat: int | None, viewer: Viewer
+    ) -> None:
         self.room, self.seat, self._clock, self._peer = room, seat, clock, peer
+        self._viewer = viewer
 
     def enter(self, *, preview: bool = False) -> None:
         audience = self.room.audience
@@ -34,7 +38,7 @@ class Attendance:
             if self.room.engine.progress.away:
                 self.room.submit(inputs.SetAway(False))
         self.send_snapshot()
-        self.room.outbox.when_saved(audience.admit, self._peer)
+        self.room.outbox.when_saved(lambda peer: audience.admit(peer, self._viewer), self._peer)
         self._presence_changed()
 
     def leave(self) -> None:
@@ -59,7 +63,7 @@ class Attendance:
                 seq=engine.progress.seq,
                 seat=self.seat,
                 last_id=None if self.seat is None else engine.seat(self.seat).last_id,
-                state=room.state(),
+                state=room.state(self._viewer),
                 options=engine.setup.options,
                 custom=engine.setup.custom,
                 clock=engine.clock_reading(now),

@@ -5,9 +5,11 @@ import contextlib
 from collections.abc import Iterator
 from typing import Protocol
 
-from highwater_protocol.codec import pack
+from highwater_games.engine.visibility import diff_for
+from highwater_protocol.codec import pack, unpack
 from highwater_protocol.errors import Close, Refusal
 from highwater_protocol.messages import ServerMessage, to_wire
+from highwater_protocol.rest import Viewer
 
 
 class Output:
@@ -36,8 +38,8 @@ class Peer(Reader, Protocol):
     closed: bool
     greeted_at: int
 
-    def start_reading(self) -> Reader:
-        """Where to send what is for everyone. The peers on one other node share theirs."""
+    def start_reading(self, *, shared: bool) -> Reader:
+        """Where to send this peer's diffs. If they are `shared`, that may serve other peers too."""
 
     def close(self, code: Close, reason: Refusal) -> None: ...
 
@@ -45,6 +47,7 @@ class Peer(Reader, Protocol):
 class Audience:
     __slots__ = (
         "_admitted",
+        "_viewers",
         "dismissed",
         "players",
         "pollers",
@@ -64,6 +67,8 @@ class Audience:
         """Those whose snapshot has gone out, and who get every diff from then on."""
         self.readers: dict[Reader, int] = {}
         """How many of them each reader stands for."""
+        self._viewers: dict[Reader, Viewer] = {}
+        """The readers that see more than a spectator does."""
         self.pollers: list[asyncio.Event] = []
 
     def __bool__(self) -> bool:
@@ -82,10 +87,12 @@ class Audience:
         finally:
             self.pollers.remove(changed)
 
-    def admit(self, peer: Peer) -> None:
+    def admit(self, peer: Peer, viewer: Viewer) -> None:
         """Start a peer's diffs, unless it has left while its snapshot waited for a commit."""
         if peer in self.spectators or peer in self.players.values():
-            reader = self._admitted[peer] = peer.start_reading()
+            reader = self._admitted[peer] = peer.start_reading(shared=viewer is None)
+            if viewer is not None:
+                self._viewers[reader] = viewer
             self.readers[reader] = self.readers.get(reader, 0) + 1
 
     def remove(self, peer: Peer) -> None:
@@ -93,6 +100,7 @@ class Audience:
             self.readers[reader] -= 1
             if not self.readers[reader]:
                 del self.readers[reader]
+                self._viewers.pop(reader, None)
         self.spectators.discard(peer)
         self.previews.discard(peer)
         self.dismissed.discard(peer)
@@ -107,10 +115,20 @@ class Audience:
         for poller in self.pollers:
             poller.set()
 
+    def publish_by_viewer(self, complete_frame: bytes) -> None:
+        """Readers with the same view, such as all spectators, share one encoded frame."""
+        complete, outputs = unpack(complete_frame), dict[Viewer, Output]()
+        for reader in self.readers:
+            if (viewer := self._viewers.get(reader)) not in outputs:
+                outputs[viewer] = Output(pack(diff_for(complete, viewer)))
+            reader.send(outputs[viewer])
+        for poller in self.pollers:
+            poller.set()
+
     def close(self, code: Close, reason: Refusal) -> None:
         for poller in self.pollers:
             poller.set()
         for peer in (*self.players.values(), *self.spectators, *self.dismissed):
             peer.close(code, reason)
         self.players, self.spectators, self.dismissed = {}, set(), set()
-        self._admitted, self.readers, self.previews = {}, {}, set()
+        self._admitted, self.readers, self._viewers, self.previews = {}, {}, {}, set()

@@ -24,13 +24,10 @@ def next_deadline(engine: Engine, limits: Limits) -> tuple[int, Input]:
             return NEVER, REMOVE
         kept_s = limits.simulated_s if setup.timing == "simulation" else limits.finished_s
         return progress.changed_at + kept_s * 1000, REMOVE
-    if progress.clock is not None and (turn := engine.turn) is not None:
-        if progress.clock.yet_to_move:
-            if setup.show_up_s is not None:
-                since = max(progress.began_at, progress.clock.turn_began_at)
-                return since + setup.show_up_s * 1000, inputs.NoShow(turn)
-            return progress.began_at + limits.begin_s * 1000, _NOT_BEGUN
-        return progress.clock.turn_began_at + progress.clock.allowed_ms(turn), inputs.TimeOut(turn)
+    if (forfeit := engine.next_forfeit()) is not None:
+        return forfeit
+    if progress.clock is not None and engine.waiting():
+        return progress.began_at + limits.begin_s * 1000, _NOT_BEGUN
     if setup.timing == "lasting":
         if (quiet_ms := engine.game.changes_in_ms()) is not None:
             return progress.aged_to + max(quiet_ms, 1), AGE

@@ -50,21 +50,21 @@ class HouseBots:
     async def _play(self, room: Room) -> None:
         try:
             with contextlib.suppress(Refusal):  # the room has gone, and will ask again if it can
-                while room.gone is None and room.engine.house_bot_to_move():
-                    await self._move(room)
+                while room.gone is None and (seat := room.engine.house_bot_to_move()) is not None:
+                    await self._move(room, seat)
                     await room.outbox.saved()
         finally:
             room.visitors -= 1
             del self._playing[room]
 
-    async def _move(self, room: Room) -> None:
+    async def _move(self, room: Room, seat: int) -> None:
         engine = room.engine
-        setup, seat, seq = engine.setup, engine.turn or 0, engine.progress.seq
+        setup, seq = engine.setup, engine.progress.seq
         bot, own_seed = engine.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
         question = bot_pipe.request(
-            "move", bot, setup.game, room.state(), seat, setup.options, own_seed
+            "move", bot, setup.game, room.state(seat), seat, setup.options, own_seed
         )
-        if all(seat.house_bot for seat in engine.progress.seats if seat):
+        if all(other.house_bot for other in engine.progress.seats if other):
             await asyncio.sleep(_WATCHED_PAUSE_S if room.audience else 0)
             # However many such rooms there are, a person waits behind one of them at most.
             async with self._bots_only:

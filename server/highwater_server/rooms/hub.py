@@ -14,6 +14,7 @@ from highwater_games.engine.machine import Engine
 from highwater_games.engine.progress import Progress
 from highwater_games.engine.seat import Seat
 from highwater_games.engine.setup import RoomSetup
+from highwater_games.engine.teams import rotations
 from highwater_games.registry import game_names
 from highwater_games.running import AnyGame
 from highwater_protocol.errors import Close, Code, Refusal
@@ -242,7 +243,8 @@ class Hub:
         )
         if room.gone is None and progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]
-            sequel = await self.create(setup, game, players[1:] + players[:1])
+            shift = [*rotations(len(players), setup.teams), 0][1] if players else 0
+            sequel = await self.create(setup, game, players[shift:] + players[:shift])
             room.submit(inputs.SetNext(sequel.id))
 
     def _make_space(self) -> None:

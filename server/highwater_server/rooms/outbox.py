@@ -31,6 +31,10 @@ class Outbox:
             self._batch, self._diffs = batch, Output(frame)
             batch.deliveries.append((self._audience.publish, self._diffs))
 
+    def add_diff_with_secrets(self, entry: EntryRow, complete_frame: bytes) -> None:
+        self.changes().entries.append(entry)
+        self.when_saved(self._audience.publish_by_viewer, complete_frame)
+
     def changes(self) -> Changes:
         """The open batch's changes, for adding one that has no diff."""
         if (batch := self._journal.batch()) is not self._batch:

@@ -12,9 +12,11 @@ from highwater_games.engine import inputs
 from highwater_games.engine.diffs import Differ
 from highwater_games.engine.inputs import PLAY, Input
 from highwater_games.engine.machine import Engine
+from highwater_games.engine.visibility import state_for
 from highwater_games.registry import is_built_in
 from highwater_protocol.codec import pack
 from highwater_protocol.errors import Close, Code, Refusal
+from highwater_protocol.rest import Viewer
 from highwater_protocol.values import MAX_DEPTH, Map, check_value
 from highwater_server.clock import Clock, Timer
 from highwater_server.rooms import saving
@@ -114,7 +116,11 @@ class Room:
             ):
                 raise
             raise self._fail() from None
-        self.outbox.add_diff((self.id, seq, pack((now, inputs.dump_input(change), frame))), frame)
+        entry = self.id, seq, pack((now, inputs.dump_input(change), frame))
+        if self.setup.per_seat:
+            self.outbox.add_diff_with_secrets(entry, frame)
+        else:
+            self.outbox.add_diff(entry, frame)
         if record is not None:
             self.outbox.changes().records[self.id] = record
             self._parked, self._snapshot_seq = False, seq
@@ -152,10 +158,10 @@ class Room:
         self._host.forget(self)
         self._dismiss_when_settled(Close.NO_SUCH_ROOM)
 
-    def state(self) -> Map:
+    def state(self, viewer: Viewer) -> Map:
         """The state now, which may be shown only by way of the outbox."""
         try:
-            return saving.checked_state(self.engine)
+            return state_for(saving.checked_state(self.engine), viewer)
         except Exception:
             raise self._fail() from None
 

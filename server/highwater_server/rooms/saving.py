@@ -16,6 +16,8 @@ from highwater_games.engine.inputs import Input
 from highwater_games.engine.machine import Engine
 from highwater_games.engine.progress import Progress
 from highwater_games.engine.setup import RoomSetup
+from highwater_games.engine.states import complete_state
+from highwater_games.engine.visibility import state_for
 from highwater_games.registry import find_game, is_built_in
 from highwater_games.running import AnyGame, freeze, thaw
 from highwater_protocol.codec import pack, unpack
@@ -23,6 +25,7 @@ from highwater_protocol.errors import Refusal
 from highwater_protocol.ops import Op, apply_ops, diff
 from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
+from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map, check_value
 from highwater_server.store.interface import RoomRecord, Store, StoredRoom, StoreError
 
@@ -49,7 +52,8 @@ class Origin:
 
 
 def checked_state(engine: Engine) -> Map:
-    state = engine.state()
+    """The complete state, secrets included."""
+    state = complete_state(engine)
     if not is_built_in(engine.setup.game):
         check_value(state)
     return state
@@ -177,8 +181,15 @@ class _FrozenGame(Game[None]):
         view: Map = self._shown["game"]
         return view
 
-    def legal(self) -> list[Any] | None:
-        legal: list[Any] | None = self._shown["legal"]
+    def private_view(self, seat: int) -> Map:
+        private: Map = state_for(self._shown, seat)["private"]
+        return private
+
+    def waiting_for(self) -> list[int]:
+        return waiting_in(self._shown)
+
+    def legal_for(self, seat: int) -> list[Any] | None:
+        legal: list[Any] | None = state_for(self._shown, seat)["legal"]
         return legal
 
     def scores(self) -> list[int]:

@@ -54,7 +54,7 @@ class Schedule:
         if room.setup.timing != "turns":
             self._plan_step(now)
             at = self.wake_at()
-        elif room.engine.house_bot_to_move():
+        elif room.engine.house_bot_to_move() is not None:
             self._host.house_bots.wake(room)
         # A timer that fires too early only sets itself again, which is far cheaper than moving
         # it after every move.

@@ -37,6 +37,7 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
         clock=clock,
         pace=(request.pace or Pace()) if traits.timing == "simulation" else None,
         listed=request.listed,
+        open_viewing=request.open_viewing and running.has_seat_states(game),
         host=host,
         password=request.password and credentials.hash_password(request.password),
     )
@@ -59,5 +60,6 @@ def prepare_sequel(earlier: RoomSetup, steps_per_s: float | None) -> tuple[RoomS
         pace=pace,
         event=None,
         show_up_s=None,
+        organiser=None,
     )
     return setup, game

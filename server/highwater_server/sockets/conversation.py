@@ -4,9 +4,11 @@ import asyncio
 import functools
 from collections.abc import Callable
 
+from highwater_games.engine.visibility import choose_viewer
 from highwater_protocol import messages
 from highwater_protocol.codec import Encoding, parse
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
+from highwater_protocol.rest import Viewer
 from highwater_protocol.values import MAX_INTEGER, Map, check_line, check_value
 from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
@@ -23,6 +25,7 @@ _LONGEST_WAIT_MS = 250
 _ENCODINGS = {True: Encoding.MSGPACK, False: Encoding.JSON}
 _CLOSES: dict[str, Close] = {
     Code.BAD_MESSAGE: Close.BAD_HELLO,
+    Code.NOT_FOUND: Close.BAD_HELLO,
     Code.BAD_TOKEN: Close.BAD_TOKEN,
     Code.NO_SUCH_ROOM: Close.NO_SUCH_ROOM,
     Code.REPLACED: Close.REPLACED,
@@ -45,12 +48,12 @@ class Conversation:
         try:
             greeting = self._read_hello(hello)
             async with self._hub.visit(self._room_id) as room:
-                seat = await self._seat_of(room, greeting.token)
+                seat, viewer = await self._identify(room, greeting)
                 other = None if seat is None else room.audience.players.get(seat)
                 if again and other is not None and other.greeted_at > self._peer.greeted_at:
                     raise replaced()
                 if not self._peer.closed:
-                    self._attendance = Attendance(room, self._hub.clock, self._peer, seat)
+                    self._attendance = Attendance(room, self._hub.clock, self._peer, seat, viewer)
                     self._attendance.enter(preview=greeting.preview)
         except Refusal as refusal:
             self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
@@ -90,15 +93,20 @@ class Conversation:
             allowance = self._rates.refusals
         return None if allowance is None else self._slow_down(allowance)
 
-    async def _seat_of(self, room: Room, token: str | None) -> int | None:
-        if token is None:
-            return None
-        digest = credentials.digest(token)
-        account = await self._accounts.id_for(digest) if credentials.is_key(token) else None
-        seat = room.engine.seat_of(digest, account)
-        if seat is None and not room.engine.is_hosted_by(digest, account):
+    async def _identify(self, room: Room, hello: messages.Hello) -> tuple[int | None, Viewer]:
+        """The peer's seat and view. A player gets its own view, which so ends with its seat."""
+        digest = account = None
+        if hello.token is not None:
+            digest = credentials.digest(hello.token)
+            if credentials.is_key(hello.token):
+                account = await self._accounts.id_for(digest)
+        engine = room.engine
+        seat = engine.progress.seat_of(digest, account)
+        may_watch = digest is None or engine.is_hosted_by(digest, account)
+        if seat is None and not (may_watch or (account and account == room.setup.organiser)):
             raise Refusal(Code.BAD_TOKEN, "that token has no seat in this room")
-        return seat
+        wanted = hello.view if seat is None else seat
+        return seat, choose_viewer(room.setup, engine.progress, wanted, digest, account)
 
     def _read_hello(self, data: bytes) -> messages.Hello:
         try:

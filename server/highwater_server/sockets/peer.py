@@ -84,7 +84,7 @@ class SocketPeer(asyncio.Protocol):
 
     # Writing
 
-    def start_reading(self) -> Self:
+    def start_reading(self, *, shared: bool) -> Self:
         return self
 
     def send(self, output: Output) -> None:

@@ -80,7 +80,7 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
             id=room.id,
             game=setup.game,
             seq=progress.seq,
-            state=room.state(),
+            state=room.state(call.viewer(setup, progress, query.seat)),
             options=setup.options,
             custom=setup.custom,
             clock=room.engine.clock_reading(clock.now()),
@@ -128,8 +128,12 @@ async def control_room(call: Call, body: rest.Control) -> rest.Done:
 
 @routes.add("GET", "/v1/rooms/{id}/board", media="text/plain")
 async def get_board(call: Call, query: rest.BoardQuery) -> Download:
-    """Save the position as a board file"""
+    """Save the position as a board file
+
+    In a game with secrets, only someone who may see all of them can.
+    """
     async with call.room() as room:
+        call.viewer(room.setup, room.engine.progress, "all")
         game = room.engine.game
         if query.at == "start":
             await room.outbox.saved()
@@ -140,26 +144,29 @@ async def get_board(call: Call, query: rest.BoardQuery) -> Download:
 
 
 @routes.add("GET", "/v1/rooms/{id}/log", media="text/plain")
-async def get_log(call: Call) -> Download:
+async def get_log(call: Call, query: rest.ViewQuery) -> Download:
     """Read every move, change of score, event and ending, one a line"""
-    hub = call.services.hub
-    setup, progress = await hub.peek(call.params["id"])
-    origin = await history.origin_of(hub.store, setup.id)
-    return Download(history.log(hub.store, origin, progress.seq), f"{setup.id}.log")
+    past = await _history(call, query)
+    return Download(past.log(), f"{past.origin.setup.id}.log")
 
 
 @routes.add("GET", "/v1/rooms/{id}/replay", media="application/jsonl")
-async def get_replay(call: Call) -> Download:
+async def get_replay(call: Call, query: rest.ViewQuery) -> Download:
     """Download the replay
 
     JSON Lines: a header with the first state, then every diff. The header has the seed only
     once the room is finished.
     """
+    past = await _history(call, query)
+    return Download(past.replay(), f"{past.origin.setup.id}.jsonl")
+
+
+async def _history(call: Call, query: rest.ViewQuery) -> history.History:
     hub = call.services.hub
     setup, progress = await hub.peek(call.params["id"])
+    viewer = call.viewer(setup, progress, query.seat)
     origin = await history.origin_of(hub.store, setup.id)
-    lines = history.replay(hub.store, origin, progress.seq, finished=progress.status == "finished")
-    return Download(lines, f"{setup.id}.jsonl")
+    return history.History(hub.store, origin, progress.seq, progress.status == "finished", viewer)
 
 
 @attrs.frozen

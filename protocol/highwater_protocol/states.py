@@ -1,0 +1,10 @@
+"""Reading a room's state, whatever its game."""
+
+from highwater_protocol.values import Map
+
+
+def waiting_in(state: Map) -> list[int]:
+    """The seats that must act. Only a game with a state for each seat lists them."""
+    turn = state["turn"]
+    waiting: list[int] = state.get("waiting", [] if turn is None else [turn])
+    return waiting
