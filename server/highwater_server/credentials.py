@@ -40,6 +40,11 @@ def digest(secret: str) -> str:
     return hashlib.blake2b(secret.encode(errors="replace"), digest_size=20).hexdigest()
 
 
+def address_digest(address: str, salt: bytes) -> str:
+    """Stands for an address in what is stored. It means nothing in another database."""
+    return hashlib.blake2b(address.encode(), key=salt, digest_size=8).hexdigest()
+
+
 def hash_password(password: str, salt: bytes | None = None) -> str:
     """Slow on purpose: call it off the event loop."""
     salt = salt or secrets.token_bytes(16)

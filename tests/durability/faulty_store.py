@@ -9,7 +9,7 @@ class FaultyStore:
     """With an `rng`, calls take a random time, and `failure_rate` of them fail."""
 
     def __init__(self, store, rng=None):
-        self.opened_at = store.opened_at
+        self.opened_at, self.salt = store.opened_at, store.salt
         self.failure_rate = 0.0
         self.failures = 0
         self.broken = False

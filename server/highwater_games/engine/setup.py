@@ -42,6 +42,7 @@ class RoomSetup:
     teams: list[int] | None = when_set("By seat")
     open_viewing: bool = when_set("Anyone may see everything during play", False)
     organiser: str | None = when_set("The id of an account that may see everything during play")
+    maker: str | None = when_set("A keyed digest of the address whose budgets the room uses")
     owned: bool = when_set(
         "Seat 0 owns the room", attrs.Factory(lambda self: self.timing == "lasting", True)
     )

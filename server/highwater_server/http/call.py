@@ -109,6 +109,11 @@ class Call:
             raise _invalid_key()
         return self._account
 
+    @property
+    def maker(self) -> str:
+        """The caller's address, in the form that may be stored."""
+        return credentials.address_digest(self.address, self.services.hub.store.salt)
+
     def signed_in(self) -> Account:
         """For the arena's routes. The key is checked again, as it may have been revoked since."""
         if (account_id := self.account) is None:

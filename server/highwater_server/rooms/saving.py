@@ -60,18 +60,22 @@ def checked_state(engine: Engine) -> Map:
 
 
 def origin_of(engine: Engine) -> bytes:
-    at = engine.progress.changed_at
-    return pack(write(Origin(engine.setup, at, checked_state(engine), freeze(engine.game))))
+    # The maker goes into each snapshot instead: the first release passes over an unknown key
+    # there, but would refuse the whole room for one here, during a rolling upgrade.
+    setup, at = attrs.evolve(engine.setup, maker=None), engine.progress.changed_at
+    return pack(write(Origin(setup, at, checked_state(engine), freeze(engine.game))))
 
 
 def record_of(engine: Engine, wake_at: int | None) -> RoomRecord:
     setup, progress, state = engine.setup, engine.progress, checked_state(engine)
-    snapshot = {
+    snapshot: Map = {
         "progress": write(progress),
         "state": state,
         "scores": engine.game.scores(),
         "game": None if isinstance(engine.game, _FrozenGame) else freeze(engine.game),
     }
+    if setup.maker is not None:
+        snapshot["maker"] = setup.maker
     locked = setup.password is not None
     listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
     accounts = {seat.account for seat in progress.seats if seat and seat.account}
@@ -114,7 +118,8 @@ async def read_since_snapshot(
     """What restoring a room needs besides its snapshot."""
     with reading(room_id):
         entries = [entry async for run in entries_of(store, room_id, stored.seq) for entry in run]
-        return Origin.of(stored).setup, entries
+        maker = unpack(stored.snapshot).get("maker")
+        return attrs.evolve(Origin.of(stored).setup, maker=maker), entries
 
 
 def restore(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> tuple[Engine, list[Op]]:

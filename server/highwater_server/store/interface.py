@@ -130,6 +130,9 @@ class Store(Protocol):
     opened_at: int
     """The service time of the last commit before this store was opened."""
 
+    salt: bytes
+    """Random, and the same for as long as the database lasts. It keys the digests of addresses."""
+
     def require_current(self) -> None:
         """Raises if this server's leases have lapsed, since its memory may then be out of date."""
 

@@ -39,7 +39,7 @@ async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
     setup, game = await call.services.hub.blocking_pool.run(
         call.address, prepare, body, credentials.digest(host_token)
     )
-    setup = attrs.evolve(setup, account=call.account)
+    setup = attrs.evolve(setup, account=call.account, maker=call.maker)
     call.services.rates.new_rooms.take(call.address)
     room = await call.services.hub.create(setup, game, seated)
     url, seat = call.url_of(room.id), 0 if seated else None

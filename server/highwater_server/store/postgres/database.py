@@ -77,7 +77,9 @@ MIGRATIONS: Sequence[str] = (
     CREATE TABLE documents (key text COLLATE "C" PRIMARY KEY, document bytea NOT NULL);
     """,
     # Rooms are stored with more fields, which the first release would refuse one by one.
-    "SELECT 1;",
+    """
+    ALTER TABLE service ADD COLUMN salt bytea NOT NULL DEFAULT uuid_send(gen_random_uuid());
+    """,
 )
 """Script n takes the schema from version n to n + 1. A released script is never edited."""
 

@@ -91,6 +91,7 @@ class PostgresStore:
     def __init__(self, url: str, readers: Pool, writer: Pool, renewer: Pool) -> None:
         self.url, self.leases = url, Leases(readers, renewer)
         self.opened_at = self._committed_at = 0
+        self.salt = b""
         self._readers, self._writer, self._pools = readers, writer, (readers, writer, renewer)
         self._rooms, self._runs = Batcher(self._read_rooms), Batcher(self._read_runs)
 
@@ -104,6 +105,7 @@ class PostgresStore:
             store = cls(url, *pools)
             async with store._writer.acquire() as db:
                 await migrate(db)
+                store.salt = await db.fetchval("SELECT salt FROM service")
             store.opened_at = store._committed_at = await store.leases.join()
             on_failure.pop_all()
         return store

@@ -55,7 +55,10 @@ MIGRATIONS: Sequence[str] = (
     CREATE TABLE documents (key TEXT PRIMARY KEY, document BLOB NOT NULL);
     """,
     # Rooms are stored with more fields, which the first release would refuse one by one.
-    "SELECT 1;",
+    """
+    ALTER TABLE service ADD COLUMN salt BLOB;
+    UPDATE service SET salt = randomblob(16);
+    """,
 )
 """Script n takes the schema from version n to n + 1. A released script is never edited."""
 

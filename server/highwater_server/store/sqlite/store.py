@@ -70,6 +70,7 @@ class SqliteStore:
         try:
             with self._translating():
                 self.opened_at: int = self._recover()
+                self.salt: bytes = self._db.execute("SELECT salt FROM service").fetchone()[0]
         except StoreError:
             self._db.close()
             raise
