@@ -32,18 +32,12 @@ class Differ:
         if not is_routine or progress.status != "playing":
             before, self._header = self._header, header(engine)
             report.ops += diff(before, self._header)
-        before, after = self._turns, turns(engine)
         if engine.setup.per_seat:
-            after = unpack(pack(after))  # or a list shared with the game would hide its changes
-            report.ops += diff(before, after)
+            # Copied, or a list shared with the game would hide its changes.
+            before, self._turns = self._turns, unpack(pack(turns(engine)))
+            report.ops += diff(before, self._turns)
         else:
-            if after["turn"] != before["turn"]:
-                report.ops.append((("turn",), after["turn"]))
-            if after["legal"] != before["legal"]:
-                report.ops.append((("legal",), after["legal"]))
-            if report.events and any("private_to" in event for event in report.events):
-                raise TypeError("a game with private events must define private_view")
-        self._turns = after
+            self._add_turn(report)
         message: Map = {"type": Diff.type, "seq": progress.seq, "ops": report.ops}
         if type(change) is Act:
             message["by"] = change[:2]
@@ -52,3 +46,17 @@ class Differ:
         if clock_changed:
             message["clock"] = write(engine.clock_reading(at))
         return message
+
+    def _add_turn(self, report: Report) -> None:
+        """What `diff` would do with `turns`, but quicker, and with `legal` in one op."""
+        shown, waiting = self._turns, self._engine.waiting()
+        turn = waiting[0] if waiting else None
+        legal = None if turn is None else self._engine.game.legal_for(turn)
+        if turn != shown["turn"]:
+            report.ops.append((("turn",), turn))
+        if legal != shown["legal"]:
+            report.ops.append((("legal",), legal))
+        shown["turn"], shown["legal"] = turn, legal
+        for event in report.events:
+            if "private_to" in event:
+                raise TypeError("a game with private events must define private_view")

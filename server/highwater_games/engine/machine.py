@@ -3,6 +3,7 @@
 waiting --(every needed seat is taken)--> playing --(a result, forfeit or stop)--> finished
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Self
 
@@ -19,12 +20,15 @@ from highwater_games.running import AnyGame
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.rest import ClockReading
 
+_time_out_of = functools.cache(inputs.TimeOut)  # one is wanted after every move
+
 
 class Engine:
-    __slots__ = ("game", "progress", "setup")
+    __slots__ = ("_waiting", "game", "progress", "setup")
 
     def __init__(self, setup: RoomSetup, progress: Progress, game: AnyGame) -> None:
         self.setup, self.progress, self.game = setup, progress, game
+        self._waiting = self._ask_who_must_act()
 
     @classmethod
     def new(cls, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat], at: int) -> Self:
@@ -38,6 +42,7 @@ class Engine:
         engine._begin_if_seated(at)
         if game.result is not None:
             engine._finish(game.result, SILENT)
+        engine._waiting = engine._ask_who_must_act()
         return engine
 
     @classmethod
@@ -50,11 +55,8 @@ class Engine:
     # Reading
 
     def waiting(self) -> list[int]:
-        """The seats that must act. With none, any seat may."""
-        progress = self.progress
-        if progress.status != "playing":
-            return []
-        return [seat for seat in self.game.waiting_for() if seat not in progress.left]
+        """The seats that must act. With none, any seat may. Do not change the list."""
+        return self._waiting
 
     def result(self) -> Result | None:
         shown = self.progress.result
@@ -63,11 +65,11 @@ class Engine:
     def next_forfeit(self) -> tuple[int, inputs.Input] | None:
         """When the clock next ends a seat's game, if nobody moves."""
         clock, setup = self.progress.clock, self.setup
-        if clock is None or not (waiting := self.waiting()):
+        if clock is None or not (waiting := self._waiting):
             return None
         if not clock.yet_to_move:
             seat = min(waiting, key=clock.runs_out_at) if len(waiting) > 1 else waiting[0]
-            return clock.runs_out_at(seat), inputs.TimeOut(seat)
+            return clock.runs_out_at(seat), _time_out_of(seat)
         if setup.show_up_s is None:
             return None
         since = max(self.progress.began_at, clock.turn_began_at)
@@ -94,7 +96,7 @@ class Engine:
         return self.progress.seats.index(None)
 
     def house_bot_to_move(self) -> int | None:
-        for number in self.waiting():
+        for number in self._waiting:
             if (seat := self.progress.seats[number]) is not None and seat.house_bot is not None:
                 return number
         return None
@@ -119,9 +121,16 @@ class Engine:
         clock_changed = self._HANDLERS[type(change)](self, change, at, report)
         if self.game.result is not None and progress.result is None:
             self._finish(self.game.result, report)
+        self._waiting = self._ask_who_must_act()
         progress.seq += 1
         progress.changed_at = at
         return clock_changed is True
+
+    def _ask_who_must_act(self) -> list[int]:
+        if self.progress.status != "playing":
+            return []
+        waiting, left = self.game.waiting_for(), self.progress.left
+        return [seat for seat in waiting if seat not in left] if left else [*waiting]
 
     def _require_playing(self) -> None:
         if self.progress.status == "waiting":
@@ -132,13 +141,16 @@ class Engine:
     def _not_your_turn(self, seat: int) -> Refusal:
         if seat in self.progress.left:
             return Refusal(Code.NOT_YOUR_TURN, "you have left this game, which goes on without you")
-        *others, last = self.waiting()
+        *others, last = self._waiting
         whose = f"seats {', '.join(map(str, others))} and {last} are to move" if others else None
         whose = whose or f"it is seat {last}'s turn"
         return Refusal(Code.NOT_YOUR_TURN, f"{whose}; you are seat {seat}")
 
-    def _still_waiting(self, before: Sequence[int], actor: int | None = None) -> list[int]:
-        return [seat for seat in self.waiting() if seat in before and seat != actor]
+    def _still_waiting(self, actor: int | None = None) -> list[int]:
+        """For a handler, once the game has changed: the other seats whose move goes on."""
+        return [
+            seat for seat in self._ask_who_must_act() if seat in self._waiting and seat != actor
+        ]
 
     def _names(self, seats: Sequence[int]) -> str:
         return " and ".join(self.seat(seat).name for seat in seats)
@@ -162,7 +174,7 @@ class Engine:
         progress, (number, action_id, action) = self.progress, change
         if progress.status != "playing":
             self._require_playing()
-        waiting = self.waiting()
+        waiting = self._waiting
         if (waiting and number not in waiting) or number in progress.left:
             raise self._not_your_turn(number)
         if self.setup.timing == "lasting":
@@ -174,7 +186,7 @@ class Engine:
             seat.last_id, seat.last_action, seat.last_seq = action_id, action, progress.seq + 1
         if progress.clock is None:
             return False
-        still_thinking = self._still_waiting(waiting, number) if len(waiting) > 1 else ()
+        still_thinking = self._still_waiting(number) if len(waiting) > 1 else ()
         return progress.clock.end_turn(number, at, still_thinking)
 
     def _tick(self, change: inputs.Tick, at: int, report: Report) -> None:
@@ -221,7 +233,7 @@ class Engine:
         clock = self.progress.clock
         assert clock is not None
         ended_at = clock.runs_out_at(change.seat)
-        late = [seat for seat in self.waiting() if clock.runs_out_at(seat) == ended_at]
+        late = [seat for seat in self._waiting if clock.runs_out_at(seat) == ended_at]
         for seat in late:
             clock.bank_ms[seat] = 0
         text = f"{self._names(late)} ran out of time."
@@ -229,12 +241,12 @@ class Engine:
         return True
 
     def _no_show(self, change: inputs.NoShow, at: int, report: Report) -> bool:
-        text = f"{self._names(absent := self.waiting())} did not show up."
+        text = f"{self._names(absent := self._waiting)} did not show up."
         return self._forfeit(inputs.Forfeit(absent, "no_show", text), at, report)
 
     def _forfeit(self, change: inputs.Forfeit, at: int, report: Report) -> bool:
         self._require_playing()
-        game, progress, waiting = self.game, self.progress, self.waiting()
+        game, progress = self.game, self.progress
         first_event, losers = len(report.events), list[int]()
         for seat in change.seats:
             if game.result is not None or (not losers and game.drop_out(seat, report)):
@@ -250,7 +262,7 @@ class Engine:
         if report.heard:
             report.events.insert(first_event, {"kind": "leave", "text": change.text})
         if progress.clock is not None:
-            progress.clock.drop(change.seats, at, self._still_waiting(waiting))
+            progress.clock.drop(change.seats, at, self._still_waiting())
         return progress.clock is not None
 
     def _stop(self, change: inputs.Stop, at: int, report: Report) -> None:
