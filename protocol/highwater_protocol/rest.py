@@ -219,6 +219,14 @@ class Lobby:
 
 
 @attrs.frozen
+class PresetInfo:
+    name: str = spec("One word that stands for it")
+    title: str = spec("The name to show")
+    seats: int = spec("Seats needed to start")
+    settings: Map = spec("For POST /v1/rooms: `options`, and perhaps `clock` or `pace`")
+
+
+@attrs.frozen
 class GameInfo:
     name: str = spec("What POST /v1/rooms takes as `game`")
     title: str = spec("The name to show")
@@ -228,6 +236,11 @@ class GameInfo:
     options: Map = spec("A JSON Schema")
     house_bots: list[str] = spec("The bots that the server can seat", default=attrs.Factory(list))
     owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
+    presets: list[PresetInfo] | None = when_set("Ways to play, to offer before the raw options")
+    secrets: bool = when_set("Seats have private views, so `open_viewing` matters", False)
+    browser_files: list[str] | None = when_set(
+        "Which of view.js, style.css and art.svg its package has, under /static/packages/NAME/"
+    )
 
 
 @attrs.frozen

@@ -7,12 +7,13 @@ from highwater_games.encoder import Encoder
 from highwater_games.errors import IllegalAction
 from highwater_games.game import Game, Traits
 from highwater_games.grid import Grid
+from highwater_games.preset import Preset
 from highwater_games.report import SILENT, Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
 from highwater_games.seat_view import SeatView
 from highwater_protocol.errors import bad_request
-from highwater_protocol.rest import ClockSetting
+from highwater_protocol.rest import ClockSetting, Pace
 from highwater_protocol.shapes import spec
 
 __all__ = [
@@ -22,6 +23,8 @@ __all__ = [
     "Game",
     "Grid",
     "IllegalAction",
+    "Pace",
+    "Preset",
     "Report",
     "Result",
     "Rng",

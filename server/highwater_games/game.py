@@ -9,6 +9,7 @@ import attrs
 from highwater_games.encoder import Encoder
 from highwater_games.errors import IllegalAction
 from highwater_games.grid import Grid
+from highwater_games.preset import Preset
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
@@ -137,6 +138,11 @@ class Game(ABC, Generic[OptionsT]):
     def save_file(self) -> str | None:
         """The position as a file that a new room can continue from, if the game has such files."""
         return None
+
+    @classmethod
+    def offered_presets(cls) -> Sequence[Preset]:
+        """Ways to play that the clients offer before the raw options, in this order."""
+        return ()
 
     # For games with secrets, or with several seats to act at once. A game that defines either of
     # the first two has a state for each seat.

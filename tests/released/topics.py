@@ -1,6 +1,6 @@
 """Each file in `pins`, and the function that gives its facts today."""
 
-from tests.released.surfaces import commands, games, http, outputs, python, server
+from tests.released.surfaces import commands, games, http, outputs, python, server, views
 
 # Each takes an empty folder, and the facts that are pinned so far.
 TOPICS = {
@@ -14,4 +14,8 @@ TOPICS = {
     "python": python.names,
     "seeded_games": games.seeded_games,
     "settings": server.settings,
+    "views": views.views,
 }
+
+UNRELEASED = {"views"}
+"""Topics whose first pins the next release records."""

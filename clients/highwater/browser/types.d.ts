@@ -3,9 +3,9 @@
 type ShownRoom = import("./room/shown-room.js").ShownRoom;
 type LiveRoom = import("./net/live-room.js").LiveRoom;
 type Refusal = import("./net/api.js").Refusal;
-type Tag<S> = S extends `${infer T}.${string}`
-	? Tag<T>
-	: HTMLElementTagNameMap[S & keyof HTMLElementTagNameMap];
+type Tag<S> = import("./kit.js").Tag<S>;
+/** Where the view of another package's game is: `script` is anything that `import` takes. */
+type PackagedView = { script: string; styles?: URL };
 /** Fills a page. `signal` is aborted on leaving it, and `id` is from its path. */
 type Page = (page: HTMLElement, signal: AbortSignal, id: string) => Promise<void>;
 

@@ -24,6 +24,7 @@ from highwater.terminal.steering import Steering
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import ClockReading
+from highwater_protocol.states import may_act
 from highwater_protocol.values import Map
 
 DownloadKind: TypeAlias = Literal["board", "start", "log", "replay"]
@@ -79,6 +80,12 @@ class OnlineRoom(Room):
     @property
     def seats(self) -> list[int]:
         return list(self._lives)
+
+    def legal_for(self, seat: int | None) -> list[Any] | None:
+        if seat not in self._lives or not may_act(self._lives[seat].state, seat):
+            return []
+        legal: list[Any] | None = self._lives[seat].state["legal"]
+        return legal
 
     def is_away(self, seat: int) -> bool:
         return self.live.online[seat : seat + 1] == [False] and seat not in self._lives

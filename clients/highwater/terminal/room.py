@@ -7,7 +7,8 @@ from typing import Any
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Update
 from highwater_protocol.errors import Code, Refusal
-from highwater_protocol.rest import ClockReading, Timing
+from highwater_protocol.rest import ClockReading, Timing, Viewer
+from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map, printable
 
 
@@ -45,6 +46,20 @@ class Room(ABC):
     @property
     def seat(self) -> int | None:
         return next(iter(self.seats), None)
+
+    @property
+    def viewer(self) -> Viewer:
+        """Whose secrets `state` shows: a seat's in `private`, or "all" in `revealed`."""
+        return self.seat
+
+    @property
+    def waiting(self) -> list[int]:
+        """The seats that must act."""
+        return waiting_in(self.state)
+
+    def legal_for(self, seat: int | None) -> list[Any] | None:
+        """What a seat played here may send: nothing while it may not act, None if not listed."""
+        return []
 
     @property
     def offers_rematch(self) -> bool:

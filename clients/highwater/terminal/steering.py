@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from highwater.client.live_room import LiveRoom
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.states import may_act
 
 # Terminals report no key release. A held key repeats faster than this, and taps come slower.
 _REPEAT_S = 0.11
@@ -45,7 +46,7 @@ class Steering:
         state = self._live.state
         if state["status"] != "playing":
             self.queued = None
-        if self.queued is None or self._sending or state["turn"] not in (None, self._live.seat):
+        if self.queued is None or self._sending or not may_act(state, self._live.seat):
             return
         direction, self.queued = self.queued, None
         if state["legal"] is None or direction in state["legal"]:

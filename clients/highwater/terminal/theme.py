@@ -18,8 +18,13 @@ THEME = Theme(
     variables={"footer-key-foreground": "#ffd23f", "block-cursor-foreground": "#0b1020"},
 )
 
-_SEAT_COLOURS = ("#ffd23f", "#ff8ab8", "#4de1c1", "#b39dff")  # yellow and pink, as in the browser
+# As in the browser: yellow, pink, cyan, green, violet, orange, blue and silver.
+_SEAT_COLOURS = (
+    *("#ffd23f", "#ff8ab8", "#3fe0e0", "#8ce35a"),
+    *("#bf94ff", "#ff8142", "#5ca4ff", "#e4e7ea"),
+)
 
 
 def seat_colour(seat: int) -> str:
+    """One of eight. Colour alone fails some people, so show the seat's number or name too."""
     return _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]

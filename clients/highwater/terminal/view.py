@@ -25,8 +25,8 @@ class GameView(Widget, can_focus=True):
 
     DEFAULT_CSS = "GameView { width: 1fr; height: 1fr; }"
 
-    PLAIN: ClassVar[type["PlainView"]]
-    """The same game in plain mode."""
+    PLAIN: ClassVar[type["PlainView"] | None] = None
+    """The same game in plain mode. Without one, the state is printed as it comes."""
 
     HELP: ClassVar[str] = ""
     """How to play, as plain text. The help screen adds the keys that have a description."""

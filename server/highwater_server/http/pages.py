@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import html
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import attrs
@@ -10,6 +11,7 @@ from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.http.call import Call
+from highwater_server.http.package_files import FOLDER, games_with_files, package_files
 
 _PLAYERS_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api", "/arena", "/p/{id}", "/t/{id}")
 _ADMINS_PATHS = ("/admin", "/admin/")
@@ -45,15 +47,21 @@ class _File:
 
 
 class Pages:
-    """Serves only what the folder held at the start, so no request names a path on the disk."""
+    """Serves only what the folders held at the start, so no request names a path on the disk."""
 
     def __init__(self, folder: Path | None, prefix: str) -> None:
         self._prefix = prefix
-        self._paths: dict[str, Path] = {}
+        self._paths: dict[str, Traversable] = {}
         if folder is not None:
             for top, root in ((folder, folder), (folder.parent / _ADMINS_FOLDER, folder.parent)):
                 paths = [path for path in top.rglob("*") if path.suffix in _MEDIA]
                 self._paths |= {path.relative_to(root).as_posix(): path for path in paths}
+            for game in games_with_files():
+                self._paths |= {
+                    f"{FOLDER}/{game}/{name}": file
+                    for name, file in package_files(game).items()
+                    if Path(name).suffix in _MEDIA
+                }
         self._files: dict[str, _File] = {}
 
     async def page(self, call: Call, request: web.Request) -> web.Response:
@@ -74,7 +82,7 @@ class Pages:
         if name not in self._files:
             if name not in self._paths:
                 raise Refusal(Code.NOT_FOUND, "there is no such file")
-            self._files[name] = _File.of(self._paths[name].suffix, self._paths[name].read_bytes())
+            self._files[name] = _File.of(Path(name).suffix, self._paths[name].read_bytes())
         return self._files[name]
 
 

@@ -27,10 +27,10 @@ def names(*_):
 
     for module in map(importlib.import_module, PUBLIC):
         for name in module.__all__:
-            yield from _facts(f"{module.__name__}.{name}", getattr(module, name))
-    yield from _facts("play_game()", Played)
-    yield from _facts("play_game().faults[]", Fault)
-    yield from _facts("gymnasium.make()", SingleEnv)
+            yield from facts_of(f"{module.__name__}.{name}", getattr(module, name))
+    yield from facts_of("play_game()", Played)
+    yield from facts_of("play_game().faults[]", Fault)
+    yield from facts_of("gymnasium.make()", SingleEnv)
     yield Fact("gymnasium.make() options", "called", _signature(SingleEnv))
     yield Fact("entry point group", "is", ENTRY_POINT_GROUP)
     for name, spec in gymnasium.registry.items():
@@ -39,24 +39,25 @@ def names(*_):
             yield Fact(name, "is", [game, spec.max_episode_steps, planes_of(game)])
 
 
-def _facts(name, thing):
+def facts_of(name, thing, members=None):
+    """`members` are those of a class that are public, if not all are."""
     if inspect.isclass(thing):
-        yield from _class_facts(name, thing)
+        yield from _class_facts(name, thing, members)
     elif callable(thing):
         yield Fact(name, "called", _signature(thing))
     else:
         yield Fact(name, "is", thing if isinstance(thing, tuple) else "a value")
 
 
-def _class_facts(name, kind):
-    if kind.__name__ not in _MADE_FOR_YOU:
+def _class_facts(name, kind, members):
+    if kind.__name__ not in _MADE_FOR_YOU and members is None:
         yield Fact(name, "called", _signature(kind))
     if bases := [base.__name__ for base in kind.__mro__[1:] if _is_public_base(base)]:
         yield Fact(f"{name} bases", "includes", bases)
-    if inspect.isabstract(kind):
+    if inspect.isabstract(kind) and members is None:
         yield Fact(f"{name} abstract methods", "within", sorted(kind.__abstractmethods__))
     attributes = []
-    for member in sorted(_members(kind)):
+    for member in sorted(_members(kind) & members if members else _members(kind)):
         value = getattr(kind, member, None)
         if inspect.isroutine(value) and hasattr(value, "__name__"):
             yield Fact(f"{name}.{member}", "called", _signature(value))

@@ -20,7 +20,7 @@ export function colour(token) {
 /**
  * A canvas of `cols` by `rows` units that fits the stage and is sharp on any screen.
  * `draw` works in those units, and returns true to be called for the next frame too.
- * @param {Room} room @param {number} cols @param {number} rows
+ * @param {PublicRoom} room @param {number} cols @param {number} rows
  * @param {(ctx: Context, now: number) => unknown} draw
  */
 export function sharpCanvas({ signal }, cols, rows, draw) {

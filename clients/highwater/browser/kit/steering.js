@@ -14,7 +14,7 @@ const SWIPE_PX = 24;
 
 /**
  * Steers a seat. One move waits while another is on its way or it is not our turn, and the latest wins.
- * @param {Room} room
+ * @param {PublicRoom} room
  * @param {HTMLElement | null} surface takes swipes
  * @param {object} [how]
  * @param {number | null} [how.seat]
@@ -44,12 +44,12 @@ export function steer(room, surface, how = {}) {
 	}
 
 	function flush() {
-		const { turn, legal } = room.state;
 		const { queued } = steering;
 		steering.pad.hidden = !active();
 		if (!queued) return;
 		if (!active() || room.state.paused) return queue(null);
-		if ((turn !== null && turn !== seat) || room.busy(seat)) return;
+		const legal = room.legalFor(seat);
+		if (legal?.length === 0 || room.busy(seat)) return;
 		const wanted = action(queued);
 		queue(null);
 		if (wanted !== null && (legal?.includes(wanted) ?? true)) room.act(wanted, seat).then(flush);

@@ -2,25 +2,21 @@
 
 type Fields = Record<string, unknown>;
 type Status = "waiting" | "playing" | "finished";
-type Timing = "turns" | "simulation" | "real-time" | "lasting";
-type Seat = { name: string; bot: boolean } | null;
-type Result = { reason: string; winner: number | null; scores: number[]; outcomes: (string | null)[] };
-type GameEvent = { kind: string; text: string };
+type Timing = import("../kit.js").Timing;
+type Seat = RoomState["seats"][number];
+type Result = import("../kit.js").Result;
+type GameEvent = import("../kit.js").GameEvent;
 /** With no value, it deletes. */
 type Op = [path: (string | number)[], value?: unknown];
 
-interface RoomState<Game = unknown> {
-	status: Status;
-	seats: Seat[];
-	turn: number | null;
-	legal: unknown[] | null;
-	paused: boolean;
-	result: Result | null;
+type PublicState<Game, Private> = import("../kit.js").RoomState<Game, Private>;
+interface RoomState<Game = unknown, Private = unknown> extends PublicState<Game, Private> {
+	waiting?: number[];
+	open_viewing?: true;
 	next: string | null;
 	ending?: string;
 	rematch?: boolean[];
 	pace?: { steps_per_s: number; repeat: boolean };
-	game: Game;
 }
 
 /** A local copy of a room, which a socket or a replay keeps current. */
@@ -28,7 +24,13 @@ type Mirror = { id: string; game: string; seq: number; state: RoomState; options
 
 // Socket messages
 
-type Clock = { running: boolean; move_ms: number; bank_ms: number[]; elapsed_ms: number };
+type Clock = {
+	running: boolean;
+	move_ms: number;
+	bank_ms: number[];
+	elapsed_ms: number;
+	began_ms?: number[];
+};
 type ChatLine = { name: string; text: string };
 type Presence = { online: boolean[]; watchers: number };
 type Welcome = {
@@ -71,7 +73,12 @@ type ApiPaths = Record<string, Record<string, ApiOperation>>;
 type GameName = { name: string; title: string; house_bots: string[] };
 /** Seat 0 owns the room, and cannot resign. */
 type Owned = { owned?: true };
-type GameInfo = GameName & Owned & { summary: string; seats: number; timing: Timing; options: Schema };
+type RoomSettings = { options?: Fields; clock?: Fields | null; pace?: Fields };
+type Preset = { name: string; title: string; seats: number; settings: RoomSettings };
+type GameExtras = { presets?: Preset[]; secrets?: true; browser_files?: string[] };
+type GameInfo = GameName &
+	Owned &
+	GameExtras & { summary: string; seats: number; timing: Timing; options: Schema };
 type RoomFacts = Owned & { id: string; game: string; timing: Timing; listed: boolean; locked: boolean };
 type RoomListing = RoomFacts & { status: Status; seats: Seat[]; channel: boolean; watchers: number };
 type RoomDetails = RoomFacts & {

@@ -1,4 +1,5 @@
 import { lookOf } from "../games/index.js";
+import { packagedFile } from "../games/packaged.js";
 import { button, field, h, keyed, rowForm } from "../kit/dom.js";
 import { fillPage, go } from "../kit/router.js";
 import { copyTokens, forget, forgetIfOld, heldRooms, remember } from "../kit/storage.js";
@@ -32,7 +33,7 @@ function gameCard(info) {
 	return h(
 		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },
-		h("img", { src: `static/games/${art}`, alt: "" }),
+		h("img", { src: packagedFile(info, "art.svg") ?? `static/games/${art}`, alt: "" }),
 		h("h2", {}, title),
 		h("p.muted", {}, summary),
 		h("div.row", {}, ways, !owned && button("Options", () => newRoomDialog(info), ".quiet")),

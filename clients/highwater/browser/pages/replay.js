@@ -1,3 +1,4 @@
+import { packagedView } from "../games/packaged.js";
 import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
 import { fillPage, signalSeries } from "../kit/router.js";
 import { readReplay } from "../kit/text-file.js";
@@ -100,10 +101,11 @@ export async function show(page, signal) {
 	/** @param {string} text */
 	async function play(text) {
 		const recording = new Recording(text);
-		const { title } = await gameInfo(recording.game);
+		const info = await gameInfo(recording.game);
+		const { title } = info;
 		const room = new ShownRoom("replay", recording, nextReplay());
 		const { lead, badge } = frame(page, room, title);
-		await room.mount().catch(() => {
+		await room.mount(packagedView(info)).catch(() => {
 			offer();
 			throw new Error(`This replay does not hold a game of ${title}.`);
 		});

@@ -1,4 +1,5 @@
 import { lookOf } from "../games/index.js";
+import { packagedView } from "../games/packaged.js";
 import { button, fill, h, toast } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
 import { copyTokens, forgetIfOld, held, hold } from "../kit/storage.js";
@@ -107,7 +108,7 @@ async function buildPage(page, live, signal) {
 	keepLooking(room).catch(toast);
 	parts.lead.append(actions(room, info, details));
 	parts.badge.role = "status";
-	await room.mount();
+	await room.mount(packagedView(info));
 	signal.throwIfAborted();
 	parts.side.append(chat.element, sharing(room, details.url));
 	if (live.state.status === "waiting" && live.seat === null) parts.lead.querySelector("input")?.focus();

@@ -1,5 +1,7 @@
+import { packagedView } from "../games/packaged.js";
 import { fill, h, keyed, tag } from "../kit/dom.js";
 import { signalSeries } from "../kit/router.js";
+import { gameInfo } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
 import { ShownRoom } from "../room/shown-room.js";
 
@@ -30,7 +32,9 @@ export function thumbnail(id, title, signal, seen) {
 				room = new ShownRoom("thumbnail", live, until);
 				room.onUpdate(() => room && seen?.(room));
 				fill(picture, room.stage);
-				room.mount().catch(() => fill(picture, "No picture"));
+				gameInfo(live.game)
+					.then((info) => room?.mount(packagedView(info)))
+					.catch(() => fill(picture, "No picture"));
 			}
 			room.update((type === "diff" && message.events) || [], type === "snapshot");
 		});

@@ -1,8 +1,10 @@
 import { lookOf } from "../games/index.js";
+import { loadPackaged } from "../games/packaged.js";
 import { h, loadStyles, toast } from "../kit/dom.js";
 import { play } from "../kit/sound.js";
 import { held, hold } from "../kit/storage.js";
 import { api } from "../net/api.js";
+import { mayAct, waitingIn } from "./states.js";
 
 /** A room on the screen, with its game's view. The view sees only the `Room` part. @implements {Room} */
 export class ShownRoom {
@@ -40,6 +42,21 @@ export class ShownRoom {
 
 	get localSeats() {
 		return this.sockets.flatMap(({ seat }) => seat ?? []);
+	}
+
+	/** @returns {Viewer} */
+	get viewer() {
+		return this.seat;
+	}
+
+	get waiting() {
+		return waitingIn(this.state);
+	}
+
+	/** @param {number | null} seat */
+	legalFor(seat) {
+		const state = this.#socket(seat)?.state;
+		return state && mayAct(state, seat) ? state.legal : [];
 	}
 
 	get tokens() {
@@ -83,9 +100,9 @@ export class ShownRoom {
 		if (this.mode !== "thumbnail") play(...notes);
 	};
 
-	/** Loads the game's view and shows the present state. */
-	async mount() {
-		const { mount, styles, saves } = await lookOf(this.game).view();
+	/** Loads the game's view and shows the present state. @param {PackagedView} [packaged] */
+	async mount(packaged) {
+		const { mount, styles, saves } = await (packaged ? loadPackaged(packaged) : lookOf(this.game).view());
 		if (styles) await loadStyles(styles);
 		if (this.signal.aborted) return;
 		this.saves = !!saves;

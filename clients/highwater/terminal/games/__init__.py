@@ -1,11 +1,16 @@
 """Which views show which game, and whose menu `highwater play` opens with."""
 
+from importlib.metadata import entry_points
 from pkgutil import resolve_name
 
+from highwater.terminal.games.generic import GenericView
 from highwater.terminal.games.pacman import menu as start_menu
 from highwater.terminal.view import GameView
+from highwater_protocol.values import printable
 
-__all__ = ["start_menu", "view_for"]
+__all__ = ["GROUP", "failure_of", "start_menu", "view_for"]
+
+GROUP = "highwater.terminal_views"
 
 _VIEWS = {
     "milhouse": "highwater.terminal.games.milhouse.view:MilhouseView",
@@ -14,10 +19,23 @@ _VIEWS = {
     "pacman-arcade": "highwater.terminal.games.pacman.view:PacmanView",
     "pet": "highwater.terminal.games.pet.view:PetView",
 }
-_GENERIC = "highwater.terminal.games.generic:GenericView"
 
 
-def view_for(game: str) -> type[GameView]:
-    """Imported when first needed. Its `PLAIN` is the view for plain mode."""
-    view: type[GameView] = resolve_name(_VIEWS.get(game, _GENERIC))
-    return view
+def view_for(game: str) -> tuple[type[GameView], str]:
+    """A game's view, imported only now, and what to tell the user if it is broken."""
+    if game in _VIEWS:
+        return resolve_name(_VIEWS[game]), ""
+    for point in entry_points(group=GROUP, name=game):
+        try:
+            view = point.load()
+            if not (isinstance(view, type) and issubclass(view, GameView)):
+                raise TypeError(f"{point.value} is not a GameView")
+        except Exception as error:
+            return GenericView, failure_of(error)
+        return view, ""
+    return GenericView, ""
+
+
+def failure_of(error: Exception) -> str:
+    cause = printable(f"{type(error).__name__}: {error}")
+    return f"This game's own view failed, so its state is shown plainly. {cause}"

@@ -2,6 +2,7 @@
 
 from highwater.client.live_room import Connection, Update
 from highwater.terminal.games import view_for
+from highwater.terminal.games.generic import PlainGeneric
 from highwater.terminal.room import Room
 from highwater.terminal.wording import CLOSING_CODES, rematch_offer, status_of
 from highwater_protocol import messages as wire
@@ -10,7 +11,7 @@ from highwater_protocol import messages as wire
 class Narrator:
     def __init__(self, room: Room) -> None:
         self.room = room
-        self.view = view_for(room.game).PLAIN(room)
+        self.view = (view_for(room.game)[0].PLAIN or PlainGeneric)(room)
         self._status = ""
         self._was_cut_off = False
 

@@ -39,7 +39,8 @@ class GameScreen(Screen[Visit | None]):
     def __init__(self, room: Room, title: str) -> None:
         super().__init__()
         self.room = room
-        self.view: GameView = view_for(room.game)(room)
+        kind, self._view_failure = view_for(room.game)
+        self.view: GameView = kind(room)
         self.title_bar = TitleBar(f"{title}  {room.id}")
         self.status = Line(id="status")
         self.feed = Feed()
@@ -63,6 +64,8 @@ class GameScreen(Screen[Visit | None]):
 
     def on_mount(self) -> None:
         self.set_class(self.view.WHOLE_BODY, "-whole-body")
+        if self._view_failure:
+            self.feed.note(self._view_failure)
         self.room.listen(self._updated)
         self.set_interval(_CLOCK_S, self.describe)
         self._redraw_soon()

@@ -7,16 +7,20 @@ import importlib.metadata
 import logging
 
 from highwater_games.botkit.house import house_bots_for
+from highwater_games.game import Game
+from highwater_games.preset import Preset, settings_of
 from highwater_games.registry import find_game, game_names
+from highwater_games.running import AnyGame
 from highwater_protocol import rest
 from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import bad_request
 from highwater_protocol.schema import json_schema
-from highwater_protocol.shapes import write
+from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map
 from highwater_server.http import openapi
 from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call
+from highwater_server.http.package_files import ART, STYLES, VIEW, package_files
 from highwater_server.http.routes import accounts, admin, admin_accounts, rooms, seats, tournaments
 from highwater_server.http.routing import Route, Routes
 from highwater_server.rooms.journal import unavailable
@@ -50,12 +54,22 @@ def describe_game(name: str) -> rest.GameInfo | None:
         kind = find_game(name)
         traits, options = kind.traits(kind.options_type()), json_schema(kind.options_type)
         bots = list(house_bots_for(name)) if traits.timing == "turns" else []
+        files = package_files(name)
         return rest.GameInfo(
-            name, kind.title, kind.summary, traits.seats, traits.timing, options, bots, traits.owned
+            *(name, kind.title, kind.summary, traits.seats, traits.timing, options, bots),
+            owned=traits.owned,
+            presets=[_describe_preset(kind, each) for each in kind.offered_presets()] or None,
+            secrets=kind.private_view is not Game.private_view,
+            browser_files=[file for file in (VIEW, STYLES, ART) if file in files] or None,
         )
     except Exception:
         _log.exception("the game %s cannot be offered", name)
         return None
+
+
+def _describe_preset(kind: type[AnyGame], preset: Preset) -> rest.PresetInfo:
+    seats = kind.traits(read(kind.options_type, preset.options)).seats
+    return rest.PresetInfo(preset.name, preset.title, seats, settings_of(preset))
 
 
 @routes.add("POST", "/v1/text")
