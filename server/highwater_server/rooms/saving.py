@@ -27,7 +27,7 @@ from highwater_protocol.rest import Listing
 from highwater_protocol.shapes import read, write
 from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map, check_value
-from highwater_server.store.interface import RoomRecord, Store, StoredRoom, StoreError
+from highwater_server.store.interface import Damaged, RoomRecord, Store, StoredRoom
 
 
 class Entry(NamedTuple):
@@ -90,6 +90,7 @@ def record_of(engine: Engine, wake_at: int | None) -> RoomRecord:
         listing=pack(write(listing)),
         wake_at=wake_at,
         accounts=() if progress.status == "finished" else tuple(accounts),
+        maker=setup.maker,
     )
 
 
@@ -100,7 +101,7 @@ def reading(room_id: str) -> Iterator[None]:
         yield
     except (Refusal, ValueError, TypeError, LookupError) as error:
         # Only the error's type: its text could quote the seed.
-        raise StoreError(f"room {room_id} is damaged ({type(error).__name__})") from None
+        raise Damaged(f"room {room_id} is damaged ({type(error).__name__})") from None
 
 
 async def entries_of(store: Store, room_id: str, after: int) -> AsyncIterator[list[Entry]]:

@@ -16,12 +16,13 @@ from highwater_server.store.sqlite.file import (
     open_to_read,
     require_ours,
 )
-from highwater_server.store.sqlite.store import SqliteStore, unpack_run
+from highwater_server.store.sqlite.packing import unpack_origin, unpack_run
+from highwater_server.store.sqlite.store import SqliteStore
 
 TABLES = {
     "rooms": (
         *("position", "id", "game", "status", "listed", "channel"),
-        *("wake_at", "listing", "seq", "snapshot"),
+        *("wake_at", "listing", "seq", "snapshot", "maker", "size"),
     ),
     "origins": ("room", "origin"),
     "entries": ("room", "seq", "entry"),
@@ -45,6 +46,10 @@ class Contents:
     def rows(self, table: str) -> Iterator[Row]:
         if table == "entries":
             yield from self._entries()
+            return
+        if table == "origins":
+            for room, *origin in self._db.execute("SELECT room, origin, packed FROM origins"):
+                yield room, unpack_origin(*origin)
             return
         for row in self._db.execute(f"SELECT {', '.join(TABLES[table])} FROM {table}"):
             yield (*row[:4], bool(row[4]), bool(row[5]), *row[6:]) if table == "rooms" else row

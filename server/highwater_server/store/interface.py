@@ -12,6 +12,18 @@ class StoreError(Exception):
     """The store could not do what was asked. The message is fit to show to the host."""
 
 
+class Damaged(StoreError):
+    """What was asked for is there, but cannot be read, and trying again will not help."""
+
+
+class Space(NamedTuple):
+    """In bytes. A database on another machine does not know its disk."""
+
+    used: int
+    free: int | None = None
+    disk: int | None = None
+
+
 class Elsewhere(NamedTuple):
     """A lease that another node holds."""
 
@@ -31,6 +43,9 @@ DOCUMENTS = "documents"
 
 AT_ONCE = 0
 """A `wake_at` that stays right whatever happens to the room, since none could be earlier."""
+
+ROOM_BYTES = 512
+"""About what a room's rows and index entries take, besides their contents."""
 
 EntryRow: TypeAlias = tuple[str, int, bytes]
 """A room's id, the `seq` that a change led to, and the change."""
@@ -55,6 +70,9 @@ class RoomRecord:
 
     accounts: tuple[str, ...] = ()
     """Those with a seat in it, while it is not finished."""
+
+    maker: str | None = None
+    """Whose `stored_by` the room counts towards. Only a room's first record decides it."""
 
 
 @attrs.frozen
@@ -170,6 +188,14 @@ class Store(Protocol):
         self, wanted: RoomFilter, before: int | None, limit: int
     ) -> list[tuple[int, bool, bytes]]:
         """Like `lobby`, with the unlisted rooms too: each one's position, `listed` and listing."""
+
+    async def stored_by(self, maker: str) -> int:
+        """About how many bytes the maker's rooms take, each as of its latest record."""
+
+    async def space(self) -> Space: ...
+
+    async def shrink(self) -> None:
+        """Give back to the disk what removed rooms took. Commits go on meanwhile."""
 
     async def back_up(self, path: Path) -> None:
         """Write everything as of one moment into a new SQLite data file, while commits go on."""

@@ -9,13 +9,15 @@ import asyncpg
 from asyncpg.pool import PoolConnectionProxy
 
 from highwater_server.settings import without_secrets
-from highwater_server.store.interface import StoreError
+from highwater_server.store.interface import Damaged, StoreError
 
 if TYPE_CHECKING:
     Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
     Connection: TypeAlias = asyncpg.Connection[asyncpg.Record] | PoolConnectionProxy[asyncpg.Record]
 else:  # these classes are generic only in their stubs
     Pool, Connection = asyncpg.Pool, asyncpg.Connection | PoolConnectionProxy
+
+DAMAGE = (asyncpg.DataCorruptedError, asyncpg.IndexCorruptedError)
 
 _CONNECT_S = 3
 _SILENT_S = 12
@@ -79,6 +81,8 @@ MIGRATIONS: Sequence[str] = (
     # Rooms are stored with more fields, which the first release would refuse one by one.
     """
     ALTER TABLE service ADD COLUMN salt bytea NOT NULL DEFAULT uuid_send(gen_random_uuid());
+    ALTER TABLE rooms ADD COLUMN maker text COLLATE "C", ADD COLUMN size bigint NOT NULL DEFAULT 0;
+    CREATE INDEX rooms_by_maker ON rooms (maker) INCLUDE (size) WHERE maker IS NOT NULL;
     """,
 )
 """Script n takes the schema from version n to n + 1. A released script is never edited."""
@@ -161,6 +165,9 @@ async def migrate(db: Connection, migrations: Sequence[str] = MIGRATIONS) -> Non
 def translating(url: str) -> Iterator[None]:
     try:
         yield
+    except DAMAGE as error:
+        cause = str(error).partition("\n")[0]
+        raise Damaged(f"{without_secrets(url)} is damaged ({cause})") from None
     except (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
         # Only the first line: the detail that follows may quote a row.
         raise _cannot_use(url, str(error).partition("\n")[0]) from None

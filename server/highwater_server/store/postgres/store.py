@@ -1,6 +1,7 @@
 """The PostgreSQL store, which many nodes share. Each writes only what it holds the lease of."""
 
 import contextlib
+import operator
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -10,10 +11,12 @@ import attrs
 from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
     DOCUMENTS,
+    ROOM_BYTES,
     Changes,
     Elsewhere,
     RoomFilter,
     RoomRecord,
+    Space,
     StoredRoom,
     StoreError,
 )
@@ -32,6 +35,8 @@ from highwater_server.store.postgres.transfer import export
 _READERS = 4
 _NO_EPOCH = 0
 _ENTRIES_AT_ONCE = 500
+_ENTRY_BYTES = 80
+"""About what an entry's row and index entry take, besides its contents."""
 
 # The lock keeps each lease from being taken until this transaction has ended.
 _CHECK_AND_APPEND = """
@@ -54,12 +59,27 @@ _READ_RUNS = f"""
         ORDER BY seq LIMIT {_ENTRIES_AT_ONCE}
     ) FROM unnest($1::text[], $2::bigint[]) AS asked (id, after)
 """
-_WRITE_RECORD = """
-    INSERT INTO rooms (id, seq, snapshot, game, status, listed, channel, listing, wake_at)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+_WRITE_RECORD = f"""
+    INSERT INTO rooms
+        (id, seq, snapshot, game, status, listed, channel, listing, wake_at, maker, size)
+    VALUES (
+        $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, {ROOM_BYTES} + length($3::bytea)
+        + coalesce((SELECT pg_column_size(origin) FROM origins WHERE room = $1), 0)
+    )
     ON CONFLICT (id) DO UPDATE
-    SET seq = $2, snapshot = $3, status = $5, listing = $8, wake_at = $9, left_at = NULL
+    SET seq = $2, snapshot = $3, status = $5, listing = $8, wake_at = $9, left_at = NULL,
+        size = rooms.size - length(rooms.snapshot) + length($3::bytea) + (
+            SELECT coalesce(sum(pg_column_size(entry) + {_ENTRY_BYTES}), 0) FROM entries
+            WHERE room = $1 AND entries.seq > rooms.seq AND entries.seq <= $2
+        )
 """
+_USED = """
+    SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
+    WHERE relnamespace = 'highwater'::regnamespace AND relkind = 'r'
+"""
+_record_row = operator.attrgetter(
+    "id", "seq", "snapshot", "game", "status", "listed", "channel", "listing", "wake_at", "maker"
+)
 _WRITE_SEATS = """
     WITH seated (room, account) AS (SELECT * FROM unnest($2::text[], $3::text[])),
     vacated AS (DELETE FROM seats WHERE room = ANY($1) AND (room, account) NOT IN (TABLE seated))
@@ -202,6 +222,16 @@ class PostgresStore:
             *chosen.values(),
         )
 
+    async def stored_by(self, maker: str) -> int:
+        [(size,)] = await self._select("SELECT sum(size) FROM rooms WHERE maker = $1", maker)
+        return int(size or 0)
+
+    async def space(self) -> Space:
+        return Space((await self._select(_USED))[0][0])
+
+    async def shrink(self) -> None:
+        """PostgreSQL's own autovacuum does that."""
+
     async def back_up(self, path: Path) -> None:
         await export(self.url, path, self._committed_at)
 
@@ -255,11 +285,7 @@ async def _write(db: Connection, changes: Changes, now: int) -> None:
 
 
 async def _write_records(db: Connection, records: dict[str, RoomRecord]) -> None:
-    rows = [
-        (r.id, r.seq, r.snapshot, r.game, r.status, r.listed, r.channel, r.listing, r.wake_at)
-        for r in records.values()
-    ]
-    await db.executemany(_WRITE_RECORD, rows)
+    await db.executemany(_WRITE_RECORD, map(_record_row, records.values()))
     seated = [(record.id, account) for record in records.values() for account in record.accounts]
     await db.execute(_WRITE_SEATS, list(records), *_columns(seated, 2))
 

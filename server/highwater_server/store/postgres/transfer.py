@@ -16,7 +16,7 @@ from highwater_server.store.interface import StoreError
 from highwater_server.store.postgres.database import Connection, migrate, open_pool, translating
 from highwater_server.store.postgres.leases import LEASE_MS, RENEWAL_MS
 from highwater_server.store.sqlite.file import migrate_file
-from highwater_server.store.sqlite.store import pack_run
+from highwater_server.store.sqlite.packing import pack_origin, pack_run
 
 _ROWS_AT_ONCE = 200
 _IN_BULK = """
@@ -135,6 +135,7 @@ class _Writer:
 
     def begin(self) -> None:
         self._db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        self._db.execute("PRAGMA auto_vacuum = INCREMENTAL")
         migrate_file(self._db)
         self._db.execute("BEGIN")
 
@@ -144,6 +145,9 @@ class _Writer:
             runs = [list(run) for _, run in itertools.groupby(rows, key=lambda row: row[0])]
             rows = [(*run[-1][:2], pack_run([entry for *_, entry in run])) for run in runs]
             table, columns = "history", ("room", "last_seq", "entries")
+        elif table == "origins":
+            rows = [(room, *pack_origin(origin)) for room, origin in rows]
+            columns = (*columns, "packed")
         marks = ", ".join("?" * len(columns))
         self._db.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)
 

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from highwater_server.store.interface import StoreError
+from highwater_server.store.interface import Damaged, StoreError
 
 FILE_NAME = "highwater.sqlite3"
 
@@ -58,6 +58,23 @@ MIGRATIONS: Sequence[str] = (
     """
     ALTER TABLE service ADD COLUMN salt BLOB;
     UPDATE service SET salt = randomblob(16);
+    ALTER TABLE origins ADD COLUMN packed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD COLUMN maker TEXT;
+    ALTER TABLE rooms ADD COLUMN size INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE makers (maker TEXT PRIMARY KEY, size INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TRIGGER room_made AFTER INSERT ON rooms WHEN new.maker IS NOT NULL BEGIN
+        INSERT INTO makers VALUES (new.maker, new.size)
+        ON CONFLICT (maker) DO UPDATE SET size = size + new.size;
+    END;
+    CREATE TRIGGER room_grown AFTER UPDATE OF size ON rooms BEGIN
+        UPDATE makers SET size = size + new.size - old.size WHERE maker = new.maker;
+    END;
+    CREATE TRIGGER room_removed AFTER DELETE ON rooms BEGIN
+        UPDATE makers SET size = size - old.size WHERE maker = old.maker;
+        DELETE FROM makers WHERE maker = old.maker AND size <= 0;
+    END;
+    -- Rooms that count as removed, though their rows are on damaged pages and cannot be.
+    CREATE TABLE abandoned (id TEXT PRIMARY KEY) WITHOUT ROWID;
     """,
 )
 """Script n takes the schema from version n to n + 1. A released script is never edited."""
@@ -70,7 +87,8 @@ def open_database(
     path = folder / FILE_NAME
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if path.exists() and path.stat().st_size:
+        is_new = not (path.exists() and path.stat().st_size)
+        if not is_new:
             _inspect(path, len(migrations))
         with contextlib.ExitStack() as on_failure:
             # A backup borrows it for another thread, while this one waits.
@@ -80,7 +98,11 @@ def open_database(
             # of locking at each commit, and avoids the corruption that SQLite before 3.51.3
             # risks when two connections write and checkpoint at once.
             db.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if is_new:
+                db.execute("PRAGMA auto_vacuum = INCREMENTAL")
             db.execute("PRAGMA journal_mode = WAL")
+            # Some builds overwrite freed pages, so that deleting needs as much disk as it frees.
+            db.execute("PRAGMA secure_delete = FAST")
             db.execute(f"PRAGMA synchronous = {'FULL' if survive_power_loss else 'NORMAL'}")
             if survive_power_loss:  # on macOS, a plain fsync stops at the drive's cache
                 db.execute("PRAGMA fullfsync = ON")
@@ -101,9 +123,13 @@ def explain(path: Path, error: sqlite3.Error) -> StoreError:
         return StoreError(
             f"another server is using {path.parent}. Stop it, or choose another --data folder."
         )
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+    if is_damage(error):
         return _damaged(path, str(error))
     return StoreError(f"cannot use {path}: {error}")
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
 class _Reader(sqlite3.Connection):
@@ -160,10 +186,10 @@ def _inspect(path: Path, known_version: int) -> None:
                 raise _damaged(path, verdict.splitlines()[-1])
 
 
-def _damaged(path: Path, cause: str) -> StoreError:
-    return StoreError(
-        f"{path} is damaged ({cause}). It has been left as it is: "
-        "restore a backup, or choose another --data folder."
+def _damaged(path: Path, cause: str) -> Damaged:
+    return Damaged(
+        f"{path} is damaged ({cause}). It has been left as it is: restore a backup, "
+        "or save what can be read of it with `highwater admin restore --skip-damaged`."
     )
 
 

@@ -9,7 +9,7 @@ import asyncio
 import contextlib
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +19,20 @@ from highwater_protocol.codec import pack, unpack
 from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
     AT_ONCE,
+    ROOM_BYTES,
     Changes,
+    Damaged,
     EntryRow,
     RoomFilter,
     RoomRecord,
+    Space,
     StoredRoom,
     StoreError,
 )
 from highwater_server.store.sqlite.backup import copy_in_steps
-from highwater_server.store.sqlite.file import FILE_NAME, explain, open_database
+from highwater_server.store.sqlite.file import FILE_NAME, explain, is_damage, open_database
+from highwater_server.store.sqlite.packing import pack_origin, pack_run, unpack_origin, unpack_run
+from highwater_server.store.sqlite.space import FileSpace
 
 _TAIL_ROWS = 40_000
 _TAIL_ENTRIES = 100_000
@@ -40,14 +45,19 @@ _SCANNED_AT_ONCE = 500
 _REMOVAL = 0
 """The `seq` of a mark in the tail: the entries before it belong to an earlier room of that id."""
 
-
-def pack_run(entries: list[bytes]) -> bytes:
-    return zlib.compress(pack(entries), 1)
-
-
-def unpack_run(packed: bytes) -> list[bytes]:
-    entries: list[bytes] = unpack(zlib.decompress(packed))
-    return entries
+_ROOM_COLUMNS = {"rooms": "id", "origins": "room", "history": "room", "seats": "room"}
+_KEPT = "id NOT IN abandoned"
+_WRITE_RECORD = """
+    INSERT INTO rooms
+        (id, game, status, listed, channel, wake_at, listing, seq, snapshot, maker, size)
+    VALUES (
+        :id, :game, :status, :listed, :channel, :wake_at, :listing, :seq, :snapshot, :maker,
+        :added + length(:snapshot)
+    )
+    ON CONFLICT (id) DO UPDATE
+    SET status = :status, wake_at = :wake_at, listing = :listing, seq = :seq, snapshot = :snapshot,
+        size = size - length(snapshot) + excluded.size
+"""
 
 
 @attrs.define
@@ -64,6 +74,7 @@ class SqliteStore:
     def __init__(self, folder: Path, *, survive_power_loss: bool = False) -> None:
         self._path = folder / FILE_NAME
         self._db = open_database(folder, survive_power_loss=survive_power_loss)
+        self._space = FileSpace(self._db, self._path)
         self._unfiled: dict[str, _Unfiled] = {}  # in the order of their first rows
         self._appended = 0
         self._next_row = 1
@@ -71,6 +82,8 @@ class SqliteStore:
             with self._translating():
                 self.opened_at: int = self._recover()
                 self.salt: bytes = self._db.execute("SELECT salt FROM service").fetchone()[0]
+                self._space.make_shrinkable()
+                self._space.make_reserve()
         except StoreError:
             self._db.close()
             raise
@@ -87,24 +100,27 @@ class SqliteStore:
     async def commit(self, changes: Changes, now: int) -> None:
         overdue = self._overdue_rooms()
         try:
+            if changes.removed:
+                self._commit_removal(changes, now)
+                return
+            self._space.require_reserve()
             if overdue or not changes.is_only_entries():
                 self._commit_everything(changes, now, [*changes.records, *overdue])
             else:
                 self._append_to_tail(changes.entries, now)
                 self._remember(self._next_row, changes.entries)
         except sqlite3.Error as error:
-            if self._db.in_transaction:
-                with contextlib.suppress(sqlite3.Error):
-                    self._db.execute("ROLLBACK")
+            self._roll_back()
             raise explain(self._path, error) from None
 
     async def room(self, room_id: str) -> StoredRoom | None:
         rows = self._select(
-            "SELECT origin, snapshot, seq, wake_at FROM rooms JOIN origins ON room = id "
-            "WHERE id = ?",
+            "SELECT origin, packed, snapshot, seq, wake_at FROM rooms JOIN origins ON room = id "
+            "WHERE id = ?1 AND ?1 NOT IN abandoned",
             room_id,
         )
-        return StoredRoom(*rows[0]) if rows else None
+        with self._translating():
+            return StoredRoom(unpack_origin(*rows[0][:2]), *rows[0][2:]) if rows else None
 
     async def entries(self, room_id: str, after: int) -> list[bytes]:
         rows = self._select(
@@ -125,7 +141,7 @@ class SqliteStore:
     async def lobby(self, query: LobbyQuery, before: int | None) -> list[tuple[int, bytes]]:
         filters = {"game = ?": query.game, "status = ?": query.status, "position < ?": before}
         chosen = {test: value for test, value in filters.items() if value is not None}
-        where = " AND ".join(["listed AND channel" if query.channel else "listed", *chosen])
+        where = " AND ".join(["listed AND channel" if query.channel else "listed", _KEPT, *chosen])
         index = "INDEXED BY lobby_channels" if query.channel else ""
         return self._select(
             f"SELECT position, listing FROM rooms {index} WHERE {where} "
@@ -135,7 +151,7 @@ class SqliteStore:
         )
 
     async def due(self, by: int, limit: int) -> list[str]:
-        sql = "SELECT id FROM rooms WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
+        sql = f"SELECT id FROM rooms WHERE wake_at <= ? AND {_KEPT} ORDER BY wake_at LIMIT ?"
         return [room_id for (room_id,) in self._select(sql, by, limit)]
 
     async def receipt(self, key: bytes) -> bytes | None:
@@ -144,7 +160,7 @@ class SqliteStore:
 
     async def rooms_of(self, account: str, limit: int) -> list[str]:
         sql = (
-            "SELECT id FROM seats JOIN rooms ON id = room WHERE account = ? "
+            f"SELECT id FROM seats JOIN rooms ON id = room WHERE account = ? AND {_KEPT} "
             "ORDER BY position DESC LIMIT ?"
         )
         return [room_id for (room_id,) in self._select(sql, account, limit)]
@@ -162,7 +178,7 @@ class SqliteStore:
         tests = "".join(f" AND {column} = ?" for column in chosen)
         sql = (
             "SELECT position, listed, listing FROM rooms WHERE position >= ? AND position < ?"
-            f"{tests} ORDER BY position DESC LIMIT ?"
+            f"{tests} AND {_KEPT} ORDER BY position DESC LIMIT ?"
         )
         found: list[Any] = []
         end = 2**62 if before is None else before
@@ -172,6 +188,18 @@ class SqliteStore:
             end = start
             await asyncio.sleep(0)
         return [(position, bool(listed), listing) for position, listed, listing in found]
+
+    async def stored_by(self, maker: str) -> int:
+        rows = self._select("SELECT size FROM makers WHERE maker = ?", maker)
+        return rows[0][0] if rows else 0
+
+    async def space(self) -> Space:
+        with self._translating():
+            return self._space.measure()
+
+    async def shrink(self) -> None:
+        with self._translating():
+            await self._space.shrink()
 
     async def back_up(self, path: Path) -> None:
         try:
@@ -185,6 +213,7 @@ class SqliteStore:
             self._commit_everything(Changes(), self.opened_at, list(self._unfiled))
 
     async def close(self) -> None:
+        self._space.drop_reserve()
         self._db.close()
 
     def _start_of_stretch(self, end: int) -> int:
@@ -206,14 +235,15 @@ class SqliteStore:
                     waiting.append((room_id, seq, entry))
             self._remember(row, waiting)
             self._appended += len(entries) - len(waiting)
-        self._db.execute("UPDATE rooms SET wake_at = ? WHERE wake_at IS NULL", (AT_ONCE,))
+        sql = f"UPDATE rooms SET wake_at = ? WHERE wake_at IS NULL AND {_KEPT}"
+        self._db.execute(sql, (AT_ONCE,))
         return now
 
     def _filed_up_to(self, room_id: str) -> int | None:
         """None if the room has been removed."""
         row = self._db.execute(
             "SELECT (SELECT coalesce(max(last_seq), 0) FROM history WHERE room = id) "
-            "FROM rooms WHERE id = ?",
+            "FROM rooms WHERE id = ?1 AND ?1 NOT IN abandoned",
             (room_id,),
         ).fetchone()
         return None if row is None else int(row[0])
@@ -241,10 +271,46 @@ class SqliteStore:
             overdue.append(room_id)
         return overdue
 
-    def _commit_everything(self, changes: Changes, now: int, to_file: list[str]) -> None:
+    def _commit_removal(self, changes: Changes, now: int) -> None:
+        """Removing is the cure for a full disk and for a damaged room, so it must survive both."""
+        to_file = list(changes.records)
+        try:
+            self._commit_everything(changes, now, to_file)
+        except sqlite3.Error as error:
+            self._roll_back()
+            if is_damage(error):
+                damaged = [room for room in changes.removed if not self._can_remove(room)]
+                self._commit_everything(changes, now, to_file, damaged)
+            else:
+                with self._space.using_reserve():
+                    self._commit_everything(changes, now, to_file)
+
+    def _can_remove(self, room_id: str) -> bool:
+        self._db.execute("BEGIN")
+        try:
+            self._remove(room_id)
+        except sqlite3.Error as error:
+            return not is_damage(error)
+        finally:
+            self._roll_back()
+        return True
+
+    def _remove(self, room_id: str) -> None:
+        for table, column in _ROOM_COLUMNS.items():
+            self._db.execute(f"DELETE FROM {table} WHERE {column} = ?", (room_id,))
+
+    def _roll_back(self) -> None:
+        if self._db.in_transaction:
+            with contextlib.suppress(sqlite3.Error):
+                self._db.execute("ROLLBACK")
+
+    def _commit_everything(
+        self, changes: Changes, now: int, to_file: list[str], damaged: Container[str] = ()
+    ) -> None:
         """Memory changes only after the transaction has succeeded."""
         db = self._db
-        leaving: dict[str, list[EntryRow]] = {room: [] for room in (*to_file, *changes.removed)}
+        rooms = (*to_file, *changes.origins, *changes.removed)
+        leaving: dict[str, list[EntryRow]] = {room: [] for room in rooms}
         staying: list[EntryRow] = []
         for entry in changes.entries:
             leaving.get(entry[0], staying).append(entry)
@@ -257,17 +323,14 @@ class SqliteStore:
         db.execute("DELETE FROM tail WHERE position < ?", (oldest_row,))
         if appended := staying + [(room_id, _REMOVAL, b"") for room_id in changes.removed]:
             self._append_to_tail(appended, now)
-        db.executemany("INSERT INTO origins VALUES (?, ?)", changes.origins.items())
         db.executemany("UPDATE rooms SET wake_at = NULL WHERE id = ?", zip(changes.held))
-        for record in changes.records.values():
-            self._write_record(record)
         for room_id, fresh in leaving.items():
-            self._file(room_id, fresh)
-        for room_id in changes.removed:
-            db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))
-            db.execute("DELETE FROM origins WHERE room = ?", (room_id,))
-            db.execute("DELETE FROM history WHERE room = ?", (room_id,))
-            db.execute("DELETE FROM seats WHERE room = ?", (room_id,))
+            if room_id in damaged:
+                db.execute("INSERT OR IGNORE INTO abandoned VALUES (?)", (room_id,))
+            elif room_id in changes.removed:
+                self._remove(room_id)
+            else:
+                self._write_room(room_id, changes, fresh)
         for key, document in changes.documents.items():
             if document is None:
                 db.execute("DELETE FROM documents WHERE key = ?", (key,))
@@ -283,24 +346,32 @@ class SqliteStore:
             self._unfiled.pop(room_id, None)
         self._remember(self._next_row, staying)
 
-    def _write_record(self, record: RoomRecord) -> None:
-        self._db.execute(
-            "INSERT INTO rooms (id, game, status, listed, channel, wake_at, listing, seq, snapshot)"
-            " VALUES (:id, :game, :status, :listed, :channel, :wake_at, :listing, :seq, :snapshot)"
-            " ON CONFLICT (id) DO UPDATE SET status = :status, wake_at = :wake_at,"
-            " listing = :listing, seq = :seq, snapshot = :snapshot",
-            attrs.asdict(record, recurse=False),
-        )
+    def _write_room(self, room_id: str, changes: Changes, fresh: list[EntryRow]) -> None:
+        added = self._file(room_id, fresh)
+        if room_id in changes.origins:
+            origin, packed = pack_origin(changes.origins[room_id])
+            self._db.execute("INSERT INTO origins VALUES (?, ?, ?)", (room_id, origin, packed))
+            added += len(origin) + ROOM_BYTES
+        if record := changes.records.get(room_id):
+            self._write_record(record, added)
+        else:
+            self._db.execute("UPDATE rooms SET size = size + ? WHERE id = ?", (added, room_id))
+
+    def _write_record(self, record: RoomRecord, added: int) -> None:
+        self._db.execute(_WRITE_RECORD, attrs.asdict(record, recurse=False) | {"added": added})
         self._db.execute("DELETE FROM seats WHERE room = ?", (record.id,))
         for account in record.accounts:
             self._db.execute("INSERT INTO seats VALUES (?, ?)", (record.id, account))
 
-    def _file(self, room_id: str, fresh: list[EntryRow]) -> None:
+    def _file(self, room_id: str, fresh: list[EntryRow]) -> int:
+        """Returns the bytes that it added to `history`."""
         waiting = self._unfiled.get(room_id) or _Unfiled(0, 0, 0, [])
         if run := [*waiting.entries, *(entry for _, _, entry in fresh)]:
             last_seq = fresh[-1][1] if fresh else waiting.last_seq
             packed = pack_run(run)
             self._db.execute("INSERT INTO history VALUES (?, ?, ?)", (room_id, last_seq, packed))
+            return len(packed)
+        return 0
 
     def _select(self, sql: str, *values: object) -> list[Any]:
         with self._translating():
@@ -313,4 +384,4 @@ class SqliteStore:
         except sqlite3.Error as error:
             raise explain(self._path, error) from None
         except (zlib.error, ValueError, TypeError) as error:
-            raise StoreError(f"{self._path} is damaged ({error})") from None
+            raise Damaged(f"{self._path} is damaged ({error})") from None
