@@ -1,5 +1,7 @@
 import gc
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,22 @@ def outside_games(monkeypatch):
     yield
     registry._entry_points.cache_clear()
     registry.find_game.cache_clear()
+
+
+@pytest.fixture(scope="session")
+def light_cycles_site(tmp_path_factory):
+    site, source = tmp_path_factory.mktemp("site"), Path(__file__).parents[1] / "examples"
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
+    install = (sys.executable, "-m", "pip", "install", "-q", *offline, "--target", site)
+    subprocess.run([*install, source / "light-cycles"], check=True)
+    return site
+
+
+@pytest.fixture
+def light_cycles(light_cycles_site, outside_games, monkeypatch):
+    """Installs `examples/light-cycles` as well."""
+    monkeypatch.syspath_prepend(light_cycles_site)
+    monkeypatch.setenv("PYTHONPATH", str(light_cycles_site), prepend=os.pathsep)
 
 
 @pytest.fixture

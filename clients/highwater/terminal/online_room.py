@@ -100,6 +100,9 @@ class OnlineRoom(Room):
         if self._steering:
             self._steering[self.seats[0] if seat is None else seat].press(direction)
 
+    def busy(self, seat: int) -> bool:
+        return seat in self._steering and self._steering[seat].is_busy
+
     def queued(self, seat: int) -> str | None:
         return self._steering[seat].queued if seat in self._steering else None
 

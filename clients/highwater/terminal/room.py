@@ -96,6 +96,10 @@ class Room(ABC):
         """For a key that may be held down: queues one move, drops illegal ones, never raises."""
         return
 
+    def busy(self, seat: int) -> bool:
+        """Whether a move that `steer` took for this seat is still waiting, or on its way."""
+        return False
+
     def queued(self, seat: int) -> str | None:
         """The direction that `steer` holds for this seat's next turn."""
         return None

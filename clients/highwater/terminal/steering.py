@@ -26,6 +26,10 @@ class Steering:
         self._last_key: tuple[str | None, float] = None, 0.0
         live.listen(lambda _: self._send_queued())
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.queued or self._sending)
+
     def press(self, direction: str) -> None:
         now = time.monotonic()
         last, last_at = self._last_key

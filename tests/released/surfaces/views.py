@@ -10,7 +10,7 @@ from tests.released.surfaces.python import facts_of
 
 _ROOM_MEMBERS = {
     *("game", "options", "timing", "state", "seat", "seats", "viewer", "waiting"),
-    *("legal_for", "name_of", "act", "steer", "queued"),
+    *("legal_for", "name_of", "act", "steer", "busy", "queued"),
 }
 """The rest of `Room` serves the client's own screens."""
 

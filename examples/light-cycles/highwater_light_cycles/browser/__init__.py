@@ -1,0 +1,1 @@
+"""The browser's files. Highwater serves this folder."""
