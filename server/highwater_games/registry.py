@@ -22,6 +22,7 @@ _BUILT_IN = {
     "pacman-duel": "highwater_games.pacman.duel:Duel",
     "pacman-solo": "highwater_games.pacman.solo:Solo",
     "pacman-arcade": "highwater_games.pacman.arcade:Arcade",
+    "pacman-capture": "highwater_games.pacman.capture.rules:Capture",
     "milhouse": "highwater_games.milhouse:Milhouse",
     "pet": "highwater_games.pet.pet:Pet",
 }

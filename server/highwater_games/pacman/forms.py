@@ -9,7 +9,7 @@ import attrs
 from highwater_games.pacman.cells import GHOST, OBSTACLE, PAC_MAN, POWER_TILE, UNVISITED, VISITED
 
 UNUSED_PLAYER = -2
-"""The code of Pelita's third and fourth players, which no game here has."""
+"""The code of a start that only a game of teams has a use for."""
 
 SEPARATORS = " \t,;\"'"
 """Between cells. Quotes are what a spreadsheet puts round a cell, or before one."""
@@ -107,7 +107,8 @@ PLAIN = Form(
 BERKELEY = Form(
     "a UC Berkeley layout",
     {"%": OBSTACLE, ".": UNVISITED, " ": VISITED, "o": POWER_TILE, "P": PAC_MAN}
-    | dict.fromkeys("G1234", GHOST),
+    | dict.fromkeys("G1234", GHOST)
+    | dict.fromkeys("56", UNUSED_PLAYER),
     _split_layout,
 )
 PELITA = Form(

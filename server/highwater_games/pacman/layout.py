@@ -75,13 +75,13 @@ class Layout:
             self.cells[cell] = OBSTACLE
         self.check_something_is_left(" that Pac-Man can reach")
         self.warnings.append(
-            f"Turned {_count(len(lost), 'unreachable cell')} into obstacles, "
+            f"Turned {counted(len(lost), 'unreachable cell')} into obstacles, "
             f"starting at {maze.pos(lost[0])}."
         )
         for noun, standing in (("Pac-Man", self.players), ("ghost", self.ghosts)):
             if sealed := sum(cell not in kept for cell in standing):
                 standing[:] = [cell for cell in standing if cell in kept]
-                self.warnings.append(f"Dropped {_count(sealed, noun)} that nobody could reach.")
+                self.warnings.append(f"Dropped {counted(sealed, noun)} that nobody could reach.")
 
     def keep_at_most(self, *, players: int, ghosts: int) -> None:
         for noun, standing, most in (
@@ -91,7 +91,7 @@ class Layout:
             if len(standing) > most:
                 has = f"at most {most}" if most else "none"
                 self.warnings.append(
-                    f"Dropped {_count(len(standing) - most, noun)}: this game has {has}."
+                    f"Dropped {counted(len(standing) - most, noun)}: this game has {has}."
                 )
                 del standing[most:]
 
@@ -101,7 +101,7 @@ class Layout:
             self.cells[cell] = UNVISITED
         if tiles:
             self.warnings.append(
-                f"Turned {_count(len(tiles), 'power tile')} into ordinary cells: "
+                f"Turned {counted(len(tiles), 'power tile')} into ordinary cells: "
                 "this game has none."
             )
 
@@ -115,6 +115,6 @@ class Layout:
         return max(regions, key=lambda region: sum(self.cells[c] != VISITED for c in region))
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     plural = "Pac-Men" if noun == "Pac-Man" else f"{noun}s"
     return f"{number} {noun if number == 1 else plural}"

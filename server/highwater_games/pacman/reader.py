@@ -2,10 +2,11 @@
 
 from array import array
 from collections import Counter
+from typing import NamedTuple
 
 from highwater_games.pacman.cells import GHOST, MAX_SIDE, OBSTACLE, PAC_MAN, VISITED
-from highwater_games.pacman.forms import UNUSED_PLAYER, Form, Mark
-from highwater_games.pacman.grid_text import Row, find_grid, lines_of
+from highwater_games.pacman.forms import PELITA, PLAIN, UNUSED_PLAYER, Form, Mark
+from highwater_games.pacman.grid_text import Line, Row, find_grid, lines_of
 from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.saves import Save, split_save
 from highwater_protocol.errors import bad_request
@@ -14,10 +15,40 @@ from highwater_protocol.values import quoted
 UNBROKEN_ROWS, UNBROKEN_COLS = 30, 20
 """The shape of a board that was written with no line breaks."""
 
+_STARTS = (PAC_MAN, GHOST, UNUSED_PLAYER)
+
+
+class Drawing(NamedTuple):
+    layout: Layout
+    form: Form
+    starts: list[tuple[str, int]]
+    """Everyone who is drawn: the symbol, and its cell."""
+
 
 def read_board(text: str) -> tuple[Layout, Save | None]:
     """The board as it is drawn, and the rest of the position if the file is a save."""
     save, lines = split_save(lines_of(text))
+    layout, form, starts = _drawing_of(lines)
+    unused = sorted({symbol for symbol, _ in starts if form.alphabet[symbol] == UNUSED_PLAYER})
+    if unused and form is PELITA:
+        layout.warnings.append("Dropped the second player of each Pelita team.")
+    elif unused:
+        which = f"start{'s' * (len(unused) > 1)} {' and '.join(unused)}"
+        layout.warnings.append(f"Dropped {which}: no game here has three a side.")
+    if form is PLAIN:  # P is the first seat, wherever Q stands
+        seconds = {cell for symbol, cell in starts if symbol == "Q"}
+        layout.players.sort(key=seconds.__contains__)
+    if save:
+        save.uncover(layout)
+    return layout, save
+
+
+def read_drawing(text: str) -> Drawing:
+    """For a game that gives the starts a meaning of its own. Of a save, it reads only the grid."""
+    return _drawing_of(split_save(lines_of(text))[1])
+
+
+def _drawing_of(lines: list[Line]) -> Drawing:
     form, rows = find_grid(lines)
     warnings: list[str] = []
     if form.is_layout:
@@ -27,10 +58,12 @@ def read_board(text: str) -> tuple[Layout, Save | None]:
         _pad(codes, rows, warnings)
     else:
         codes = _rectangle(codes, rows)
-    layout = _layout_of(codes, warnings)
-    if save:
-        save.uncover(layout)
-    return layout, save
+    flat = [code for row in codes for code in row]
+    cells = array("b", [VISITED if code in _STARTS else code for code in flat])
+    players, ghosts = ([c for c, code in enumerate(flat) if code == who] for who in _STARTS[:2])
+    symbols = (m.symbol for row in rows for m in row.marks if form.alphabet[m.symbol] in _STARTS)
+    starts = zip(symbols, (cell for cell, code in enumerate(flat) if code in _STARTS), strict=True)
+    return Drawing(Layout(cells, len(codes[0]), players, ghosts, warnings), form, list(starts))
 
 
 def _trimmed(rows: list[Row], form: Form) -> list[Row]:
@@ -102,17 +135,3 @@ def _check_size(rows: int, cols: int) -> None:
             f"board: it is {rows} by {cols}, but a side may be at most {MAX_SIDE}."
             + (unbroken if rows == 1 else "")
         )
-
-
-def _layout_of(codes: list[list[int]], warnings: list[str]) -> Layout:
-    layout = Layout(array("b"), len(codes[0]), warnings=warnings)
-    unused: list[int] = []
-    standing = {PAC_MAN: layout.players, GHOST: layout.ghosts, UNUSED_PLAYER: unused}
-    for row in codes:
-        for code in row:
-            if code in standing:
-                standing[code].append(len(layout.cells))
-            layout.cells.append(VISITED if code in standing else code)
-    if unused:
-        warnings.append("Dropped the second player of each Pelita team.")
-    return layout

@@ -115,6 +115,11 @@ def test_spaces_at_a_layouts_edges_are_tunnel_mouths():
     assert display("  %%%%%\n   .P.   \n  %%%%%") == "XXXXX\n*+P+*\nXXXXX\n"
 
 
+def test_p_is_the_first_seat_wherever_q_stands():
+    layout, _ = read_board("Q++\n++P")
+    assert (layout.players, layout.display()) == ([5, 0], "Q++\n++P\n")
+
+
 @pytest.mark.parametrize("marks", ["xyab", "1302"])
 def test_pelitas_first_player_of_each_team_is_used_in_reading_order(marks):
     layout, _ = read_board("#######\n#{}{}.{}{}#\n#######".format(*marks))

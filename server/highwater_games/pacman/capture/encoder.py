@@ -1,0 +1,64 @@
+"""What a seat sees as planes of numbers, for training."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from highwater_games import Encoder, SeatView
+from highwater_games.botkit.planes import ME, THREAT, WALLS_AND_TARGETS, marks, stack
+from highwater_games.pacman.capture.board import MOVES, WALL
+from highwater_games.pacman.capture.options import MAX_FOOD_AGE
+from highwater_games.pacman.capture.seen import character_of
+
+_PLANES = (
+    "blocked",
+    "targets",
+    "me",
+    "threats",
+    "prey",
+    "guesses",
+    "mate",
+    "home",
+    "own_food",
+    "shaded",
+    "lead",
+    "time",
+)
+_COLOURS = WALLS_AND_TARGETS | {
+    "own_food": ((130, 160, 255), 0.14),
+    "guesses": ((150, 150, 160), 0.3),
+    "mate": ((90, 220, 200), 0.42),
+    "me": ME,
+    "prey": ((255, 160, 170), 0.38),
+    "threats": THREAT,
+}
+
+
+def _observe(seen: SeatView) -> NDArray[np.float32]:
+    view, known, team = seen.view, seen.private["characters"], seen.seat % 2
+    blocked = np.array([list(line) for line in view["walls"]]) == WALL
+    cols = blocked.shape[1]
+    home = np.broadcast_to((np.arange(cols) >= cols // 2) == team, blocked.shape)
+    me, opponents = character_of(seen, seen.seat), known[1 - team :: 2]
+    sighted = marks(blocked, (each["pos"] for each in opponents if each["exact"]))
+    shaded = np.zeros(blocked.shape)
+    for food in seen.private["shaded"]:
+        shaded[tuple(food["pos"])] = min(food["age"] / MAX_FOOD_AGE, 1)
+    total = sum(view["scores"])
+    planes = {
+        "blocked": blocked,
+        "targets": marks(blocked, view["food"][1 - team]),
+        "me": marks(blocked, [known[me]["pos"]]),
+        "threats": sighted & ~home,
+        "prey": sighted & home,
+        "guesses": marks(blocked, (each["pos"] for each in opponents if not each["exact"])),
+        "mate": marks(blocked, [known[me ^ 2]["pos"]]),
+        "home": home,
+        "own_food": marks(blocked, view["food"][team]),
+        "shaded": shaded,
+        "lead": view["scores"][team] / total if total else 0.5,
+        "time": view["round"] / seen.options["rounds"],
+    }
+    return stack(blocked, _PLANES, planes)
+
+
+ENCODER = Encoder(tuple(MOVES), _observe, _PLANES, _COLOURS)
