@@ -15,6 +15,7 @@ from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.ops import BadOp, apply_ops
 from highwater_protocol.rest import ClockReading, Status, Timing
 from highwater_protocol.shapes import read_known, spec
+from highwater_protocol.thoughts import Thought
 from highwater_protocol.values import MAX_DEPTH, MAX_INTEGER, Map, quoted
 
 FORMAT = "highwater-replay"
@@ -50,6 +51,8 @@ class Step:
     events: list[Map]
     clock: ClockReading | None
     packed_ops: bytes = attrs.field(repr=False)
+    thoughts: list[Thought] = attrs.Factory(list)
+    """What bots thought about the position before this step."""
 
     def apply(self, state: Map) -> None:
         # A state takes ownership of its ops' values, so each use unpacks its own.
@@ -81,6 +84,7 @@ class _Line:
     at_ms: int | None = spec("Since the start", default=None, between=(0, MAX_INTEGER))
     events: list[Map] | None = None
     clock: ClockReading | None = None
+    thoughts: list[Thought] | None = None
 
 
 @attrs.frozen
@@ -190,7 +194,9 @@ class _Reader:
         if self.steps:
             at_ms, clock = self.steps[-1].at_ms, self.steps[-1].clock
         at_ms = max(at_ms, line.at_ms or 0)
-        step = Step(at_ms, line.events or [], line.clock or clock, pack(line.ops))
+        step = Step(
+            at_ms, line.events or [], line.clock or clock, pack(line.ops), line.thoughts or []
+        )
         self._apply(line.ops)
         self.steps.append(step)
         self._keep_checkpoint(len(step.packed_ops))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import attrs
 
@@ -56,6 +56,13 @@ class Traits:
     def __attrs_post_init__(self) -> None:
         if self.teams is not None and [type(team) for team in self.teams] != [int] * self.seats:
             raise ValueError(f"teams must give a team's number for each of the {self.seats} seats")
+
+
+class AdaptedBot(NamedTuple):
+    move: Callable[[Any], Any]
+    """A function of a `Turn`."""
+    name: str | None = None
+    """What the bot calls itself, for replays."""
 
 
 class Game(ABC, Generic[OptionsT]):
@@ -177,6 +184,13 @@ class Game(ABC, Generic[OptionsT]):
     def house_bots(cls) -> Mapping[str, Callable[[Any], Any]]:
         """Bots by name, weakest first, each a function of a `Turn`. Every game has `random` too."""
         return {}
+
+    @classmethod
+    def adapt_two_argument_bot(
+        cls, move: Callable[..., Any], names: Mapping[str, Any]
+    ) -> AdaptedBot | None:
+        """Wrap another program's kind of bot, before each game. `names` are its file's globals."""
+        return None
 
     @classmethod
     def options_for_bots(cls) -> Map:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from highwater.runner.faults import BotFailed, Fault
 from highwater.runner.loading import blamed, load_move
+from highwater_games.botkit.adapting import adapted
 from highwater_games.botkit.house import Move, house_bot
 from highwater_games.botkit.turn import Turn
 from highwater_protocol.codec import pack, unpack
@@ -68,7 +69,8 @@ class LocalPlayer(Player):
     def begin(self, seating: Seating) -> None:
         self.load()
         bot: Any = self._bot
-        self._move = house_bot(bot, seating.game) if isinstance(bot, str) else bot
+        move = house_bot(bot, seating.game) if isinstance(bot, str) else bot
+        self._move = adapted(move, seating.game).move
         self._seating, self._rng = seating, random.Random(seating.seed)
         self._memory: dict[Any, Any] = {}
 

@@ -7,10 +7,9 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
-import attrs
-
 from highwater_games import running
 from highwater_games.botkit.model import Model
+from highwater_games.botkit.notes import Notes
 from highwater_games.directions import Pos
 from highwater_games.engine.machine import Engine
 from highwater_games.engine.states import visible_state
@@ -25,19 +24,42 @@ from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map
 
 
-@attrs.define(eq=False, repr=False)
 class Turn:
     """One moment of one game, from one seat. Positions are `(row, col)` from the top left."""
 
-    game: str
-    state: Map
-    """The room's state. It is this turn's own copy."""
-    seat: int
-    options: Map
-    memory: dict[Any, Any] = attrs.Factory(dict)
-    """The same dict on every turn of one game."""
-    rng: random.Random = attrs.Factory(lambda: random.Random(0))
-    _countdown: Callable[[], float] = lambda: math.inf
+    _notes: Notes | None = None
+
+    def __init__(
+        self,
+        game: str,
+        state: Map | Callable[[], bytes],
+        seat: int,
+        options: Map,
+        memory: dict[Any, Any] | None = None,
+        rng: random.Random | None = None,
+        countdown: Callable[[], float] = lambda: math.inf,
+    ) -> None:
+        """`state` may be a function that gives it packed, to be called if the bot reads it."""
+        self.game = game
+        self.seat = seat
+        self.options = options
+        self.memory = {} if memory is None else memory
+        self.rng = rng or random.Random(0)
+        self._countdown = countdown
+        if isinstance(state, dict):
+            self.state = state
+        else:
+            self._packed_state = state
+
+    @functools.cached_property
+    def state(self) -> Map:
+        """The room's state. It is this turn's own copy."""
+        state: Map = unpack(self._packed_state())
+        return state
+
+    def __getstate__(self) -> Map:
+        """A copy may outlive the position, so it takes the state along."""
+        return vars(self) | {"state": self.state, "_packed_state": None}
 
     @classmethod
     def from_board(
@@ -111,6 +133,16 @@ class Turn:
         rules = kind.from_seat_view(options, seat_view(self), luck)
         return Model(rules, self.options, self.seat)
 
+    def note(self, text: object) -> None:
+        """Keep a line of text with this move, for the replay. No opponent sees it."""
+        self._notes = self._notes or Notes()
+        self._notes.note(text)
+
+    def mark(self, cells: Iterable[Any], label: object = None) -> None:
+        """Point out a cell, or several, on the replay's board."""
+        self._notes = self._notes or Notes()
+        self._notes.mark(cells, label)
+
     def __str__(self) -> str:
         """The board in plain characters, or the game's view if it has no board."""
         if drawing := self._grid_if_any and self._grid_if_any.drawing():
@@ -130,6 +162,10 @@ class Turn:
         if (grid := self._grid_if_any) is None:
             raise LookupError(f"{self.game} has no grid to walk just now; read turn.state")
         return grid
+
+
+def notes_of(turn: Turn) -> Map:
+    return turn._notes.written() if turn._notes else {}
 
 
 def seat_view(turn: Turn) -> SeatView:
