@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 import secrets
 from typing import Literal
 
@@ -9,6 +10,7 @@ from typing import Literal
 _ALPHABET = "23456789BCDFGHJKMNPQRSTVWXZ"
 _ROOM_ID_LENGTH = 6
 _TRANSFER_SECRET_LENGTH = 8
+_TIED_TOKEN = re.compile(r"hw_seat_[\w-]+\.[0-9a-f]{40}")
 
 
 def new_room_id() -> str:
@@ -31,13 +33,27 @@ def new_token(kind: Literal["seat", "host", "key", "admin"]) -> str:
     return f"hw_{kind}_{secrets.token_urlsafe(24)}"
 
 
+def tied(secret: str, key_digest: str | None) -> str:
+    """A seat's token, or a transfer code's digest, that works only as long as an account's key."""
+    return secret if key_digest is None else f"{secret}.{key_digest}"
+
+
+def key_behind(secret: str) -> str | None:
+    """The digest of the key to which a token, or its digest, is `tied`."""
+    return secret.partition(".")[2] or None
+
+
 def is_key(token: str) -> bool:
     return token.startswith("hw_key_")
 
 
 def digest(secret: str) -> str:
-    """A fast hash, which is enough for a secret that we chose at random."""
-    return hashlib.blake2b(secret.encode(errors="replace"), digest_size=20).hexdigest()
+    """A fast hash, which is enough for a secret that we chose at random.
+
+    The hash covers a token's tie, so that it cannot be taken off. The digest has it too.
+    """
+    hashed = hashlib.blake2b(secret.encode(errors="replace"), digest_size=20).hexdigest()
+    return tied(hashed, key_behind(secret)) if _TIED_TOKEN.fullmatch(secret) else hashed
 
 
 def address_digest(address: str, salt: bytes) -> str:

@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector
 
 from highwater_server.rooms.hub import Hub
 from highwater_server.sockets.peer import Peers
+from highwater_server.store.interface import Space
 
 _PROBE_S = 0.25
 _BUCKETS_S = (
@@ -31,6 +32,12 @@ def counters(name: str, meaning: str, label: str, values: Mapping[str, int]) -> 
     for kind, value in sorted(values.items()):
         family.add_metric([kind], value)
     return family
+
+
+def space_metrics(space: Space) -> Iterable[Metric]:
+    yield gauge("database_bytes", "The size of the database", space.used)
+    if space.free is not None:
+        yield gauge("disk_free_bytes", "What is free on the data folder's disk", space.free)
 
 
 def _histogram(name: str, meaning: str) -> Histogram:

@@ -13,6 +13,8 @@ LONG_POLL_MS = 25_000
 
 _KIB = 1024
 _MIB = 1024 * _KIB
+_GIB = 1024 * _MIB
+_BYTES = (_KIB, 2**50)
 _DAY_S = 86_400
 _COUNT = (1, 10**9)
 _SECONDS = (1, 10**10)
@@ -38,6 +40,15 @@ class Limits:
     rooms_in_memory: int = spec("Rooms in use at once", default=20_000, between=_COUNT)
     steps_per_s: int = spec(
         "Steps of all simulations and real-time games together", default=10_000, between=_COUNT
+    )
+    stored_bytes_per_address: int = spec(
+        "What the rooms made from one address may take", default=2 * _GIB, between=_BYTES
+    )
+    spare_disk_bytes: int = spec(
+        "Free disk that is kept for the games under way", default=256 * _MIB, between=_BYTES
+    )
+    database_bytes: int = spec(
+        "The size of database at which the log warns", default=16 * _GIB, between=_BYTES
     )
     begin_s: int = spec("To begin a game with a clock", default=900, between=_SECONDS)
     waiting_s: int = spec("Until a waiting room is removed", default=_DAY_S, between=_SECONDS)

@@ -13,11 +13,12 @@ from highwater_server.clock import Clock, Periodic
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.call import Services
 from highwater_server.http.idempotency import Receipts
-from highwater_server.metrics import Metrics
+from highwater_server.metrics import Metrics, space_metrics
 from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.setup import prepare
+from highwater_server.rooms.storage import Storage
 from highwater_server.rooms.sweeper import Sweeper
 from highwater_server.settings import Settings
 from highwater_server.sockets.peer import Peers
@@ -45,6 +46,9 @@ async def running_services(
         sweeper = Sweeper(hub)
         stack.callback(sweeper.cancel)
         stack.callback(Periodic(clock, 60_000, rates.forget_idle).cancel)
+        storage = Storage(hub, settings, rates.new_rooms)
+        stack.callback(storage.cancel)
+        metrics.sources.append(lambda: space_metrics(storage.space))
         await arena.open()
         if settings.channel and arena.documents.is_ours:  # so only one node of a cluster does it
             await _open_channel(hub)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import signal
 from pathlib import Path
 
 import click
@@ -12,6 +11,7 @@ from highwater.cli.common.accounts import code_option, key_option
 from highwater.cli.common.arguments import Assignments, seed_option, set_option
 from highwater.cli.common.bot_argument import BOT
 from highwater.cli.common.servers import open_room, open_server, server_option
+from highwater.cli.common.signals import interrupt_on_sigterm
 from highwater.client.keyring import Ticket
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Connection, LiveRoom, Update
@@ -98,7 +98,7 @@ def bot(
                 ticket = await visit.open(found, game or "", assigned, against)
             await visit.play(found, ticket, rematch=rematch)
 
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     asyncio.run(run())
 
 

@@ -54,6 +54,13 @@ class Accounts(Collection[Account]):
         found = await self._documents.page(_KeyHolder, f"key/{key_digest}", None, 1)
         return found[""].account if found else None
 
+    async def require_standing(self, digest: str) -> None:
+        """Refuse a token or a code that was made with a key which has since been withdrawn."""
+        key = credentials.key_behind(digest)
+        if key is not None and await self.id_for(key) is None:
+            message = "this was made with a key that has been replaced or revoked: sign in again"
+            raise Refusal(Code.BAD_TOKEN, message)
+
     def register(self, name: str, *, bot: bool) -> Credentials:
         if not _folded(name):
             raise bad_request("name must have a character that can be seen")

@@ -13,7 +13,7 @@ from highwater_server.arena.arranged import ArrangedGame, ArrangedGames
 from highwater_server.arena.documents import Documents
 from highwater_server.arena.ladder import Ladder
 from highwater_server.arena.tournaments import Tournaments
-from highwater_server.clock import Clock, Timer
+from highwater_server.clock import Clock, Periodic, Timer
 from highwater_server.rooms.attendance import dismiss_player
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.journal import Journal, unavailable
@@ -21,6 +21,7 @@ from highwater_server.store.interface import StoreError
 
 _log = logging.getLogger(__name__)
 
+_EXPIRY_MS = 600_000
 _RETRY_MS = 500
 """Between rounds of pairing, and before work that failed is tried again."""
 
@@ -44,12 +45,14 @@ class Arena:
         """Rooms said to have finished since they were last looked at."""
         self._timer: Timer | None = None
         self._more_to_do = False
+        self._expiry = Periodic(clock, _EXPIRY_MS, self._expire_rooms)
 
     async def open(self) -> None:
         await self.documents.acquire()
         self.work_now()
 
     def close(self) -> None:
+        self._expiry.cancel()
         if self._timer is not None:
             self._timer.cancel()
         self.games.wake()
@@ -103,6 +106,9 @@ class Arena:
         else:
             tell = functools.partial(self.broadcast, "ended")
             self._journal.when_stored(tell, room_id)
+
+    def _expire_rooms(self) -> None:
+        self._hub.run_once("expire", "", self.games.tournament_rooms.expire())
 
     async def _work(self) -> None:
         while self._more_to_do and not self._hub.closing:

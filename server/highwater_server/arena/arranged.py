@@ -17,6 +17,7 @@ from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
 from highwater_server.arena.documents import Collection, Documents
+from highwater_server.arena.tournament_rooms import TournamentRooms
 from highwater_server.clock import wait_for_news
 from highwater_server.rooms.hub import Hub
 from highwater_server.rooms.setup import prepare
@@ -58,10 +59,12 @@ class ArrangedGames(Collection[ArrangedGame]):
         super().__init__(documents, "fixture/", ArrangedGame)
         self.to_check: set[str] = set()
         """Rooms that may have finished."""
+        self.tournament_rooms = TournamentRooms(documents, hub)
         self._hub, self._accounts = hub, accounts
         self._waiting: dict[asyncio.Event, str] = {}
 
     async def load(self) -> None:
+        await self.tournament_rooms.load()
         await super().load()
         self.to_check |= self.stored.keys()
 
@@ -88,6 +91,7 @@ class ArrangedGames(Collection[ArrangedGame]):
         setup = attrs.evolve(
             setup, custom=bool(settings.options), event=arranged.event, show_up_s=settings.show_up_s
         )
+        setup = attrs.evolve(setup, maker=self.tournament_rooms.maker_of(arranged.event))
         players = [self._accounts.stored[player] for player in arranged.players]
         seats = [Seat(each.name, each.bot, _unusable_token(), account=each.id) for each in players]
         room = await self._hub.create(setup, game, seats)

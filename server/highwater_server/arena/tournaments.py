@@ -55,6 +55,13 @@ class TournamentState:
     begun: dict[Pairing, StartedMatch]
 
 
+async def is_kept(documents: Documents, event: str) -> bool:
+    """Whether ratings or standings still refer to an event's games. Any node can tell."""
+    if not credentials.is_room_id(event):
+        return True
+    return bool(await documents.page(HostedTournament, f"tournament/{event}", None, 1))
+
+
 def settings_of(asked: NewTournament) -> GameSettings:
     return GameSettings(asked.options, asked.clock, asked.show_up_s)
 
@@ -101,9 +108,10 @@ class Tournaments(Collection[HostedTournament]):
             raise Refusal(Code.NOT_FOUND, "there is no such tournament: check the code")
         return hosted
 
-    def create(self, asked: NewTournament, organiser: str) -> HostedTournament:
+    def create(self, asked: NewTournament, organiser: str, maker: str) -> HostedTournament:
         while (new_id := credentials.new_room_id()) in self.stored:
             pass
+        self._games.tournament_rooms.charge(new_id, maker)
         return self._save(HostedTournament(new_id, asked, organiser, self._clock.now()))
 
     def enter(self, hosted: HostedTournament, account: str) -> HostedTournament:
@@ -125,7 +133,10 @@ class Tournaments(Collection[HostedTournament]):
         return self._save(attrs.evolve(hosted, status="playing", round=1, rounds=rounds))
 
     def delete(self, hosted: HostedTournament) -> None:
-        for pairing in self._matches.by_tournament[hosted.id]:
+        matches = self._matches.by_tournament[hosted.id]
+        rooms = [room for started in matches.values() for room in started.rooms]
+        self._games.tournament_rooms.disown(hosted.id, rooms)
+        for pairing in matches:
             self._matches.put(_key(hosted.id, pairing), None)
         self.put(hosted.id, None)
 

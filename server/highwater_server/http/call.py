@@ -101,6 +101,13 @@ class Call:
     async def identify(self) -> None:
         if self.info.is_key and self._token is not None:
             self._account = await self.services.arena.accounts.id_for(self._token)
+        elif self._token is not None:
+            await self.services.arena.accounts.require_standing(self._token)
+
+    @property
+    def key(self) -> str | None:
+        """The digest of the key that the caller sent, or to which its token is tied."""
+        return self._token if self.info.is_key else credentials.key_behind(self._token or "")
 
     @property
     def account(self) -> str | None:

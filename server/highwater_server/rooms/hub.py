@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import copy
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from typing import Any, TypeVar
 
 import attrs
@@ -62,6 +62,10 @@ class Hub:
         self.why_closing = "the server is restarting"
         self.on_arranged_end: Callable[[str], None] = lambda _: None
         """Told the id of a ladder or tournament room that has finished, perhaps not yet stored."""
+        self.admit: Callable[[RoomSetup], Awaitable[None]] | None = None
+        """Raises if there is no space for a new room, or its maker has had its share."""
+        self.overdrawn: set[str] = set()
+        """Makers whose rooms have stored so much that they may grow no further."""
         self._tasks: dict[tuple[str, str], asyncio.Task[Any]] = {}
         self._failed: set[str] = set()
         self.dropped: set[str] = set()
@@ -97,6 +101,8 @@ class Hub:
 
     async def create(self, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat]) -> Room:
         """The new room is in the open batch when this returns: await its `saved`."""
+        if self.admit is not None:
+            await self.admit(setup)
         if len(self.rooms) >= self.limits.rooms_in_memory:
             self._make_space()
         while await self.store.room(setup.id) or setup.id in self.rooms:
@@ -107,6 +113,11 @@ class Hub:
         room.save(origin=True)
         room.schedule.update(now)
         return room
+
+    async def erase(self, room_id: str) -> None:
+        """Remove a room that an attempt to load has just found to be damaged."""
+        self.journal.changes().removed.append(room_id)
+        await self.journal.stored()
 
     def schedule_for(self, room: Room) -> Schedule:
         return Schedule(room, self)

@@ -38,6 +38,14 @@ def no_such_room() -> Refusal:
     return Refusal(Code.NO_SUCH_ROOM, "there is no such room: check the code, or it has expired")
 
 
+def _refuse_growth(change: Input, timing: str) -> None:
+    """Refuse what could be asked for without end. Games that do not last are stopped instead."""
+    endless = (inputs.Sit, inputs.OfferSeat, inputs.ReplaceToken)
+    if isinstance(change, endless) or (timing == "lasting" and isinstance(change, inputs.Act)):
+        message = "the address that made this room has stored too much: delete some of its rooms"
+        raise Refusal(Code.RATE_LIMITED, message, retry_after=3600)
+
+
 class Scheduler(Protocol):
     """Runs what a room does by itself."""
 
@@ -59,6 +67,7 @@ class Host(Protocol):
     journal: Journal
     limits: Limits
     on_arranged_end: Callable[[str], None]
+    overdrawn: set[str]
 
     def forget(self, room: "Room", *, game_failed: bool = False) -> None: ...
 
@@ -93,6 +102,8 @@ class Room:
         if self.gone is not None:
             raise self.gone
         engine, host = self.engine, self._host
+        if host.overdrawn and self.setup.maker in host.overdrawn:
+            _refuse_growth(change, self.setup.timing)
         now = host.clock.now() if now is None else now
         seq = engine.progress.seq + 1
         try:

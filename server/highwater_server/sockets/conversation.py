@@ -100,6 +100,7 @@ class Conversation:
             digest = credentials.digest(hello.token)
             if credentials.is_key(hello.token):
                 account = await self._accounts.id_for(digest)
+            await self._accounts.require_standing(digest)
         engine = room.engine
         seat = engine.progress.seat_of(digest, account)
         may_watch = digest is None or engine.is_hosted_by(digest, account)

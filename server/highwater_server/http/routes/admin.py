@@ -13,13 +13,14 @@ from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.shapes import read_known
 from highwater_protocol.values import check_line
 from highwater_server import credentials
+from highwater_server.arena.tournaments import is_kept
 from highwater_server.http.admin_access import ADMIN, record, require_admin
 from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call
 from highwater_server.http.paging import next_cursor, position_of
 from highwater_server.http.routing import Routes
 from highwater_server.rooms.attendance import dismiss_player
-from highwater_server.store.interface import RoomFilter, Store, StoreError
+from highwater_server.store.interface import Damaged, RoomFilter, Store, StoreError
 
 routes = Routes()
 
@@ -70,15 +71,22 @@ async def admin_close_room(call: Call, body: admin.Closing) -> rest.Done:
 async def admin_delete_room(call: Call) -> None:
     """Delete a room, with its replay
 
-    409 arranged for a ladder or tournament game, to which ratings and standings refer.
+    409 arranged for a ladder or tournament game, to which ratings and standings refer. A room
+    that is too damaged to load is deleted whatever it was.
     """
     require_admin(call)
-    async with call.room() as room:
-        if room.setup.event is not None:
+    hub, room_id = call.services.hub, call.params["id"].upper()
+    try:
+        event = (await hub.find(room_id)).setup.event
+    except Damaged:
+        await hub.erase(room_id)
+    else:
+        if event is not None and await is_kept(call.services.arena.documents, event):
             message = "a rated or tournament game is kept: it can be closed, but not deleted"
             raise Refusal(Code.ARRANGED, message)
-        room.remove()
-    record(call, "delete_room", "deleted a room", room=room.id)
+        async with call.room() as room:
+            room.remove()
+    record(call, "delete_room", "deleted a room", room=room_id)
 
 
 @routes.add("POST", "/v1/admin/rooms/{id}/seats/{n}/remove", token=ADMIN, idempotent=True)

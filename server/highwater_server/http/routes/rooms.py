@@ -30,7 +30,7 @@ routes = Routes()
 @routes.add("POST", "/v1/rooms", status=201, idempotent=True)
 async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
     """Make a room"""
-    call.services.rates.new_rooms.check(call.address)
+    call.services.rates.new_rooms.check(call.maker)
     host_token, token, seated = credentials.new_token("host"), None, []
     if body.name is not None:
         check_line("name", body.name, call.services.settings.limits.name_length)
@@ -40,7 +40,6 @@ async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
         call.address, prepare, body, credentials.digest(host_token)
     )
     setup = attrs.evolve(setup, account=call.account, maker=call.maker)
-    call.services.rates.new_rooms.take(call.address)
     room = await call.services.hub.create(setup, game, seated)
     url, seat = call.url_of(room.id), 0 if seated else None
     reply = call.once(rest.CreatedRoom(room.id, url, host_token, list(game.warnings), seat, token))

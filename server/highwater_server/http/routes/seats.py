@@ -137,7 +137,8 @@ async def offer_seat(call: Call) -> rest.Transfer:
     async with call.room() as room:
         code = credentials.new_transfer_code(room.id)
         ends_at = call.services.hub.clock.now() + _TRANSFER_S * 1000
-        room.submit(inputs.OfferSeat(call.seat(room), credentials.digest(code), ends_at))
+        offer = credentials.tied(credentials.digest(code), call.key)
+        room.submit(inputs.OfferSeat(call.seat(room), offer, ends_at))
         url = f"{call.url_of(room.id)}#move={code}"  # browsers send no fragment, so no log has it
         qr = ["".join(map(str, row)) for row in segno.make_qr(url, mask=0).matrix]
         return call.once(rest.Transfer(code, url, _TRANSFER_S, qr))
@@ -150,8 +151,11 @@ async def claim_seat(call: Call, body: rest.Claim) -> rest.TakenSeat:
         call.services.rates.guesses.take((call.address, room.id))
         code, now = credentials.digest(body.code.strip().upper()), call.services.hub.clock.now()
         for number, seat in enumerate(room.engine.progress.seats):
-            if seat is not None and seat.transfer == code and now < seat.transfer_ends_at:
-                return _replace_token(call, room, number, "this seat has moved to another device")
+            if seat and (offer := seat.transfer) and offer.startswith(code):
+                await call.services.arena.accounts.require_standing(offer)
+                if seat.transfer == offer and now < seat.transfer_ends_at:
+                    why = "this seat has moved to another device"
+                    return _replace_token(call, room, number, credentials.key_behind(offer), why)
         raise Refusal(Code.BAD_TOKEN, "that code is wrong, used or too old; ask for a new one")
 
 
@@ -159,11 +163,12 @@ async def claim_seat(call: Call, body: rest.Claim) -> rest.TakenSeat:
 async def replace_token(call: Call) -> rest.TakenSeat:
     """Replace a seat's token, if it has leaked. The old one stops working"""
     async with call.room() as room:
-        return _replace_token(call, room, call.seat(room), "this seat's token has been replaced")
+        why = "this seat's token has been replaced"
+        return _replace_token(call, room, call.seat(room), call.key, why)
 
 
-def _replace_token(call: Call, room: Room, seat: int, why: str) -> rest.TakenSeat:
-    token = credentials.new_token("seat")
+def _replace_token(call: Call, room: Room, seat: int, key: str | None, why: str) -> rest.TakenSeat:
+    token = credentials.tied(credentials.new_token("seat"), key)
     room.submit(inputs.ReplaceToken(seat, credentials.digest(token)))
     _revoke(room, seat, why)
     return call.once(rest.TakenSeat(seat, token))

@@ -28,7 +28,7 @@ async def create_tournament(call: Call, body: shapes.NewTournament) -> shapes.To
     await call.services.hub.blocking_pool.run(call.address, prepare, trial, "")
     call.services.rates.new_tournaments.take(call.address)
     async with arena.documents.writing():
-        return call.once(_summary(call, arena.tournaments.create(body, organiser)))
+        return call.once(_summary(call, arena.tournaments.create(body, organiser, call.maker)))
 
 
 @routes.add("GET", "/v1/tournaments")
@@ -56,7 +56,10 @@ async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.To
 
 @routes.add("DELETE", "/v1/tournaments/{tournament}", token=_ORGANISER)
 async def delete_tournament(call: Call) -> None:
-    """Delete a tournament. Games under way are played out, and count for nothing"""
+    """Delete a tournament. Games under way are played out, and count for nothing
+
+    Its rooms are removed later, like other finished rooms.
+    """
     async with call.services.arena.documents.writing():
         call.services.arena.tournaments.delete(_organised(call))
 
