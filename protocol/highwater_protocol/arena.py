@@ -4,8 +4,9 @@ from typing import Literal, TypeAlias
 
 import attrs
 
-from highwater_protocol.rest import ClockSetting, Status
-from highwater_protocol.shapes import spec
+from highwater_protocol.game_names import DEFAULT_GAME
+from highwater_protocol.rest import USUAL_CLOCK, ClockSetting, Status
+from highwater_protocol.shapes import spec, when_set
 from highwater_protocol.values import MAX_INTEGER, Map
 
 LADDER = "ladder"
@@ -24,6 +25,8 @@ class NewAccount:
 
 @attrs.frozen
 class Player:
+    """An account, with its figures on one game's ladder."""
+
     id: str = spec("Never changes")
     name: str = spec("The account's name")
     bot: bool = spec("The account is a bot's")
@@ -62,7 +65,12 @@ class NextGame:
 
 
 @attrs.frozen
-class LadderQuery:
+class GameQuery:
+    game: str = spec("Whose ladder is meant", default=DEFAULT_GAME)
+
+
+@attrs.frozen
+class LadderQuery(GameQuery):
     offset: int = spec("Players to skip", default=0, between=(0, MAX_INTEGER))
     limit: int = spec("Players in a page", default=200, between=(1, 500))
 
@@ -72,23 +80,37 @@ class Leaderboard:
     players: list[Player] = spec("Best first, by rating less uncertainty")
     total: int = spec("Accounts that have played a rated game")
     waiting: int = spec("Accounts that are waiting for an opponent now")
+    game: str = spec("The game's name", default=DEFAULT_GAME)
+    seats: int = spec("How many must be waiting for a game to begin", default=2)
+    clock: ClockSetting = spec("For every rated game", default=ClockSetting())
+    games: list[str] = spec("Every game that has a ladder here", default=attrs.Factory(list))
+
+
+@attrs.frozen
+class TableMate:
+    id: str = spec("The account's id")
+    name: str = spec("The account's name")
+    rank: int = spec("Its place in the game, from 1")
+    partner: bool = spec("It was on this player's team")
 
 
 @attrs.frozen
 class RatedGame:
-    number: int = spec("Counts this player's rated games, from 1")
+    number: int = spec("Counts this player's games on this ladder, from 1")
     room: str = spec("Its replay is kept always")
-    opponent: str = spec("The opponent's id")
+    opponent: str = spec("The opponent's id. Of several, that of the best placed")
     opponent_name: str = spec("The opponent's name")
     outcome: Outcome = spec("For this player")
     reason: str = spec("As in the room's result")
-    scores: list[int] = spec("This player's, then the opponent's")
+    scores: list[int] = spec("This player's, then the opponent's, or those of `others`")
     rating: int = spec("After the game")
     uncertainty: int = spec("After the game")
+    rank: int | None = when_set("With more than two seats: this player's place, from 1")
+    others: tuple[TableMate, ...] = when_set("With more than two seats: the rest, best first", ())
 
 
 @attrs.frozen
-class ProfileQuery:
+class ProfileQuery(GameQuery):
     before: int | None = spec("Only games with a lower number", default=None, between=(1, 10**9))
     limit: int = spec("Games in a page", default=100, between=(1, 200))
 
@@ -97,6 +119,7 @@ class ProfileQuery:
 class Profile:
     player: Player = spec("The account")
     games: list[RatedGame] = spec("The latest first")
+    ladders: list[str] = spec("The games in which it has a rating", default=attrs.Factory(list))
 
 
 @attrs.frozen
@@ -109,10 +132,13 @@ class NewTournament:
         between=(1, 30),
     )
     options: Map = spec("The game's options", default=attrs.Factory(dict))
-    clock: ClockSetting = spec("For every game", default=ClockSetting())
+    clock: ClockSetting = spec(
+        "For every game. Left out, the game's usual one, if it has one", default=USUAL_CLOCK
+    )
     show_up_s: int = spec(
         "Seconds to make one's first move in a game, or forfeit it", default=120, between=(1, 86400)
     )
+    game: str = when_set("What is played", DEFAULT_GAME)
 
 
 @attrs.frozen
@@ -128,6 +154,10 @@ class Tournament:
     rounds: int = spec("How many there are; 0 before the start")
     clock: ClockSetting = spec("For every game")
     show_up_s: int = spec("Seconds to make one's first move in a game, or forfeit it")
+    game: str = spec("What is played", default=DEFAULT_GAME)
+    seats: int = spec("Players at a table, and so the fewest with which it can start", default=2)
+    match_games: int = spec("Games in a match", default=2)
+    teams: list[int] | None = when_set("The team of each of a match's `players`, if they have any")
 
 
 @attrs.frozen
@@ -152,15 +182,18 @@ class Standing:
 
 @attrs.frozen
 class Match:
-    """Two games on one board, with the seats swapped for the second."""
+    """The games at one table in one round, with the seats rotated between them."""
 
     round: int = spec("From 1")
     table: int = spec("From 1, the top of the table or bracket")
-    players: list[str | None] = spec("Two ids. Null is a bye, or a place yet to be won")
+    players: list[str | None] = spec(
+        "Ids, by seat in the first game. Null is a place yet to be won, or after one id a bye"
+    )
     rooms: list[str] = spec("Its games so far")
-    points: list[float] = spec("By player: 1 for each game won, and a half for each drawn")
+    points: list[float] = spec("By player: in each game, 1 for an opponent beaten, ½ if level")
     finished: bool = spec("Until then, the last of `rooms` is being played")
-    winner: str | None = spec("Who won it or, in a knockout, went through")
+    winner: str | None = spec("Who won it or, in a knockout, alone went through")
+    through: list[str] = spec("In a knockout, all who went through", default=attrs.Factory(list))
 
 
 @attrs.frozen

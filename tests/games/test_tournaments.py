@@ -153,12 +153,12 @@ def test_a_bracket_fills_as_its_matches_end():
     tournament = Tournament("knockout", field(5), 0)
     first, semis, [final] = tournament.bracket()
     assert [slot.decided for slot in first] == [True, False, True, True]
-    assert [slot.winner for slot in first] == [
-        name for slot in semis for name in (slot.first, slot.second)
+    assert [next(iter(slot.through), None) for slot in first] == [
+        name for slot in semis for name in slot.names
     ]
-    assert (final.first, final.decided) == (None, False)
+    assert (final.names, final.decided) == ((None, None), False)
     done = play_out(tournament, by_name)
-    assert done.bracket()[-1][0].winner == "bot000"
+    assert done.bracket()[-1][0].through == ("bot000",)
     assert [row.out_in_round for row in done.standings()] == [None, 3, 2, 2, 1]
 
 
@@ -168,7 +168,7 @@ def test_a_double_forfeit_gives_the_next_opponent_a_bye():
     done = tournament.after([Match(empty, [NOBODY_CAME] * 2), match(played, by_name)])
     assert done.finished
     assert done.schedule[-1] == [Pairing(2, 1, min(played.seats(0)), None)]
-    assert play_out(tournament, lambda seats: NOBODY_CAME).bracket()[-1][0].winner is None
+    assert play_out(tournament, lambda seats: NOBODY_CAME).bracket()[-1][0].through == ()
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from highwater.client.rest import Client
 from highwater.client.transport import server_address
 from highwater_protocol import arena
 from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import Map, quoted
 
 T = TypeVar("T")
@@ -47,8 +48,9 @@ class ArenaClient(Client):
         body = {"name": name, "bot": bot, "code": code}
         return self._adopt(await self._call(arena.Credentials, "POST", "/v1/accounts", body))
 
-    async def account(self) -> arena.Player:
-        return await self._call(arena.Player, "GET", "/v1/me")
+    async def account(self, *, game: str | None = None) -> arena.Player:
+        """With its rating in `game`, which here and below is the default game unless given."""
+        return await self._call(arena.Player, "GET", "/v1/me", query=_about(game))
 
     async def replace_key(self) -> arena.Credentials:
         return self._adopt(await self._call(arena.Credentials, "POST", "/v1/me/key"))
@@ -59,16 +61,16 @@ class ArenaClient(Client):
     async def seats(self) -> list[arena.HeldSeat]:
         return (await self._call(arena.HeldSeats, "GET", "/v1/me/seats")).seats
 
-    async def leaderboard(self, **query: int) -> arena.Leaderboard:
-        """Takes `offset` and `limit`."""
+    async def leaderboard(self, **query: int | str) -> arena.Leaderboard:
+        """Takes `game`, `offset` and `limit`."""
         return await self._call(arena.Leaderboard, "GET", "/v1/ladder", query=query)
 
-    async def player(self, player_id: str, **query: int) -> arena.Profile:
-        """Takes `before` and `limit`."""
+    async def player(self, player_id: str, **query: int | str) -> arena.Profile:
+        """Takes `game`, `before` and `limit`."""
         return await self._call(arena.Profile, "GET", f"/v1/players/{_id(player_id)}", query=query)
 
     async def create_tournament(self, name: str, **fields: Any) -> arena.Tournament:
-        """Takes `format`, `rounds`, `options`, `clock` and `show_up_s`."""
+        """Takes `game`, `format`, `rounds`, `options`, `clock` and `show_up_s`."""
         body = {"name": name, **fields}
         return await self._call(arena.Tournament, "POST", "/v1/tournaments", body)
 
@@ -92,8 +94,10 @@ class ArenaClient(Client):
     async def delete_tournament(self, tournament: str) -> None:
         await self._http.request("DELETE", _path(tournament), token=self.key)
 
-    async def arranged_games(self, tournament: str | None = None) -> AsyncGenerator[str, None]:
-        """The id of each room to play in: on the ladder for ever, or in a tournament to its end.
+    async def arranged_games(
+        self, tournament: str | None = None, *, game: str | None = None
+    ) -> AsyncGenerator[str, None]:
+        """The id of each room to play in: on a ladder for ever, or in a tournament to its end.
 
         Finish one game before asking for the next. It waits out a server that is down.
         """
@@ -101,7 +105,9 @@ class ArenaClient(Client):
         outage = Outage(self._http.patience)
         while True:
             try:
-                found = await self._call(arena.NextGame, *route)
+                found = await self._call(
+                    arena.NextGame, *route, query={} if tournament else _about(game)
+                )
             except Refusal as refusal:
                 passing = refusal.code in (Code.UNAVAILABLE, Code.RATE_LIMITED)
                 if not (passing or isinstance(refusal, Unreachable)):
@@ -122,6 +128,11 @@ class ArenaClient(Client):
         self, reply: type[T], method: str, path: str, body: Map | None = None, **more: Any
     ) -> T:
         return await super()._call(reply, method, path, body, **{"token": self.key, **more})
+
+
+def _about(game: str | None) -> Map:
+    """The default game is left out, since a server of the first release would refuse it."""
+    return {} if game in (None, DEFAULT_GAME) else {"game": game}
 
 
 def _id(player_id: str) -> str:

@@ -1,9 +1,7 @@
-"""Who meets whom in one round. None stands for an empty place: its opponent has a bye."""
+"""Who meets whom in one round, two by two. None is an empty place: its opponent has a bye."""
 
 from collections.abc import Container, Sequence
 from typing import TypeAlias
-
-from highwater_games.tournaments.matches import Match
 
 Place: TypeAlias = str | None
 Pair: TypeAlias = tuple[Place, Place]
@@ -69,12 +67,3 @@ def first_knockout_round(draw: Sequence[str]) -> list[Place]:
     while len(order) < len(draw):
         order = [place for at in order for place in (at, 2 * len(order) - 1 - at)]
     return [draw[at] if at < len(draw) else None for at in order]
-
-
-def goes_through(match: Match, draw: Sequence[str]) -> Place:
-    if all(all(game.forfeits) for game in match.games):
-        return None
-    return max(
-        match.sides,
-        key=lambda side: (side.points, -side.forfeits, side.margin, -draw.index(side.name)),
-    ).name

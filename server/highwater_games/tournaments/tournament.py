@@ -3,28 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-import attrs
-
 from highwater_games.rng import Rng
-from highwater_games.tournaments import schedules
+from highwater_games.tournaments import groups, schedules
+from highwater_games.tournaments.knockouts import BracketSlot, Heats, Tree
+from highwater_games.tournaments.lineup import HEAD_TO_HEAD, Lineup
 from highwater_games.tournaments.matches import Match, Pairing
 from highwater_games.tournaments.schedules import Pair, Place
 from highwater_games.tournaments.standings import Standing, rank
 from highwater_games.tournaments.wording import FORMATS, Format
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
-
-
-@attrs.frozen
-class BracketSlot:
-    """One match of a knockout. A name is None while unknown, or if nobody came through."""
-
-    round: int
-    table: int
-    first: str | None
-    second: str | None
-    decided: bool
-    winner: str | None
 
 
 class Tournament:
@@ -42,19 +30,23 @@ class Tournament:
         matches: Iterable[Match] = (),
         *,
         rounds: int | None = None,
+        lineup: Lineup = HEAD_TO_HEAD,
     ) -> None:
-        self.format, self.seed = kind, seed
-        self.draw = _draw(entrants, seed)
-        self.rounds = _count_rounds(kind, len(self.draw), rounds)
+        self.format, self.seed, self.lineup = kind, seed, lineup
+        self.draw = _draw(entrants, seed, lineup.size)
+        self._meetings = groups.Meetings(lineup)
+        self._knockout: Tree | Heats | None = None
+        if kind == "knockout":
+            self._knockout = (
+                Heats(self.draw, self._meetings) if lineup.size > 2 else Tree(self.draw)
+            )
+        self.rounds = self._count_rounds(rounds)
         self.schedule: list[list[Pairing]] = []
         """Each round that has begun, byes included."""
         self.matches: dict[Pairing, Match] = {}
         self.pending: list[Pairing] = []
         """What is left to play in the current round, top table first. Empty only at the end."""
-        self._byes: list[str] = []
         self._met: set[Pair] = set()
-        self._out_in_round: dict[str, int] = {}
-        self._columns = [schedules.first_knockout_round(self.draw)]
         self._follow(list(matches))
 
     @property
@@ -69,45 +61,27 @@ class Tournament:
     @property
     def total_matches(self) -> int:
         """Without byes. Double forfeits can leave a knockout with fewer."""
-        entrants = len(self.draw)
-        return entrants - 1 if self.format == "knockout" else self.rounds * (entrants // 2)
+        if self._knockout:
+            return self._knockout.total_matches
+        return self.rounds * (len(self.draw) // self.lineup.size)
 
     def after(self, matches: Iterable[Match]) -> Self:
         so_far = [*self.matches.values(), *matches]
-        return type(self)(self.format, self.draw, self.seed, so_far, rounds=self.rounds)
+        return type(self)(
+            self.format, self.draw, self.seed, so_far, rounds=self.rounds, lineup=self.lineup
+        )
 
-    def board_seed(self, pairing: Pairing) -> str:
-        """The seed of both games. It gives away neither the tournament's nor any other match's."""
-        digest: str = Rng(self.seed, f"board {pairing.round} {pairing.table}").dump()[0]
-        return digest
+    def board_seed(self, pairing: Pairing, game: int = 0) -> str:
+        return pairing.seed(self.seed, self.lineup, game)
 
     def standings(self) -> list[Standing]:
         """Best first. No two share a rank."""
-        return rank(self.format, self.draw, self.matches.values(), self._byes, self._out_in_round)
+        exits, byes = self._knockout.exits if self._knockout else {}, self._meetings.byes
+        return rank(self.format, self.lineup, self.draw, self.matches.values(), byes, exits)
 
     def bracket(self) -> list[list[BracketSlot]]:
         """Every round of a knockout, those to come too. Other formats have no bracket."""
-        if self.format != "knockout":
-            return []
-        waiting = {(pairing.round, pairing.table) for pairing in self.pending}
-        columns = self._columns + [
-            [None] * 2 ** (self.rounds - done)
-            for done in range(len(self._columns), self.rounds + 1)
-        ]
-        return [
-            [
-                BracketSlot(
-                    number,
-                    table,
-                    first,
-                    second,
-                    decided=number <= self.round and (number, table) not in waiting,
-                    winner=columns[number][table - 1],
-                )
-                for table, (first, second) in enumerate(_in_twos(columns[number - 1]), 1)
-            ]
-            for number in range(1, self.rounds + 1)
-        ]
+        return self._knockout.bracket() if self._knockout else []
 
     def _follow(self, matches: Sequence[Match]) -> None:
         results = {match.pairing: match for match in matches}
@@ -116,64 +90,56 @@ class Tournament:
             self.schedule.append(pairings)
             for pairing in pairings:
                 self._met |= {(pairing.first, pairing.second), (pairing.second, pairing.first)}
+                self._meetings.add(pairing.names)
                 if pairing.second is None:
-                    self._byes.append(pairing.first)
-                elif pairing in results:
+                    continue
+                if pairing in results:
                     self.matches[pairing] = results[pairing]
                 else:
                     self.pending.append(pairing)
-            if self.format == "knockout":
-                self._knock_out(pairings)
+            if self._knockout:
+                self._knockout.record(pairings, self.matches)
         if len(self.matches) != len(matches):
             raise ValueError("a match is repeated, or is not one that this tournament has paired")
 
     def _pair(self, number: int) -> list[Pairing]:
-        if self.format == "knockout":
-            pairs = _in_twos(self._columns[-1])
-        elif self.rounds == schedules.rounds_to_meet_all(len(self.draw)):
-            pairs = schedules.round_robin(self.draw, number)  # a Swiss this long is one, too
-        else:
-            pairs = schedules.swiss([row.name for row in self.standings()], self._met)
-        pairings = []
-        for table, (first, second) in enumerate(pairs, 1):
-            if first is None:
-                first, second = second, None
-            if first is not None:
-                pairings.append(Pairing(number, table, first, second))
-        return pairings
+        tables = ([name for name in table if name is not None] for table in self._tables(number))
+        return [Pairing.of(number, at, names) for at, names in enumerate(tables, 1) if names]
 
-    def _knock_out(self, pairings: Sequence[Pairing]) -> None:
-        column: list[Place] = [None] * (len(self._columns[-1]) // 2)
-        for pairing in pairings:
-            if pairing.second is None:
-                column[pairing.table - 1] = pairing.first
-            elif match := self.matches.get(pairing):
-                winner = column[pairing.table - 1] = schedules.goes_through(match, self.draw)
-                self._out_in_round |= {n: pairing.round for n in pairing.seats(0) if n != winner}
-        self._columns.append(column)
+    def _tables(self, number: int) -> Sequence[Sequence[Place]]:
+        if self._knockout:
+            return self._knockout.next_round()
+        if self.lineup.size == 2 and self.rounds == schedules.rounds_to_meet_all(len(self.draw)):
+            return schedules.round_robin(self.draw, number)  # a Swiss this long is one, too
+        if self.format == "round-robin":
+            return groups.round_robin(self.draw, self.lineup)[number - 1]
+        ranked = [row.name for row in self.standings()]
+        if self.lineup.size == 2:
+            return schedules.swiss(ranked, self._met)
+        return groups.swiss(ranked, self._meetings)
+
+    def _count_rounds(self, asked: int | None) -> int:
+        kind, entrants = self.format, len(self.draw)
+        if kind not in FORMATS:
+            raise bad_request(f"format must be one of {', '.join(FORMATS)}, not {quoted(kind)}")
+        if asked is not None and asked < 1:
+            raise bad_request(f"rounds must be at least 1, not {asked}")
+        if self._knockout:
+            return self._knockout.rounds
+        if kind == "swiss" and asked is None:
+            return schedules.rounds_to_find_winner(entrants)
+        if self.lineup.size > 2:
+            is_swiss = kind == "swiss"
+            return asked if is_swiss and asked else len(groups.round_robin(self.draw, self.lineup))
+        most = schedules.rounds_to_meet_all(entrants)
+        return min(asked, most) if kind == "swiss" and asked else most
 
 
-def _in_twos(places: Sequence[Place]) -> list[Pair]:
-    return list(zip(places[::2], places[1::2], strict=True))
-
-
-def _draw(entrants: Iterable[str], seed: int | str) -> tuple[str, ...]:
+def _draw(entrants: Iterable[str], seed: int | str, least: int) -> tuple[str, ...]:
     names = sorted(entrants)
-    if len(names) < 2:
-        raise bad_request(f"a tournament needs at least 2 entrants, not {len(names)}")
+    if len(names) < least:
+        raise bad_request(f"this tournament needs at least {least} entrants, not {len(names)}")
     if len(set(names)) < len(names):
         raise bad_request(f"two entrants are called {quoted(max(names, key=names.count))}")
     Rng(seed, "draw").shuffle(names)
     return tuple(names)
-
-
-def _count_rounds(kind: Format, entrants: int, asked: int | None) -> int:
-    if kind not in FORMATS:
-        raise bad_request(f"format must be one of {', '.join(FORMATS)}, not {quoted(kind)}")
-    if asked is not None and asked < 1:
-        raise bad_request(f"rounds must be at least 1, not {asked}")
-    if kind == "round-robin":
-        return schedules.rounds_to_meet_all(entrants)
-    if kind == "swiss" and asked is not None:
-        return min(asked, schedules.rounds_to_meet_all(entrants))
-    return schedules.rounds_to_find_winner(entrants)

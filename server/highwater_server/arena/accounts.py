@@ -1,11 +1,16 @@
-"""Accounts: a name, a key and a rating."""
+"""Accounts: a name, a key, and a rating for each game."""
 
+import bisect
 import unicodedata
+from collections import defaultdict
+from typing import Self
 
 import attrs
 
-from highwater_protocol.arena import Credentials, Player
+from highwater_protocol.arena import Credentials, Outcome, Player
 from highwater_protocol.errors import Code, Refusal, bad_request
+from highwater_protocol.game_names import DEFAULT_GAME
+from highwater_protocol.shapes import when_set
 from highwater_protocol.values import quoted
 from highwater_server import credentials
 from highwater_server.arena.documents import Collection, Documents
@@ -13,12 +18,9 @@ from highwater_server.arena.ratings import Rating
 
 
 @attrs.frozen
-class Account:
-    id: str
-    name: str
-    bot: bool
-    key: str | None = None
-    """The digest of its key, or None once that is revoked."""
+class Record:
+    """How an account has done on one game's ladder."""
+
     rating: Rating = attrs.Factory(Rating)
     wins: int = 0
     draws: int = 0
@@ -28,9 +30,43 @@ class Account:
     def games(self) -> int:
         return self.wins + self.draws + self.losses
 
-    def view(self) -> Player:
-        figures = round(self.rating.mean), round(self.rating.uncertainty)
-        return Player(self.id, self.name, self.bot, *figures, self.wins, self.draws, self.losses)
+    def after(self, outcome: Outcome, rating: Rating) -> "Record":
+        wins, draws = self.wins + (outcome == "win"), self.draws + (outcome == "draw")
+        return Record(rating, wins, draws, self.losses + (outcome == "loss"))
+
+
+@attrs.frozen
+class Account:
+    """The default game's record is stored in the account's own fields, as in version 1."""
+
+    id: str
+    name: str
+    bot: bool
+    key: str | None = None
+    """The digest of its key, or None once that is revoked."""
+    rating: Rating = attrs.Factory(Rating)
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    other_games: dict[str, Record] | None = when_set("By the game's name")
+
+    def records(self) -> dict[str, Record]:
+        """For each game that it has played on the ladder."""
+        own = Record(self.rating, self.wins, self.draws, self.losses)
+        return ({DEFAULT_GAME: own} if own.games else {}) | (self.other_games or {})
+
+    def record(self, game: str) -> Record:
+        return self.records().get(game) or Record()
+
+    def with_record(self, game: str, record: Record) -> Self:
+        if game == DEFAULT_GAME:
+            return attrs.evolve(self, **attrs.asdict(record, recurse=False))
+        return attrs.evolve(self, other_games=(self.other_games or {}) | {game: record})
+
+    def view(self, game: str = DEFAULT_GAME) -> Player:
+        own = self.record(game)
+        figures = round(own.rating.mean), round(own.rating.uncertainty)
+        return Player(self.id, self.name, self.bot, *figures, own.wins, own.draws, own.losses)
 
 
 @attrs.frozen
@@ -42,12 +78,24 @@ class Accounts(Collection[Account]):
     def __init__(self, documents: Documents) -> None:
         super().__init__(documents, "account/", Account)
         self._names: set[str] = set()
+        self._rankings: dict[str, list[tuple[float, str]]] = defaultdict(list)
+        """By game, kept in order as ratings change, so that reading a page sorts nothing."""
 
     def changed(self, old: Account | None, new: Account | None) -> None:
         if old is not None:
             self._names.discard(_folded(old.name))
+            for game, record in old.records().items():
+                ranking = self._rankings[game]
+                del ranking[bisect.bisect_left(ranking, (-record.rating.proven, old.id))]
         if new is not None:
             self._names.add(_folded(new.name))
+            for game, record in new.records().items():
+                bisect.insort(self._rankings[game], (-record.rating.proven, new.id))
+
+    def ranked(self, game: str, offset: int, limit: int) -> tuple[list[Account], int]:
+        """A page of those who have played a game on the ladder, best first, and their number."""
+        ranking = self._rankings.get(game, [])
+        return [self.stored[each] for _, each in ranking[offset : offset + limit]], len(ranking)
 
     async def id_for(self, key_digest: str) -> str | None:
         """Read from the store, so that every node has the same answer."""

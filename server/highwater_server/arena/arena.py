@@ -4,12 +4,11 @@ import functools
 import logging
 from collections.abc import Awaitable, Callable
 
-from highwater_games import Result
+from highwater_games.result import Result, result_from
 from highwater_protocol.arena import LADDER
 from highwater_protocol.errors import Close, Code, Refusal
-from highwater_protocol.values import Map
 from highwater_server.arena.accounts import Accounts
-from highwater_server.arena.arranged import ArrangedGame, ArrangedGames
+from highwater_server.arena.arranged import ArrangedGame, ArrangedGames, Ending
 from highwater_server.arena.documents import Documents
 from highwater_server.arena.ladder import Ladder
 from highwater_server.arena.tournaments import Tournaments
@@ -70,6 +69,23 @@ class Arena:
         if self._timer is None and not self._hub.closing:
             self._timer = self._clock.call_at(self._clock.now() + _RETRY_MS, fire)
 
+    async def count_ended(self, account: str | None = None, *, event: str | None = None) -> None:
+        """Await this before showing ratings or standings, which follow a game's end by a commit.
+
+        It counts the finished games of an account, and those of an event. An account's are
+        looked at even if they run on another node, whose news may still be on its way.
+        """
+        for room_id, arranged in list(self.games.stored.items()):
+            is_own = account in arranged.players
+            if is_own and room_id not in self._hub.rooms:
+                await self._attempt(self._look_at(room_id, arranged))
+            if room_id in self.games.to_check and (is_own or arranged.event == event):
+                await self._attempt(self._count(room_id))
+
+    async def _look_at(self, room_id: str, arranged: ArrangedGame) -> None:
+        if await self._ending_of(room_id, arranged):
+            self.on_news("ended", room_id)
+
     def reconnect(self, account: str) -> None:
         """Make an account's sockets reconnect, which shuts out those with a revoked key."""
         self._dismiss(account)
@@ -118,8 +134,9 @@ class Arena:
                 await self._attempt(self._count(room_id))
             for tournament_id in self.tournaments.due():
                 await self._attempt(self.tournaments.advance(tournament_id))
-            await self._attempt(self.ladder.pair())
-        if len(self.ladder.seekers()) > 1:
+            for game in self.ladder.could_pair():
+                await self._attempt(self.ladder.pair(game))
+        if self.ladder.could_pair():
             self.work_soon()
 
     async def _acquire(self) -> None:
@@ -139,24 +156,24 @@ class Arena:
         async with self.documents.writing():
             self._ended.discard(room_id)
             arranged = self.games.stored.get(room_id)
-            if arranged is None or (result := await self._result_of(room_id, arranged)) is None:
+            if arranged is None or (ending := await self._ending_of(room_id, arranged)) is None:
                 # A game that ended while its room was being looked at is still to be counted.
                 if room_id not in self._ended:
                     self.games.checked(room_id)
                 return
             if arranged.event == LADDER:
-                await self.ladder.record(room_id, arranged, result)
+                await self.ladder.record(room_id, arranged, ending)
             else:
-                await self.tournaments.record(arranged, result)
+                await self.tournaments.record(arranged, ending)
             self.games.put(room_id, None)
         self.games.checked(room_id)
 
-    async def _result_of(self, room_id: str, arranged: ArrangedGame) -> Map | None:
+    async def _ending_of(self, room_id: str, arranged: ArrangedGame) -> Ending | None:
         try:
             _, progress = await self._hub.peek(room_id)
-            return progress.result
+            return Ending(result_from(progress.result), progress.left) if progress.result else None
         except Refusal as refusal:
             if refusal.code != Code.NO_SUCH_ROOM:
                 raise
             scores = (0,) * len(arranged.players)
-            return Result.undecided("aborted", "The room was removed.", scores).view()
+            return Ending(Result.undecided("aborted", "The room was removed.", scores), [])

@@ -9,10 +9,15 @@ from collections.abc import Callable
 
 import attrs
 
+from highwater_games import running
 from highwater_games.engine.seat import Seat
+from highwater_games.registry import find_game
+from highwater_games.result import Result
+from highwater_games.tournaments import Lineup
 from highwater_protocol.arena import LADDER, NextGame
 from highwater_protocol.game_names import DEFAULT_GAME
-from highwater_protocol.rest import ClockSetting, NewRoom
+from highwater_protocol.rest import USUAL_CLOCK, ClockSetting, NewRoom
+from highwater_protocol.shapes import when_set
 from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.arena.accounts import Accounts
@@ -29,12 +34,41 @@ FORFEITS = ("no_show", "timeout")
 
 @attrs.frozen
 class GameSettings:
+    game: str
     options: Map
     clock: ClockSetting
     show_up_s: int
+    organiser: str | None = None
+    """An account that plays no part in the event, and so may see everything during play."""
 
     def request(self, seed: str) -> NewRoom:
-        return NewRoom(DEFAULT_GAME, self.options, seed, clock=self.clock)
+        return NewRoom(self.game, self.options, seed, clock=self.clock)
+
+
+def try_out(asked: GameSettings) -> tuple[GameSettings, Lineup]:
+    """Refuse what cannot be competed in, and settle the clock. Call it off the loop."""
+    game = running.start(find_game(asked.game), asked.options, credentials.new_seed())
+    lineup = Lineup.of(game)
+    if asked.clock is USUAL_CLOCK:
+        # Without some clock, one absent player would hold up the rest for ever.
+        asked = attrs.evolve(asked, clock=game.traits(game.options).clock or ClockSetting())
+    prepare(asked.request(credentials.new_seed()), "")
+    return asked, lineup
+
+
+@attrs.frozen
+class Ending:
+    result: Result
+    left: list[int]
+    """The seats that the game went on without."""
+
+    @property
+    def forfeits(self) -> list[bool]:
+        ended_by_forfeit = self.result.reason in FORFEITS
+        return [
+            seat in self.left or (ended_by_forfeit and outcome == "loss")
+            for seat, outcome in enumerate(self.result.outcomes)
+        ]
 
 
 @attrs.frozen
@@ -46,10 +80,12 @@ class ArrangedGame:
     """Which of a tournament's matches it belongs to."""
     seed: str = attrs.Factory(credentials.new_seed)
     is_return: bool = False
+    game: str = when_set("The game's name", DEFAULT_GAME)
 
-    def return_game(self) -> "ArrangedGame":
-        """The same seed, with the seats swapped."""
-        return attrs.evolve(self, players=self.players[::-1], is_return=True)
+    def return_game(self, lineup: Lineup, players: list[str]) -> "ArrangedGame":
+        """A finished room shows its seed, so a game with secrets needs a fresh one."""
+        seed = credentials.new_seed() if lineup.secrets else self.seed
+        return attrs.evolve(self, players=players, seed=seed, is_return=True)
 
 
 class ArrangedGames(Collection[ArrangedGame]):
@@ -89,7 +125,11 @@ class ArrangedGames(Collection[ArrangedGame]):
             "arena", prepare, settings.request(arranged.seed), _unusable_token()
         )
         setup = attrs.evolve(
-            setup, custom=bool(settings.options), event=arranged.event, show_up_s=settings.show_up_s
+            setup,
+            custom=bool(settings.options),
+            event=arranged.event,
+            show_up_s=settings.show_up_s,
+            organiser=settings.organiser if setup.per_seat else None,
         )
         setup = attrs.evolve(setup, maker=self.tournament_rooms.maker_of(arranged.event))
         players = [self._accounts.stored[player] for player in arranged.players]
@@ -98,18 +138,20 @@ class ArrangedGames(Collection[ArrangedGame]):
         self.put(room.id, arranged)
         return room.id
 
-    def on_ladder(self) -> set[str]:
-        """The accounts that have a ladder game that is not yet counted."""
-        games = self.stored.values()
-        return {player for each in games if each.event == LADDER for player in each.players}
+    def on_ladder(self, game: str) -> set[str]:
+        """The accounts that have a game on this ladder that is not yet counted."""
+        games = (each for each in self.stored.values() if (each.event, each.game) == (LADDER, game))
+        return {player for each in games for player in each.players}
 
-    async def next_game(self, account: str, event: str, is_over: Callable[[], bool]) -> NextGame:
+    async def next_game(
+        self, account: str, event: str, game: str, is_over: Callable[[], bool]
+    ) -> NextGame:
         """The account's game in an event, as soon as it has one, or else nothing after 25 s."""
         clock, news = self._hub.clock, asyncio.Event()
         until = clock.now() + LONG_POLL_MS
         self._waiting[news] = account
         try:
-            while not (room := self._room_of(account, event)):
+            while not (room := self._room_of(account, event, game)):
                 self._hub.require_open()
                 if is_over() or clock.now() >= until:
                     return NextGame(None, is_over())
@@ -118,11 +160,11 @@ class ArrangedGames(Collection[ArrangedGame]):
         finally:
             del self._waiting[news]
 
-    def _room_of(self, account: str, event: str) -> str | None:
+    def _room_of(self, account: str, event: str, game: str) -> str | None:
         for room, arranged in self.stored.items():
             if (
                 account in arranged.players
-                and arranged.event == event
+                and (arranged.event, arranged.game) == (event, game)
                 and room not in self.to_check
             ):
                 return room

@@ -1,59 +1,46 @@
-"""The ladder: pairing those who wait, and rating their games."""
+"""The ladders, one for each game: pairing those who wait, and rating their games."""
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import cast
 
 import attrs
 
-from highwater_protocol.arena import LADDER, Profile, ProfileQuery, RatedGame
-from highwater_protocol.rest import ClockSetting
-from highwater_protocol.values import Map
+from highwater_games.result import Result, ranks_of
+from highwater_games.tournaments import Lineup
+from highwater_protocol.arena import (
+    LADDER,
+    LadderQuery,
+    Leaderboard,
+    Outcome,
+    Profile,
+    ProfileQuery,
+    RatedGame,
+    TableMate,
+)
+from highwater_protocol.game_names import DEFAULT_GAME
+from highwater_protocol.rest import USUAL_CLOCK
 from highwater_server.arena.accounts import Account, Accounts
-from highwater_server.arena.arranged import FORFEITS, ArrangedGame, ArrangedGames, GameSettings
+from highwater_server.arena.arranged import (
+    ArrangedGame,
+    ArrangedGames,
+    Ending,
+    GameSettings,
+    try_out,
+)
 from highwater_server.arena.documents import Documents
+from highwater_server.arena.matchmaking import Seeker, group_off, seating
 from highwater_server.arena.ratings import rate
 from highwater_server.clock import Clock
 from highwater_server.rooms.blocking_pool import BlockingPool
 
-_SETTINGS = GameSettings(options={}, clock=ClockSetting(), show_up_s=60)
-_FIRST_GAP = 150
-_WIDENING_PER_S = 100
-_REMATCH_DELAY_MS = 3000
-"""Opponents rejoin the queue together, so without this delay they would meet nobody else."""
-_CANDIDATES = 4
-
-
-class Seeker(NamedTuple):
-    id: str
-    rating: float
-    waited_ms: int
-    last_opponent: str | None
-
-
-def pair_off(seekers: list[Seeker]) -> list[tuple[str, str]]:
-    """The nearest ratings first. The longer somebody has waited, the wider the gap may be."""
-    ranked = sorted(seekers, key=lambda seeker: seeker.rating)
-    offers = []
-    for place, low in enumerate(ranked):
-        for high in ranked[place + 1 : place + 1 + _CANDIDATES]:
-            waited_ms = max(low.waited_ms, high.waited_ms)
-            if low.last_opponent == high.id and high.last_opponent == low.id:
-                waited_ms -= _REMATCH_DELAY_MS
-            excess = high.rating - low.rating - _FIRST_GAP - _WIDENING_PER_S * waited_ms / 1000
-            if waited_ms >= 0 and excess <= 0:
-                offers.append((excess, low.id, high.id))
-    free, pairs = {seeker.id for seeker in seekers}, []
-    for _, first, second in sorted(offers):
-        if first in free and second in free:
-            free -= {first, second}
-            pairs.append((first, second))
-    return pairs
+_SHOW_UP_S = 60
 
 
 @attrs.frozen(eq=False)
 class _QueueEntry:
     account: str
+    game: str
     since: int
     is_open: Callable[[], bool]
 
@@ -72,74 +59,119 @@ class Ladder:
         self._clock, self._pool = clock, pool
         self._documents, self._accounts, self._games = documents, accounts, games
         self._requests: list[_QueueEntry] = []
-        self._last_opponents: dict[str, str] = {}
+        self._last_opponents: dict[tuple[str, str], str] = {}
+        self._terms: dict[str, tuple[GameSettings, Lineup]] = {}
+
+    async def terms(self, game: str) -> tuple[GameSettings, Lineup]:
+        """How a game is played on its ladder. Refuses a game that has none."""
+        if game not in self._terms:
+            usual = GameSettings(game, {}, USUAL_CLOCK, _SHOW_UP_S)
+            self._terms[game] = await self._pool.run("ladder", try_out, usual)
+        return self._terms[game]
 
     @contextlib.contextmanager
-    def queueing(self, account: str, is_open: Callable[[], bool]) -> Iterator[None]:
-        self._requests.append(request := _QueueEntry(account, self._clock.now(), is_open))
+    def queueing(self, account: str, game: str, is_open: Callable[[], bool]) -> Iterator[None]:
+        """Ask for the game's `terms` first."""
+        self._requests.append(request := _QueueEntry(account, game, self._clock.now(), is_open))
         try:
             yield
         finally:
             self._requests.remove(request)
 
-    def seekers(self) -> list[Seeker]:
-        now, playing = self._clock.now(), self._games.on_ladder()
-        since = {each.account: each.since for each in reversed(self._requests) if each.is_open()}
-        accounts = [self._accounts.stored[each] for each in since if each not in playing]
+    def seekers(self, game: str = DEFAULT_GAME) -> list[Seeker]:
+        now, playing = self._clock.now(), self._games.on_ladder(game)
+        asking = (each for each in reversed(self._requests) if each.game == game and each.is_open())
+        since = {each.account: each.since for each in asking if each.account not in playing}
         return [
             Seeker(
-                each.id, each.rating.mean, now - since[each.id], self._last_opponents.get(each.id)
+                account,
+                self._accounts.stored[account].record(game).rating.mean,
+                now - since[account],
+                self._last_opponents.get((game, account)),
             )
-            for each in accounts
+            for account in since
         ]
 
-    async def pair(self) -> None:
-        for first, second in pair_off(self.seekers()):
+    def could_pair(self) -> list[str]:
+        """The games for which enough are waiting."""
+        asked = {each.game for each in self._requests}
+        return [game for game in asked if len(self.seekers(game)) >= self._terms[game][1].size]
+
+    async def pair(self, game: str) -> None:
+        settings, lineup = await self.terms(game)
+        for group in group_off(self.seekers(game), lineup.size):
+            players = seating(group, lineup)
             async with self._documents.writing():
-                if not {first, second} & self._games.on_ladder():
-                    await self._games.arrange(ArrangedGame(LADDER, [first, second]), _SETTINGS)
-            self._last_opponents |= {first: second, second: first}
+                if self._games.on_ladder(game).isdisjoint(players):
+                    await self._games.arrange(ArrangedGame(LADDER, players, game=game), settings)
+            for seat, player in enumerate(players):
+                self._last_opponents[game, player] = players[(seat + 1) % len(players)]
 
-    async def record(self, room: str, arranged: ArrangedGame, result: Map) -> None:
-        if None in result["outcomes"]:
+    async def record(self, room: str, arranged: ArrangedGame, ending: Ending) -> None:
+        game, result = arranged.game, ending.result
+        if None in result.outcomes:
             return
+        settings, lineup = await self.terms(game)
         players = [self._accounts.stored[player] for player in arranged.players]
+        before, ranks = [each.record(game) for each in players], ranks_of(result, lineup.teams)
         ratings = await self._pool.run(
-            "arena", rate, players[0].rating, players[1].rating, result["outcomes"][0]
+            "arena", rate, [each.rating for each in before], ranks, lineup.teams, ending.left
         )
-        if not arranged.is_return and result["reason"] not in FORFEITS:
-            await self._games.arrange(arranged.return_game(), _SETTINGS)
-        for seat, before in enumerate(players):
-            outcome, opponent = result["outcomes"][seat], players[1 - seat]
-            after = attrs.evolve(
-                before,
-                rating=ratings[seat],
-                wins=before.wins + (outcome == "win"),
-                draws=before.draws + (outcome == "draw"),
-                losses=before.losses + (outcome == "loss"),
-            )
-            game = RatedGame(
-                number=after.games,
-                room=room,
-                opponent=opponent.id,
-                opponent_name=opponent.name,
-                outcome=outcome,
-                reason=result["reason"],
-                scores=[result["scores"][seat], result["scores"][1 - seat]],
-                rating=after.view().rating,
-                uncertainty=after.view().uncertainty,
-            )
-            self._accounts.put(after.id, after)
-            self._documents.put(f"rated/{after.id}/{_sortable(game.number)}", game)
+        if lineup.size == 2 and not arranged.is_return and not any(ending.forfeits):
+            swapped = arranged.return_game(lineup, arranged.players[::-1])
+            await self._games.arrange(swapped, settings)
+        for seat, player in enumerate(players):
+            record = before[seat].after(cast(Outcome, result.outcomes[seat]), ratings[seat])
+            players[seat] = player.with_record(game, record)
+            self._accounts.put(player.id, players[seat])
+            rated = _rated_game(room, game, players, seat, result, lineup)
+            self._documents.put(_history(player, game) + _sortable(rated.number), rated)
 
-    def ranking(self) -> list[Account]:
-        rated = (account for account in self._accounts.stored.values() if account.games)
-        return sorted(rated, key=lambda account: (-account.rating.proven, account.id))
+    async def leaderboard(self, query: LadderQuery) -> Leaderboard:
+        game = query.game
+        settings, lineup = await self.terms(game)
+        page, total = self._accounts.ranked(game, query.offset, query.limit)
+        players, waiting = [each.view(game) for each in page], len(self.seekers(game))
+        return Leaderboard(players, total, waiting, game, lineup.size, settings.clock)
 
     async def profile(self, account: Account, query: ProfileQuery) -> Profile:
-        before = _sortable(query.before or account.games + 1)
-        games = await self._documents.page(RatedGame, f"rated/{account.id}/", before, query.limit)
-        return Profile(account.view(), list(games.values()))
+        game, ladders = query.game, list(account.records())
+        if game not in ladders:  # a record outlasts its game's package
+            await self.terms(game)
+        before = _sortable(query.before or account.record(game).games + 1)
+        games = await self._documents.page(RatedGame, _history(account, game), before, query.limit)
+        return Profile(account.view(game), list(games.values()), ladders)
+
+
+def _rated_game(
+    room: str, game: str, players: list[Account], seat: int, result: Result, lineup: Lineup
+) -> RatedGame:
+    """As the player in `seat` saw it, whose account already has the new rating."""
+    ranks, opponents = ranks_of(result, lineup.teams), lineup.opponents(seat)
+    others = sorted(set(range(lineup.size)) - {seat}, key=ranks.__getitem__)
+    best, after = players[min(opponents, key=ranks.__getitem__)], players[seat].view(game)
+    rated = RatedGame(
+        number=players[seat].record(game).games,
+        room=room,
+        opponent=best.id,
+        opponent_name=best.name,
+        outcome=cast(Outcome, result.outcomes[seat]),
+        reason=result.reason,
+        scores=[result.scores[each] for each in (seat, *others)],
+        rating=after.rating,
+        uncertainty=after.uncertainty,
+    )
+    if lineup.size == 2:
+        return rated
+    mates = (
+        TableMate(players[n].id, players[n].name, ranks[n], n not in opponents) for n in others
+    )
+    return attrs.evolve(rated, rank=ranks[seat], others=tuple(mates))
+
+
+def _history(account: Account, game: str) -> str:
+    """The prefix of an account's rated games. The default game's is that of version 1."""
+    return f"rated/{account.id}/" if game == DEFAULT_GAME else f"rated-in/{game}/{account.id}/"
 
 
 def _sortable(number: int) -> str:

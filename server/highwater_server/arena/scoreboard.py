@@ -1,19 +1,24 @@
 """A hosted tournament as the public sees it."""
 
 from highwater_games import tournaments as pure
-from highwater_protocol.arena import Match, NewTournament, Standing
+from highwater_games.tournaments.matches import sides_of
+from highwater_protocol.arena import Match, Standing
 from highwater_server.arena.accounts import Account, Accounts
-from highwater_server.arena.tournaments import TournamentState
-
-_POINTS: dict[str | None, float] = {"win": 1, "draw": 0.5, "loss": 0}
+from highwater_server.arena.tournaments import HostedTournament, TournamentState
 
 
-def rules(asked: NewTournament) -> list[str]:
+def rules(hosted: HostedTournament) -> list[str]:
+    asked = hosted.asked
     timing = (
         f"Each move has {asked.clock.move_s:g} s free, then a bank of {asked.clock.bank_s:g} s. "
         f"Running out forfeits the game, as does making no first move in {asked.show_up_s} s."
     )
-    return [*pure.rules_of(asked.format), timing]
+    watching = "The organiser can see everything during play, unless the organiser has entered."
+    return [
+        *pure.rules_of(asked.format, hosted.lineup),
+        timing,
+        *[watching] * hosted.lineup.secrets,
+    ]
 
 
 def entry(place: int, account: Account) -> Standing:
@@ -52,26 +57,27 @@ def _standing(row: pure.Standing, account: Account) -> Standing:
 
 
 def _at_table(state: TournamentState, pairing: pure.Pairing) -> Match:
-    players = [pairing.first, pairing.second]
-    rooms, points = _so_far(state, pairing)
+    players = [pairing.first, pairing.second, *pairing.others]
+    rooms, points = _so_far(state, pairing, len(players))
     finished = pairing.second is None or pairing in state.tournament.matches
-    decisive = finished and points[0] != points[1]
+    decisive = finished and points.count(max(points)) == 1
     winner = players[points.index(max(points))] if decisive else None
     return Match(pairing.round, pairing.table, players, rooms, points, finished, winner)
 
 
 def _in_bracket(state: TournamentState, slot: pure.BracketSlot) -> Match:
-    pairing = pure.Pairing(slot.round, slot.table, slot.first or "", slot.second)
-    rooms, points = _so_far(state, pairing)
-    players = [slot.first, slot.second]
-    return Match(slot.round, slot.table, players, rooms, points, slot.decided, slot.winner)
+    players = [*slot.names, None] if len(slot.names) == 1 else [*slot.names]
+    pairing = pure.Pairing.of(slot.round, slot.table, [name or "" for name in players])
+    rooms, points = _so_far(state, pairing, len(players))
+    through = list(slot.through)
+    winner = through[0] if len(through) == 1 else None
+    return Match(slot.round, slot.table, players, rooms, points, slot.decided, winner, through)
 
 
-def _so_far(state: TournamentState, pairing: pure.Pairing) -> tuple[list[str], list[float]]:
+def _so_far(
+    state: TournamentState, pairing: pure.Pairing, places: int
+) -> tuple[list[str], list[float]]:
     if (started := state.begun.get(pairing)) is None:
-        return [], [0, 0]
-    points = [
-        sum(_POINTS[game.outcome(side ^ number)] for number, game in enumerate(started.games))
-        for side in (0, 1)
-    ]
-    return started.rooms, points
+        return [], [0] * places
+    sides = sides_of(pairing, started.games, state.tournament.lineup)
+    return started.rooms, [side.points for side in sides]

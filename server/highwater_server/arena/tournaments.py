@@ -5,13 +5,14 @@ from collections import defaultdict
 
 import attrs
 
-from highwater_games.tournaments import GameResult, Match, Pairing, Tournament
+from highwater_games.result import ranks_of
+from highwater_games.tournaments import HEAD_TO_HEAD, GameResult, Lineup, Match, Pairing, Tournament
 from highwater_protocol.arena import NewTournament
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import Status
-from highwater_protocol.values import Map
+from highwater_protocol.shapes import when_set
 from highwater_server import credentials
-from highwater_server.arena.arranged import FORFEITS, ArrangedGame, ArrangedGames, GameSettings
+from highwater_server.arena.arranged import ArrangedGame, ArrangedGames, Ending, GameSettings
 from highwater_server.arena.documents import Collection, Documents
 from highwater_server.clock import Clock
 from highwater_server.rooms.blocking_pool import BlockingPool
@@ -31,6 +32,12 @@ class HostedTournament:
     entrants: list[str] = attrs.Factory(list)
     round: int = 0
     rounds: int = 0
+    lineup: Lineup = when_set("As the game had it when the tournament was made", HEAD_TO_HEAD)
+
+    @property
+    def settings(self) -> GameSettings:
+        organiser = None if self.organiser in self.entrants else self.organiser
+        return attrs.evolve(settings_of(self.asked), organiser=organiser)
 
 
 @attrs.frozen
@@ -41,10 +48,6 @@ class StartedMatch:
     pairing: Pairing
     rooms: list[str]
     games: list[GameResult] = attrs.Factory(list)
-
-    @property
-    def match(self) -> Match | None:
-        return Match(self.pairing, self.games) if len(self.games) == 2 else None
 
 
 @attrs.frozen
@@ -63,7 +66,7 @@ async def is_kept(documents: Documents, event: str) -> bool:
 
 
 def settings_of(asked: NewTournament) -> GameSettings:
-    return GameSettings(asked.options, asked.clock, asked.show_up_s)
+    return GameSettings(asked.game, asked.options, asked.clock, asked.show_up_s)
 
 
 class _StartedMatches(Collection[StartedMatch]):
@@ -108,11 +111,15 @@ class Tournaments(Collection[HostedTournament]):
             raise Refusal(Code.NOT_FOUND, "there is no such tournament: check the code")
         return hosted
 
-    def create(self, asked: NewTournament, organiser: str, maker: str) -> HostedTournament:
+    def create(
+        self, asked: NewTournament, lineup: Lineup, organiser: str, maker: str
+    ) -> HostedTournament:
         while (new_id := credentials.new_room_id()) in self.stored:
             pass
         self._games.tournament_rooms.charge(new_id, maker)
-        return self._save(HostedTournament(new_id, asked, organiser, self._clock.now()))
+        return self._save(
+            HostedTournament(new_id, asked, organiser, self._clock.now(), lineup=lineup)
+        )
 
     def enter(self, hosted: HostedTournament, account: str) -> HostedTournament:
         if account in hosted.entrants:
@@ -166,22 +173,24 @@ class Tournaments(Collection[HostedTournament]):
             key = _key(hosted.id, pairing)
             async with self._documents.writing():
                 if hosted.id in self._running and key not in self._matches.stored:
-                    arranged = ArrangedGame(
-                        hosted.id, [*pairing.seats(0)], key, now.board_seed(pairing)
-                    )
-                    room = await self._games.arrange(arranged, settings_of(hosted.asked))
+                    seed, game = now.board_seed(pairing), hosted.asked.game
+                    arranged = ArrangedGame(hosted.id, [*pairing.names], key, seed, game=game)
+                    room = await self._games.arrange(arranged, hosted.settings)
                     self._matches.put(key, StartedMatch(hosted.id, pairing, [room]))
         if hosted.id in self._running:
             self._running[hosted.id] = True
 
-    async def record(self, arranged: ArrangedGame, result: Map) -> None:
+    async def record(self, arranged: ArrangedGame, ending: Ending) -> None:
         if (started := self._matches.stored.get(arranged.match)) is None:
             return  # the tournament has been deleted
-        rooms, games = started.rooms, [*started.games, _game_result(result)]
-        if not arranged.is_return:
-            settings = settings_of(self.stored[arranged.event].asked)
-            rooms = [*rooms, await self._games.arrange(arranged.return_game(), settings)]
-        elif all(game.forfeits[0] and not any(game.scores) for game in games):
+        hosted = self.stored[arranged.event]
+        lineup = hosted.lineup
+        rooms, games = started.rooms, [*started.games, _game_result(ending, lineup)]
+        if len(games) < len(lineup.shifts):
+            players = started.pairing.seats(lineup.shifts[len(games)])
+            following = arranged.return_game(lineup, [*players])
+            rooms = [*rooms, await self._games.arrange(following, hosted.settings)]
+        elif lineup.size == 2 and all(game.forfeits[0] and not any(game.scores) for game in games):
             # Each forfeited without scoring when in the first seat, so neither turned up.
             games = [_NEITHER_CAME, _NEITHER_CAME]
         self._matches.put(arranged.match, attrs.evolve(started, rooms=rooms, games=games))
@@ -196,18 +205,18 @@ def _key(tournament_id: str, pairing: Pairing) -> str:
 
 
 def _state(hosted: HostedTournament, begun: dict[Pairing, StartedMatch]) -> TournamentState:
-    asked, matches = hosted.asked, [match for each in begun.values() if (match := each.match)]
+    asked, lineup = hosted.asked, hosted.lineup
+    over = (each for each in begun.values() if len(each.games) == len(lineup.shifts))
+    matches = [Match(each.pairing, each.games, lineup) for each in over]
     tournament = Tournament(
-        asked.format, hosted.entrants, hosted.seed, matches, rounds=asked.rounds
+        asked.format, hosted.entrants, hosted.seed, matches, rounds=asked.rounds, lineup=lineup
     )
     return TournamentState(tournament, begun)
 
 
-def _game_result(result: Map) -> GameResult:
-    if result["reason"] in FORFEITS:
-        forfeits = [outcome == "loss" for outcome in result["outcomes"]]
-        return GameResult.forfeited(forfeits, result["scores"])
-    return GameResult(result["winner"], result["scores"])
+def _game_result(ending: Ending, lineup: Lineup) -> GameResult:
+    result = ending.result
+    return GameResult.ranked(ranks_of(result, lineup.teams), result.scores, ending.forfeits)
 
 
 def _require_waiting(hosted: HostedTournament) -> None:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from highwater import Refusal
-from highwater_server.arena.ladder import Seeker, pair_off
+from highwater_server.arena.matchmaking import Seeker, group_off
 from highwater_server.store.sqlite.store import SqliteStore
 from tests.durability.faulty_store import FaultyStore
 from tests.support.arena import accounts, next_game, resign, with_time
@@ -18,6 +18,10 @@ YEAR_MS = 365 * 86_400_000
 async def paired(server, *players):
     (room,) = set(await with_time(server, *map(next_game, players)))
     return room
+
+
+def pair_off(seekers):
+    return [(low.id, high.id) for low, high in group_off(seekers, 2)]
 
 
 def test_near_ratings_meet_first_and_far_ones_only_after_a_wait():

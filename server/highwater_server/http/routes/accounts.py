@@ -1,9 +1,16 @@
 """Accounts, their keys and seats, and the ladder."""
 
+import contextlib
+import functools
 import hmac
 
+import attrs
+
+from highwater_games.registry import find_game, game_names
+from highwater_games.tournaments.lineup import why_not_competitive
 from highwater_protocol import arena as shapes
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import check_line
 from highwater_server import credentials
 from highwater_server.http.call import Call
@@ -47,9 +54,13 @@ def _check_admission(call: Call, settings: Settings, code: str | None) -> None:
 
 
 @routes.add("GET", "/v1/me", token=ACCOUNT)
-async def get_my_account(call: Call) -> shapes.Player:
-    """Find a key's account"""
-    return call.signed_in().view()
+async def get_my_account(call: Call, query: shapes.GameQuery) -> shapes.Player:
+    """Find a key's account, with its rating in one game"""
+    arena = call.services.arena
+    await arena.count_ended(call.signed_in().id)
+    if query.game not in (DEFAULT_GAME, *call.signed_in().records()):
+        await arena.ladder.terms(query.game)
+    return call.signed_in().view(query.game)
 
 
 @routes.add("POST", "/v1/me/key", token=ACCOUNT, idempotent=True)
@@ -78,6 +89,7 @@ async def list_my_seats(call: Call) -> shapes.HeldSeats:
     A seat is the account's if it was taken with the key, or if the server arranged the game.
     """
     hub, account, held = call.services.hub, call.signed_in().id, []
+    await call.services.arena.count_ended(account)  # which makes any return game
     for room_id in await hub.store.rooms_of(account, _MOST_SEATS):
         held += await _seats_in(call, room_id, account)
     return shapes.HeldSeats(held)
@@ -99,30 +111,54 @@ async def _seats_in(call: Call, room_id: str, account: str) -> list[shapes.HeldS
 
 @routes.add("GET", "/v1/ladder")
 async def get_leaderboard(call: Call, query: shapes.LadderQuery) -> shapes.Leaderboard:
-    """Read the leaderboard"""
-    ladder = call.services.arena.ladder
-    ranking = ladder.ranking()
-    players = [account.view() for account in ranking[query.offset : query.offset + query.limit]]
-    return shapes.Leaderboard(players, len(ranking), len(ladder.seekers()))
+    """Read a game's leaderboard
+
+    400 for a game that cannot be played competitively.
+    """
+    await count_ended(call, shapes.LADDER)
+    board = await call.services.arena.ladder.leaderboard(query)
+    return attrs.evolve(board, games=[name for name in game_names() if _has_ladder(name)])
+
+
+@functools.cache
+def _has_ladder(game: str) -> bool:
+    try:
+        kind = find_game(game)
+        return why_not_competitive(kind.traits(kind.options_type())) is None
+    except Exception:  # a broken package, which listing the games reports
+        return False
+
+
+async def count_ended(call: Call, event: str) -> None:
+    """For the routes that anyone may read, with any key or none."""
+    account = None
+    with contextlib.suppress(Refusal):
+        account = call.account
+    await call.services.arena.count_ended(account, event=event)
 
 
 @routes.add("POST", "/v1/ladder/next", token=ACCOUNT)
-async def seek_rated_game(call: Call) -> shapes.NextGame:
+async def seek_rated_game(call: Call, query: shapes.GameQuery) -> shapes.NextGame:
     """Wait up to 25 s for a rated game
 
-    The account is in the queue for as long as this request is open. If it has a ladder game
-    already, that is the answer, so the request is safe to repeat.
+    The account is in the queue for as long as this request is open. If it has a game on this
+    ladder already, that is the answer, so the request is safe to repeat.
     """
     arena, account = call.services.arena, call.signed_in().id
-    with call.services.rates.holding(call.address), arena.ladder.queueing(account, call.is_open):
+    await arena.ladder.terms(game := query.game)
+    with (
+        call.services.rates.holding(call.address),
+        arena.ladder.queueing(account, game, call.is_open),
+    ):
         arena.work_soon()
-        return await arena.games.next_game(account, shapes.LADDER, lambda: False)
+        return await arena.games.next_game(account, shapes.LADDER, game, lambda: False)
 
 
 @routes.add("GET", "/v1/players/{player}")
 async def get_player(call: Call, query: shapes.ProfileQuery) -> shapes.Profile:
-    """Read a player's rating and rated games"""
-    arena = call.services.arena
-    if (account := arena.accounts.stored.get(call.params["player"].upper())) is None:
+    """Read a player's rating and rated games, on one game's ladder"""
+    arena, player = call.services.arena, call.params["player"].upper()
+    await arena.count_ended(player)
+    if (account := arena.accounts.stored.get(player)) is None:
         raise Refusal(Code.NOT_FOUND, "there is no such player: use the id, not the name")
     return await arena.ladder.profile(account, query)

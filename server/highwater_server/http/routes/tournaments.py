@@ -1,14 +1,15 @@
 """Making, entering, starting and following hosted tournaments."""
 
+import attrs
+
 from highwater_protocol import arena as shapes
 from highwater_protocol.values import check_line
-from highwater_server import credentials
 from highwater_server.arena import scoreboard
+from highwater_server.arena.arranged import try_out
 from highwater_server.arena.tournaments import HostedTournament, settings_of
 from highwater_server.http.call import Call, needs_token
-from highwater_server.http.routes.accounts import ACCOUNT
+from highwater_server.http.routes.accounts import ACCOUNT, count_ended
 from highwater_server.http.routing import Routes
-from highwater_server.rooms.setup import prepare
 
 routes = Routes(in_arena=True)
 
@@ -24,11 +25,13 @@ async def create_tournament(call: Call, body: shapes.NewTournament) -> shapes.To
     check_line("name", body.name, _NAME_LENGTH)
     call.services.rates.new_tournaments.check(call.address)
     # One game is set up now, so that bad options are refused here and not in the first round.
-    trial = settings_of(body).request(credentials.new_seed())
-    await call.services.hub.blocking_pool.run(call.address, prepare, trial, "")
+    pool = call.services.hub.blocking_pool
+    settings, lineup = await pool.run(call.address, try_out, settings_of(body))
+    asked = attrs.evolve(body, clock=settings.clock)
     call.services.rates.new_tournaments.take(call.address)
     async with arena.documents.writing():
-        return call.once(_summary(call, arena.tournaments.create(body, organiser, call.maker)))
+        made = arena.tournaments.create(asked, lineup, organiser, call.maker)
+        return call.once(_summary(call, made))
 
 
 @routes.add("GET", "/v1/tournaments")
@@ -42,8 +45,9 @@ async def list_tournaments(call: Call) -> shapes.Tournaments:
 @routes.add("GET", "/v1/tournaments/{tournament}")
 async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.TournamentView:
     """Read a tournament's standings, matches and rules"""
+    await count_ended(call, _named(call).id)
     arena, hosted = call.services.arena, _named(call)
-    summary, rules = _summary(call, hosted), scoreboard.rules(hosted.asked)
+    summary, rules = _summary(call, hosted), scoreboard.rules(hosted)
     if hosted.status == "waiting":
         accounts = (arena.accounts.stored[entrant] for entrant in hosted.entrants)
         entries = [scoreboard.entry(place, each) for place, each in enumerate(accounts, 1)]
@@ -109,7 +113,7 @@ async def await_tournament_game(call: Call) -> shapes.NextGame:
         return hosted is None or hosted.status == "finished" or account not in hosted.entrants
 
     with call.services.rates.holding(call.address):
-        return await arena.games.next_game(account, event, is_over)
+        return await arena.games.next_game(account, event, _named(call).asked.game, is_over)
 
 
 def _named(call: Call) -> HostedTournament:
@@ -135,4 +139,8 @@ def _summary(call: Call, hosted: HostedTournament) -> shapes.Tournament:
         rounds=hosted.rounds,
         clock=hosted.asked.clock,
         show_up_s=hosted.asked.show_up_s,
+        game=hosted.asked.game,
+        seats=hosted.lineup.size,
+        match_games=len(hosted.lineup.shifts),
+        teams=list(hosted.lineup.teams or ()) or None,
     )
