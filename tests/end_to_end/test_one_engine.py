@@ -11,7 +11,6 @@ from highwater import Client, house_bot, play_game
 from highwater.cli import main
 from highwater.envs import ACTIONS, DuelEnv
 from highwater.runner.referee import Referee
-from highwater.tools.tournament.state_file import open_state_file
 from tests.support.bots import SMALL, write_bot
 
 GAMES = [
@@ -78,15 +77,13 @@ async def test_a_tournament_and_a_server_agree(server, referees, tmp_path, monke
     monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back after the command sets it
     for name in ("one", "two"):
         write_bot(tmp_path, name=name)
+    acts, act = [], Referee.act
+    monkeypatch.setattr(Referee, "act", lambda *each: (acts.append(each), act(*each)))
     command = ["tournament", "run", str(tmp_path), "--jobs=1", "--set=rows=5", "--set=cols=6"]
     assert CliRunner().invoke(main, command, catch_exceptions=False).exit_code == 0
     with (tmp_path / "results/games.csv").open(encoding="utf-8-sig") as file:
         seed = next(csv.DictReader(file))["board_seed"]
-    with open_state_file(tmp_path / "results") as state_file:
-        letters = state_file.matches()[0].games[0].moves
-    ways = {way[0]: way for way in ACTIONS}
-    actions = [(number % 2, ways[letter]) for number, letter in enumerate(letters)]
-
     played = next(referee for referee in referees if referee.is_over)
+    actions = [(seat, action) for referee, seat, action in acts if referee is played]
     served = await on_a_server(server, "pacman-duel", {"rows": 5, "cols": 6}, seed, actions)
     assert moves_in(played.replay()) == moves_in(served) != []

@@ -20,7 +20,6 @@ from highwater.cli.common.arguments import (
 )
 from highwater.cli.common.failures import arguments_not_at_fault
 from highwater.runner.process import ProcessLimits
-from highwater.runner.referee import Referee
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater.tools.tournament.folder import read_folder
 from highwater.tools.tournament.records import TournamentSetup
@@ -30,9 +29,12 @@ from highwater.tools.tournament.resuming import resume_or_begin
 from highwater.tools.tournament.run import Run
 from highwater.tools.tournament.state_file import open_state_file
 from highwater.tools.tournament.summary import print_standings
-from highwater_games.tournaments import FORMATS, Format, Tournament
-from highwater_protocol.game_names import DEFAULT_GAME
+from highwater_games import running
+from highwater_games.registry import find_game, game_names
+from highwater_games.tournaments import FORMATS, Format, Lineup, Tournament
+from highwater_protocol.game_names import DEFAULT_GAME, full_name
 from highwater_protocol.rest import ClockSetting
+from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import read
 from highwater_protocol.values import Map, printable
 
@@ -47,6 +49,7 @@ def tournament() -> None:
 
 @tournament.command(context_settings={"show_default": True})
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--game", default=DEFAULT_GAME, metavar="GAME", help="Any game of turns, for 2 to 8.")
 @click.option(
     "--format",
     "kind",
@@ -89,6 +92,7 @@ def tournament() -> None:
 @click.option("--json", "wants_json", is_flag=True, help="Print JSON instead of the table.")
 def run(
     folder: Path,
+    game: str,
     kind: Format | None,
     rounds: int | None,
     move_s: float,
@@ -116,8 +120,10 @@ def run(
     clock = read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
     if not move_s + bank_s:
         raise click.UsageError("with --move-s and --bank-s both 0, no bot could move")
-    options = assigned.typed_by({})
-    options = _checked(options | {"board": read_text_file(board)} if board else options)
+    game = full_name(game, game_names())
+    options = assigned.typed_by(json_schema(find_game(game).options_type))
+    options |= {"board": read_text_file(board)} if board else {}
+    lineup = _try_out(game, options)
     out = out or folder / "results"
     with arguments_not_at_fault():
         found = read_folder(folder, out)
@@ -125,7 +131,7 @@ def run(
         _say(f"Passed over {name}: a bot is a .py file directly inside the folder.")
     is_small = len(found.bots) <= _MOST_FOR_ROUND_ROBIN
     kind = kind or ("round-robin" if is_small and not rounds else "swiss")
-    rounds = Tournament(kind, found.bots, 0, rounds=rounds).rounds
+    rounds = Tournament(kind, found.bots, 0, rounds=rounds, lineup=lineup).rounds
     # Run from inside FOLDER, a worker would take a bot called signal.py for Python's own.
     os.environ["PYTHONSAFEPATH"] = "1"
     with arguments_not_at_fault(), _writing_to(out), open_state_file(out) as state_file:
@@ -133,6 +139,8 @@ def run(
             earlier = None if restart else state_file.setup()
             seed = earlier.seed if earlier else secrets.randbelow(10**9)
         setup = TournamentSetup(
+            game=game,
+            lineup=lineup,
             format=kind,
             rounds=rounds,
             seed=printable(str(seed)),
@@ -156,13 +164,15 @@ def _say(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _checked(options: Map) -> Map:
-    trial = Referee(DEFAULT_GAME, options, 0).rules
+def _try_out(game: str, options: Map) -> Lineup:
+    kind = find_game(game)
+    trial = running.start(kind, kind.options_for_bots() | options, 0)
+    lineup = Lineup.of(trial, whole_sides=True)
     if trial.result is not None:
         raise click.ClickException("this board's game is already over")
     for warning in trial.warnings:
         _say(f"Warning: {warning}")
-    return options
+    return lineup
 
 
 @contextlib.contextmanager

@@ -7,25 +7,26 @@ import pytest
 from playwright.async_api import expect
 
 from highwater.runner.referee import Referee
-from highwater.tools.tournament.state_file import open_state_file
 from tests.support.bots import doing, write_bot
 from tests.support.browser import PHONE, assert_accessible, chromium
 
 MARKUP = "<img src=x onerror=alert(1)>$script &amp;"
 LAST_POSITION = """async () => {
-    const { recordingOf, unzip } = await import("tools/tournament/page/replays.js");
-    const replays = await unzip(document.getElementById("games").textContent);
-    const recording = recordingOf(replays, replays.matches[0], replays.matches[0].games[1]);
+    const { unpackReplays } = await import("browser/room/embedded.js");
+    const [packed] = JSON.parse(document.getElementById("replays").textContent);
+    const recording = (await unpackReplays(packed))[1];
     recording.seek(recording.diffs.length);
     return recording.state.game;
 }"""
 
 
-async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run):
+async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run, monkeypatch):
     # A saved game with wrapping edges, cells already owned, and seat 1 to move.
     saved = Referee("pacman-duel", {"rows": 6, "cols": 6, "wrap": True}, 5)
     saved.act(0, saved.rules.legal()[0])
     (folder / "save.txt").write_text(saved.rules.save_file(), encoding="utf-8")
+    acts, act = [], Referee.act
+    monkeypatch.setattr(Referee, "act", lambda *each: (acts.append(each), act(*each)))
     run("--board", folder / "save.txt", "--set=wrap=true")
     with (folder / "results/games.csv").open(encoding="utf-8-sig") as file:
         games = list(csv.DictReader(file))
@@ -37,7 +38,8 @@ async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run)
         assert len(games) == 2
         for number, game in enumerate(games):
             await page.locator("#matches button").nth(number).click()
-            await page.get_by_label("Move").fill(game["moves"])
+            await expect(page.locator("#name0")).to_have_text(game["seat_0"])
+            await page.get_by_label("Move", exact=True).fill(game["moves"])
             await expect(page.locator("#caption")).to_contain_text(game["ending"])
             for seat in (0, 1):
                 await expect(page.locator(f"#name{seat}")).to_have_text(game[f"seat_{seat}"])
@@ -47,11 +49,8 @@ async def test_replays_end_on_the_referees_scores_and_fetch_nothing(folder, run)
         assert [each for each in requests if not each.startswith("data:")] == [url]
         shown = await page.evaluate(LAST_POSITION)
 
-    with open_state_file(folder / "results") as state_file:
-        moves = state_file.matches()[0].games[1].moves
-    for letter in moves:
-        saved.act(saved.rules.turn, next(way for way in saved.rules.legal() if way[0] == letter))
-    assert shown == json.loads(json.dumps(saved.rules.view()))
+    last_game = acts[-1][0].rules
+    assert shown == json.loads(json.dumps(last_game.view()))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids this file name")

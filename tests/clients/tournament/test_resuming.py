@@ -88,7 +88,7 @@ def test_an_unfinished_tournament_does_not_resume_with_other_bots_or_settings(fo
 @pytest.mark.parametrize(
     ("statement", "complaint"),
     [
-        ("PRAGMA user_version = 2", "version 2"),
+        ("PRAGMA user_version = 3", "version 3"),
         ("UPDATE matches SET json = '{'", "cannot use"),
         ("UPDATE matches SET json = '{}'", "pairing"),
         ("INSERT INTO matches SELECT * FROM matches", "repeated"),

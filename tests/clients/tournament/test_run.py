@@ -4,9 +4,6 @@ import sys
 
 import pytest
 
-from highwater.runner.referee import Referee
-from highwater.tools.tournament.state_file import open_state_file
-from highwater_games.directions import DIRECTIONS
 from tests.support.bots import doing, write_bot
 
 ACCIDENTS = {
@@ -64,18 +61,16 @@ def test_the_strongest_bot_wins_in_each_format(folder, run, kind, games):
     ]
 
 
-def test_the_kept_moves_replay_under_the_rules_from_the_listed_seed(folder, run):
-    write_bot(folder, doing("if turn.state['game']['players'][1]['score'] > 200: return 5"), "two")
-    run("--seed=3")
-    with open_state_file(folder / "results") as state_file:
-        [record] = state_file.matches()
-    ways = {way[0]: way for way in DIRECTIONS}
-    for game, row in zip(record.games, rows(folder / "results/games.csv"), strict=True):
-        referee = Referee("pacman-duel", {"rows": 6, "cols": 6}, row["board_seed"])
-        for number, letter in enumerate(game.moves):
-            referee.act(number % 2, ways[letter])
-        assert referee.rules.scores() == game.scores
-        assert game.faults[referee.rules.turn].kind == "illegal"
+def test_a_bot_that_never_moves_is_placed_below_those_that_do(folder, run):
+    write_bot(folder, doing("return 5"), "one")
+    write_bot(
+        folder, doing("if turn.state['game']['players'][turn.seat]['score']: return 5"), "two"
+    )
+    for name in ("broken", "wrecked"):
+        (folder / f"{name}.py").write_text("import nothing_of_the_kind")
+    for seed in (1, 2):
+        standings = run(f"--seed={seed}", "--format=knockout").json["standings"]
+        assert standings[0]["name"] == "two"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux pins processes")

@@ -3,7 +3,7 @@
 import attrs
 
 from highwater.runner.faults import Fault
-from highwater_games.tournaments import Format, GameResult, Match, Pairing
+from highwater_games.tournaments import Format, GameResult, Lineup, Match, Pairing
 from highwater_protocol.values import Map
 
 
@@ -11,6 +11,8 @@ from highwater_protocol.values import Map
 class TournamentSetup:
     """All that decides the results. A run resumes only under the same."""
 
+    game: str
+    lineup: Lineup
     format: Format
     rounds: int
     seed: str
@@ -25,33 +27,32 @@ class TournamentSetup:
 
 @attrs.frozen
 class GameRecord:
-    """Its lists are by seat."""
+    """Its lists are by side. A side is a seat, or in a game of teams all the seats of a team."""
 
-    winner: int | None
+    ranks: list[int]
     scores: list[int]
     reason: str
     ending: str
-    moves: str
-    """The first letter of each direction taken, the seats alternating."""
+    moves: list[int]
+    """How many actions the game accepted."""
     faults: list[Fault | None]
 
     def result(self) -> GameResult:
-        return GameResult(self.winner, self.scores, [fault is not None for fault in self.faults])
+        forfeits = [fault is not None for fault in self.faults]
+        return GameResult.ranked(self.ranks, self.scores, forfeits)
 
 
 @attrs.frozen
 class MatchRecord:
     pairing: Pairing
     games: list[GameRecord]
-    board: Map | None = None
-    """Only the first release wrote this. The seed and the options give the same board."""
+    """In game `n`, the sides are those of `pairing.seats(n)`."""
+    replays: str = attrs.field(repr=False)
+    """Those of all its games, from `pack_replays`, with everything shown."""
 
-    def match(self) -> Match:
-        return Match(self.pairing, [game.result() for game in self.games])
+    def match(self, lineup: Lineup) -> Match:
+        return Match(self.pairing, [game.result() for game in self.games], lineup)
 
-    def faults_of(self, name: str) -> list[Fault | None]:
-        """For each game."""
-        return [
-            game.faults[self.pairing.seats(number).index(name)]
-            for number, game in enumerate(self.games)
-        ]
+    def games_of(self, name: str) -> list[tuple[GameRecord, int]]:
+        """Each game, with the side that this bot played in it."""
+        return [(game, self.pairing.seats(n).index(name)) for n, game in enumerate(self.games)]

@@ -1,18 +1,18 @@
 """One HTML file with the standings, the faults and every game, which needs no network."""
 
-import base64
-import gzip
 import hashlib
 import json
 from collections.abc import Iterable
 from html import escape
 from string import Template
 
-from highwater.tools.tournament.modules import import_map, source
-from highwater.tools.tournament.replays import packed_replays
+from highwater.tools.embedding import script_json, source, view_tags
+from highwater.tools.packed_replays import zipped
+from highwater.tools.tournament.records import MatchRecord
 from highwater.tools.tournament.run import Run
-from highwater_games.tournaments import TITLES, BracketSlot, Standing, rules_of
-from highwater_protocol.values import printable
+from highwater_games.registry import find_game
+from highwater_games.tournaments import TITLES, BracketSlot, Standing
+from highwater_protocol.values import Map, printable
 
 _SHOWN_FAULTS = 3
 _PAGE = "tools/tournament/page"
@@ -34,7 +34,7 @@ def points_text(points: float) -> str:
 
 
 def report(run: Run) -> str:
-    setup, standings = run.setup, run.tournament.standings()
+    setup, standings = run.setup, run.standings()
     settings = [
         f"seed {setup.seed}",
         f"{setup.move_s:g} s a move and {setup.bank_s:g} s in the bank",
@@ -46,22 +46,47 @@ def report(run: Run) -> str:
     ]
     fields = {
         "style": "".join(map(source, _STYLES)),
-        "imports": json.dumps({"imports": import_map(_SCRIPT)}),
-        "script": _SCRIPT,
         "title": describe(run),
-        "settings": escape(printable(" · ".join([f"{2 * len(run.records):,} games", *settings]))),
+        "settings": escape(
+            printable(" · ".join([find_game(setup.game).title, f"{run.games:,} games", *settings]))
+        ),
         "format": setup.format,
         "podium": "".join(_podium_place(run, row) for row in standings[:3] if row.points),
         "standings": "\n".join(map(_standings_row, standings)),
         "bracket": _section("Bracket", _bracket(run.tournament.bracket())),
         "faults": _section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
-        "rules": _each("li", rules_of(setup.format)),
-        "games": base64.b64encode(gzip.compress(packed_replays(run).encode(), 6, mtime=0)).decode(),
+        "rules": _each("li", run.rules()),
+        "games": zipped({"sides": run.sides, "matches": [*map(_match, run.records), *_byes(run)]}),
+        "replays": script_json([record.replays for record in run.records]),
     }
     # A nonce, unlike a hash, also covers what the script imports. No text in the page can hold
     # this one, because it is a digest of them all.
     nonce = hashlib.sha256(json.dumps(fields).encode()).hexdigest()
-    return Template(source(f"{_PAGE}/report.html")).substitute(fields, nonce=nonce)
+    page = Template(source(f"{_PAGE}/report.html"))
+    return page.substitute(fields, nonce=nonce, view=view_tags(setup.game, _SCRIPT, nonce))
+
+
+def _match(record: MatchRecord) -> Map:
+    games = [
+        {
+            "ranks": game.result().places,
+            "scores": game.scores,
+            "ending": game.ending,
+            "moves": sum(game.moves),
+            "faults": [fault is not None for fault in game.faults],
+        }
+        for game in record.games
+    ]
+    return {"round": record.pairing.round, "names": record.pairing.names, "games": games}
+
+
+def _byes(run: Run) -> list[Map]:
+    return [
+        {"round": pairing.round, "names": pairing.names, "games": []}
+        for pairings in run.tournament.schedule
+        for pairing in pairings
+        if pairing.second is None
+    ]
 
 
 def _each(tag: str, texts: Iterable[object]) -> str:
@@ -99,9 +124,9 @@ def _bracket(rounds: list[list[BracketSlot]]) -> str:
 
 def _bracket_slot(slot: BracketSlot) -> str:
     places = (
-        f'<p class="{"through" if name and name == slot.winner else "out"}">'
+        f'<p class="{"through" if name in slot.through else "out"}">'
         f"{_bot_button(name) if name else '<i>bye</i>'}</p>"
-        for name in (slot.first, slot.second)
+        for name in (slot.names if len(slot.names) > 1 else (*slot.names, None))
     )
     return f"<li>{''.join(places)}</li>"
 

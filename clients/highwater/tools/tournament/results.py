@@ -11,8 +11,6 @@ import attrs
 from highwater.files import write_whole
 from highwater.tools.tournament.report import report
 from highwater.tools.tournament.run import Run
-from highwater_games.tournaments import rules_of
-from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import Map, printable
 
 REPORT, STANDINGS, GAMES, FAULTS = OUTPUTS = ("report.html", "standings.csv", "games.csv", "faults")
@@ -26,12 +24,12 @@ def as_json(run: Run) -> Map:
     setup = run.setup
     return {
         "version": 1,
-        "game": DEFAULT_GAME,
+        "game": setup.game,
         "format": setup.format,
         "rounds": setup.rounds,
         "seed": setup.seed,
-        "games": 2 * len(run.records),
-        "rules": list(rules_of(setup.format)),
+        "games": run.games,
+        "rules": run.rules(),
         "standings": _standings(run),
     }
 
@@ -48,29 +46,29 @@ def write_results(run: Run, folder: Path) -> None:
 
 
 def _standings(run: Run) -> list[Map]:
-    return [
-        attrs.asdict(row) | {"fault": run.main_fault(row.name)}
-        for row in run.tournament.standings()
-    ]
+    return [attrs.asdict(row) | {"fault": run.main_fault(row.name)} for row in run.standings()]
 
 
 def _games(run: Run) -> Iterator[Map]:
     for record in run.records:
         for number, game in enumerate(record.games):
-            names = record.pairing.seats(number)
+            names, result = record.pairing.seats(number), game.result()
             yield {
                 "round": record.pairing.round,
                 "table": record.pairing.table,
-                "seat_0": names[0],
-                "seat_1": names[1],
-                "score_0": game.scores[0],
-                "score_1": game.scores[1],
-                "winner": None if game.winner is None else names[game.winner],
+                **_columns("seat", names),
+                **_columns("score", game.scores),
+                **_columns("rank", result.ranks or ()),
+                "winner": None if result.winner is None else names[result.winner],
                 "reason": game.reason,
                 "ending": game.ending,
-                "moves": len(game.moves),
-                "board_seed": run.tournament.board_seed(record.pairing),
+                "moves": sum(game.moves),
+                "board_seed": run.tournament.board_seed(record.pairing, number),
             }
+
+
+def _columns(name: str, values: Iterable[object]) -> Map:
+    return {f"{name}_{side}": value for side, value in enumerate(values)}
 
 
 def _spreadsheet(rows: Sequence[Map]) -> bytes:

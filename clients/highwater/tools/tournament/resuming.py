@@ -33,9 +33,11 @@ def resume_or_begin(state_file: StateFile, setup: TournamentSetup, *, restart: b
 
 def _is_finished(setup: TournamentSetup, state_file: StateFile) -> bool:
     names = [Path(file).stem for file in setup.files if not file.startswith("_")]
-    matches = [record.match() for record in state_file.matches()]
+    matches = [record.match(setup.lineup) for record in state_file.matches()]
     try:
-        return Tournament(setup.format, names, setup.seed, matches, rounds=setup.rounds).finished
+        return Tournament(
+            setup.format, names, setup.seed, matches, rounds=setup.rounds, lineup=setup.lineup
+        ).finished
     except ValueError:
         return False
 
@@ -45,7 +47,7 @@ def _changes(earlier: TournamentSetup, now: TournamentSetup) -> str:
     changes = [
         f"--{name.replace('_', '-')} (it was {before[name]})"
         for name in before
-        if name not in ("files", "options") and before[name] != after[name]
+        if name not in ("files", "options", "lineup") and before[name] != after[name]
     ]
     if earlier.options != now.options:
         changes.append("--set or --board")

@@ -9,11 +9,13 @@ from pathlib import Path
 import attrs
 
 from highwater.runner.faults import Fault
+from highwater.runner.referee import Referee
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
 from highwater.tools.tournament.state_file import StateFile, unusable
 from highwater.tools.tournament.table import Entrant, MatchJob, play_match
-from highwater_games.tournaments import Pairing, Tournament
+from highwater_games.tournaments import Pairing, Standing, Tournament, rules_of
+from highwater_games.tournaments.lineup import seats_by_side
 
 
 @attrs.frozen
@@ -31,6 +33,9 @@ class Run:
         self, setup: TournamentSetup, bots: Mapping[str, Path], state_file: StateFile
     ) -> None:
         self.setup, self._bots, self._state_file = setup, bots, state_file
+        self.sides = seats_by_side(Referee(setup.game, setup.options, 0).traits)
+        """The seats that one bot plays, for each side."""
+        self._moves: Counter[str] = Counter()
         self.records: list[MatchRecord] = []
         self.forfeits: dict[str, list[Forfeit]] = defaultdict(list)
         self._unloadable: dict[str, Fault | None] = {}
@@ -43,7 +48,7 @@ class Run:
 
     def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
         """Play what is left. Close the iterator to stop the workers."""
-        workers = min(jobs or usable_cores(), len(self._bots) // 2)
+        workers = min(jobs or usable_cores(), len(self._bots) // len(self.sides))
         crew = worker_pool(workers, pinned=True) if workers > 1 else contextlib.nullcontext()
         with crew as pool:
             while not self.tournament.finished:
@@ -54,9 +59,29 @@ class Run:
                         self._note(record)
                     yield record
                 self.tournament = self.tournament.after(
-                    record.match() for record in self.records[-len(tables) :]
+                    record.match(self.setup.lineup) for record in self.records[-len(tables) :]
                 )
         self.records.sort(key=lambda record: (record.pairing.round, record.pairing.table))
+
+    @property
+    def games(self) -> int:
+        return sum(len(record.games) for record in self.records)
+
+    def standings(self) -> list[Standing]:
+        """A bot that cannot play may still gain points, from opponents that fail before it does."""
+        rows = sorted(
+            self.tournament.standings(),
+            key=lambda row: row.forfeits > 0 and not self._moves[row.name],
+        )
+        return [attrs.evolve(row, rank=place) for place, row in enumerate(rows, 1)]
+
+    def rules(self) -> list[str]:
+        has_teams = any(len(side) > 1 for side in self.sides)
+        return [
+            *rules_of(self.setup.format, self.setup.lineup),
+            *["A bot plays a whole team, with a separate copy of itself in each seat."] * has_teams,
+            "A bot that forfeits without ever making a legal move is placed below all others.",
+        ]
 
     def distinct_forfeits(self, name: str) -> list[tuple[Forfeit, int]]:
         """The first game lost to each message, and how many were. The commonest comes first."""
@@ -69,24 +94,30 @@ class Run:
         return next((forfeit.fault.message for forfeit, _ in self.distinct_forfeits(name)), None)
 
     def _tournament(self) -> Tournament:
-        setup, matches = self.setup, [record.match() for record in self.records]
-        return Tournament(setup.format, self._bots, setup.seed, matches, rounds=setup.rounds)
+        setup, lineup = self.setup, self.setup.lineup
+        matches = [record.match(lineup) for record in self.records]
+        return Tournament(
+            setup.format, self._bots, setup.seed, matches, rounds=setup.rounds, lineup=lineup
+        )
 
     def _table(self, pairing: Pairing) -> MatchJob:
         entrants = tuple(
-            Entrant(name, self._bots[name], self._unloadable.get(name)) for name in pairing.seats(0)
+            Entrant(name, self._bots[name], self._unloadable.get(name)) for name in pairing.names
         )
-        return MatchJob(self.setup, pairing, self.tournament.board_seed(pairing), entrants)
+        return MatchJob(self.setup, pairing, entrants, self.sides)
 
     def _note(self, record: MatchRecord) -> None:
         self.records.append(record)
         pairing = record.pairing
-        for side in (0, 1):
-            name, opponent = pairing.seats(side)
-            faults = record.faults_of(name)
-            for number, fault in enumerate(faults):
+        for name in pairing.names:
+            opponents = ", ".join(other for other in pairing.names if other != name)
+            faults = []
+            for game, side in record.games_of(name):
+                self._moves[name] += game.moves[side]
+                faults.append(fault := game.faults[side])
                 if fault:
-                    where = f"Round {pairing.round} against {opponent}, seat {side ^ number}."
+                    seats = " and ".join(f"seat {seat}" for seat in self.sides[side])
+                    where = f"Round {pairing.round} against {opponents}, {seats}."
                     self.forfeits[name].append(Forfeit(fault, where))
             # A fault with no board came before any move. One that hangs there would otherwise
             # hold up every round.

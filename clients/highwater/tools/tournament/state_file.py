@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from highwater.tools.tournament.migration import from_version_1
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.shapes import read, write
 
 FILE_NAME = "tournament.db"
-VERSION = 1
+VERSION = 2
 
 _SCHEMA = f"""
     BEGIN EXCLUSIVE;
@@ -72,8 +73,13 @@ def open_state_file(folder: Path) -> Iterator[StateFile]:
         with contextlib.closing(sqlite3.connect(path, timeout=0)) as connection:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             [(version,)] = connection.execute("PRAGMA user_version")
-            if version not in (0, VERSION):
+            if version not in range(VERSION + 1):
                 raise unusable(path, f"it has version {version}, and this release reads {VERSION}")
+            if version == 1:
+                try:
+                    from_version_1(connection)
+                except (ValueError, LookupError, TypeError, Refusal) as error:
+                    raise unusable(path, error) from None
             connection.executescript(_SCHEMA)
             yield StateFile(path, connection)
     except sqlite3.Error as error:

@@ -19,7 +19,7 @@ def print_standings(run: Run) -> None:
     table.add_column("bot", overflow="fold")
     for heading in (*_HEADINGS, "out in round" if is_knockout else "strength", "margin"):
         table.add_column(heading, justify="right", no_wrap=True)
-    standings = run.tournament.standings()
+    standings = run.standings()
     for row in standings[:_SHOWN]:
         table.add_row(
             str(row.rank),

@@ -1,18 +1,18 @@
-"""Playing one match. This is what a worker process does."""
+"""Playing one match and packing its replays. This is what a worker process does."""
 
 import contextlib
 from pathlib import Path
-from typing import Any
 
 import attrs
 
 from highwater.runner.faults import BotFailed, Fault
-from highwater.runner.offline import play_game
-from highwater.runner.players import Player, Seating
+from highwater.runner.offline import Played, play_game
+from highwater.runner.players import Seating
 from highwater.runner.process import ProcessLimits, ProcessPlayer
+from highwater.tools.packed_replays import Transcript, pack_replays
 from highwater.tools.tournament.records import GameRecord, MatchRecord, TournamentSetup
+from highwater_games.result import ranks_of
 from highwater_games.tournaments import Pairing
-from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import ClockSetting
 
 
@@ -28,51 +28,57 @@ class Entrant:
 class MatchJob:
     setup: TournamentSetup
     pairing: Pairing
-    seed: str
     entrants: tuple[Entrant, ...]
+    sides: list[list[int]]
+    """The seats of each side."""
 
 
 def play_match(job: MatchJob) -> MatchRecord:
-    setup = job.setup
+    setup, games, transcripts = job.setup, [], []
     with contextlib.ExitStack() as stack:
-        players = [stack.enter_context(_Seated(entrant, setup)) for entrant in job.entrants]
-        games = [_play(job, players), _play(job, players[::-1])]
-    return MatchRecord(job.pairing, games)
+        # Partners are separate processes, so that they know only what the rules let them.
+        copies = range(max(map(len, job.sides)))
+        crews = [
+            [stack.enter_context(_Seated(each, setup)) for _ in copies] for each in job.entrants
+        ]
+        for shift in setup.lineup.shifts:
+            seated = {
+                seat: player
+                for seats, crew in zip(job.sides, crews[shift:] + crews[:shift], strict=True)
+                for seat, player in zip(seats, crew, strict=False)
+            }
+            played = play_game(
+                *(seated[seat] for seat in sorted(seated)),
+                game=setup.game,
+                options=setup.options,
+                seed=job.pairing.seed(setup.seed, setup.lineup, shift),
+                clock=ClockSetting(setup.move_s, setup.bank_s),
+                record=True,
+            )
+            transcripts.append(Transcript.of(played.replay or b""))
+            games.append(_by_side(played, transcripts[-1].movers(), job.sides))
+    return MatchRecord(job.pairing, games, pack_replays(transcripts))
 
 
-class _Seated(Player):
-    """An entrant in its own process. Its answers are all that a replay needs."""
-
+class _Seated(ProcessPlayer):
     def __init__(self, entrant: Entrant, setup: TournamentSetup) -> None:
-        self.name, self._unloadable = entrant.name, entrant.unloadable
-        self._bot = ProcessPlayer(entrant.path, ProcessLimits(setup.load_s, setup.memory_mib))
-        self.answers: list[Any] = []
+        limits = ProcessLimits(setup.load_s, setup.memory_mib)
+        super().__init__(entrant.path, limits, name=entrant.name)
+        self._unloadable = entrant.unloadable
 
     def begin(self, seating: Seating) -> None:
         if self._unloadable:
             raise BotFailed(self._unloadable)
-        self._bot.begin(seating)
-
-    def move(self, state: bytes, time_left: float) -> Any:
-        self.answers.append(None)  # stays None if it fails
-        self.answers[-1] = self._bot.move(state, time_left)
-        return self.answers[-1]
-
-    def close(self) -> None:
-        self._bot.close()
+        super().begin(seating)
 
 
-def _play(job: MatchJob, players: list[_Seated]) -> GameRecord:
-    setup, answers = job.setup, list[Any]()
-    for player in players:
-        player.answers = answers
-    clock = ClockSetting(setup.move_s, setup.bank_s)
-    played = play_game(
-        *players, game=DEFAULT_GAME, options=setup.options, seed=job.seed, clock=clock
-    )
-    # The last answer of a forfeited game was missing, late or illegal.
-    moves = "".join(way[0] for way in (answers[:-1] if any(played.faults) else answers))
-    result = played.result
+def _by_side(played: Played, movers: list[int], sides: list[list[int]]) -> GameRecord:
+    result, ranks = played.result, ranks_of(played.result)
     return GameRecord(
-        result.winner, list(result.scores), result.reason, result.text, moves, list(played.faults)
+        ranks=[min(ranks[seat] for seat in side) for side in sides],
+        scores=[sum(result.scores[seat] for seat in side) for side in sides],
+        reason=result.reason,
+        ending=result.text,
+        moves=[sum(map(movers.count, side)) for side in sides],
+        faults=[next(filter(None, (played.faults[s] for s in side)), None) for side in sides],
     )
