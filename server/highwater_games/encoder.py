@@ -23,3 +23,6 @@ class Encoder:
     """The planes to draw, bottom first, each with its colour and its radius in cells."""
 
     points_per_reward: float = 1
+
+    observe_game: Callable[[Any, int], Any] | None = None
+    """A quicker way to the same numbers, from the game itself and a seat. Environments use it."""

@@ -1,4 +1,4 @@
-"""Environments for training: PettingZoo's for the duel, and Gymnasium's for one player.
+"""Environments for training: PettingZoo's for all seats, and Gymnasium's for one.
 
 Public: the names in `__all__`, and the Gymnasium ids that importing this registers.
 """
@@ -7,13 +7,24 @@ try:
     import gymnasium
 
     from highwater.envs.duel import DuelEnv
+    from highwater.envs.multi import MultiEnv
+    from highwater.envs.single import SingleEnv
 except ModuleNotFoundError as error:
     error.add_note("highwater.envs needs Gymnasium and PettingZoo, which the `rl` extra installs")
     raise
 
 from highwater.envs.encoding import ACTIONS, action_mask, observe, planes_of, policy_bot
 
-__all__ = ["ACTIONS", "DuelEnv", "action_mask", "observe", "planes_of", "policy_bot"]
+__all__ = [
+    "ACTIONS",
+    "DuelEnv",
+    "MultiEnv",
+    "SingleEnv",
+    "action_mask",
+    "observe",
+    "planes_of",
+    "policy_bot",
+]
 
 _GYMNASIUM_IDS = {
     "highwater/PacmanSolo-v0": "pacman-solo",

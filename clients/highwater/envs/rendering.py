@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from highwater.envs.encoding import encoder_of, observe
+from highwater_games import Encoder
 from highwater_games.botkit.turn import Turn
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 8}
@@ -15,9 +16,14 @@ _BACKGROUND = (12, 14, 28)
 _FROM_CENTRE = np.hypot(*(np.indices((_CELL, _CELL)) - (_CELL - 1) / 2)) / _CELL
 
 
-def check_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in METADATA["render_modes"]:
-        raise ValueError(f"render_mode must be one of {METADATA['render_modes']}, not {mode!r}")
+def modes_of(encoder: Encoder) -> list[str]:
+    """A picture needs planes with colours."""
+    return [mode for mode in METADATA["render_modes"] if encoder.colours or mode != "rgb_array"]
+
+
+def check_render_mode(mode: str | None, encoder: Encoder) -> str | None:
+    if mode is not None and mode not in modes_of(encoder):
+        raise ValueError(f"render_mode must be one of {modes_of(encoder)}, not {mode!r}")
     return mode
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 import attrs
 
 from highwater_games.botkit.house import Move, walk_to_nearest_target
+from highwater_games.encoder import Encoder
 from highwater_games.game import Traits
 from highwater_games.pacman import duelist
 from highwater_games.pacman.cells import VISITED, cells_of, rows_of
@@ -50,6 +51,12 @@ class Duel(TurnBased[DuelOptions]):
     @classmethod
     def house_bots(cls) -> dict[str, Move]:
         return {"greedy": walk_to_nearest_target, "expert": duelist.move}
+
+    @classmethod
+    def make_encoder(cls, options: Map) -> Encoder:
+        from highwater_games.pacman.encoder import DUEL_ENCODER
+
+        return DUEL_ENCODER
 
     @classmethod
     def _usual_layout(cls, options: DuelOptions, rng: Rng) -> Layout:

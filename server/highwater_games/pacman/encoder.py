@@ -1,5 +1,8 @@
 """A board as planes of numbers, for training."""
 
+from typing import Any
+
+import attrs
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,6 +24,9 @@ _PLANES = (
     "opponent",
     "power",
     "lead",
+)
+_BLOCKED, _TARGETS, _ME, _OPPONENT, _LEAD = map(
+    _PLANES.index, ("blocked", "targets", "me", "opponent", "lead")
 )
 _COLOURS = WALLS_AND_TARGETS | {
     "power_tiles": ((255, 255, 255), 0.3),
@@ -59,4 +65,16 @@ def _observe(seen: SeatView) -> NDArray[np.float32]:
     return stack(grid, _PLANES, planes)
 
 
+def _observe_duel(duel: Any, seat: int) -> NDArray[np.float32]:
+    """A duel has no ghosts and no power, so four planes stay empty."""
+    cells, total = np.frombuffer(duel.cells, np.int8), sum(duel.points)
+    planes = np.zeros((len(_PLANES), len(cells)), np.float32)
+    planes[_BLOCKED] = cells == OBSTACLE
+    planes[_TARGETS] = cells == UNVISITED
+    planes[_ME, duel.at[seat]] = planes[_OPPONENT, duel.at[1 - seat]] = 1
+    planes[_LEAD] = duel.points[seat] / total if total else 0.5
+    return planes.reshape(len(_PLANES), -1, duel.maze.cols)
+
+
 ENCODER = Encoder(DIRECTIONS, _observe, _PLANES, _COLOURS, CELL_POINTS)
+DUEL_ENCODER = attrs.evolve(ENCODER, observe_game=_observe_duel)
