@@ -1,25 +1,14 @@
-"""What a room relies on, shown for every registered game."""
+"""The checks of `highwater check`, for every registered game."""
 
 import attrs
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from highwater_games import Game, IllegalAction, Report, Rng, Traits
+from highwater.tools.check.playing import NONSENSE, Player
+from highwater.tools.check.run import Checker, check_class
+from highwater.tools.check.trial import Trial
+from highwater_games import Game, IllegalAction, Result, Rng, Traits
+from highwater_games.engine.inputs import Act
 from highwater_games.registry import find_game, game_names
-from highwater_games.running import (
-    complete_report,
-    freeze,
-    read_options,
-    shown_options,
-    start,
-    thaw,
-    view_before,
-)
-from highwater_protocol.codec import pack, unpack
-from highwater_protocol.ops import apply_ops, diff
-from highwater_protocol.schema import json_schema
-from highwater_protocol.values import check_value
 
 DIRECTIONS = ["up", "down", "left", "right"]
 PET_ACTIONS = [
@@ -28,7 +17,6 @@ PET_ACTIONS = [
     *({"do": "step", "to": direction} for direction in DIRECTIONS),
     *({"do": "guess", "number": number} for number in (1, 25, 50, 75)),
 ]
-NONSENSE = [None, True, 1, "", "UP", [], ["up"], {}, {"do": []}, {"do": "buy", "food": True}]
 VARIANTS = {
     "pacman-duel": [{"rows": 6, "cols": 5, "wrap": True}],
     "pacman-solo": [{"rows": 6, "cols": 7}],
@@ -70,6 +58,8 @@ class Bare(Game):
         if action not in self.legal():
             raise IllegalAction("add 1 or 2")
         self.total += action
+        if self.total > 150:
+            self.result = Result.undecided("counted", "That is enough.", [self.total])
 
     def scores(self):
         return [self.total]
@@ -80,117 +70,55 @@ class Bare(Game):
     dump = view
 
 
-def cases(kinds):
-    each = [
+every_game = pytest.mark.parametrize(
+    ("kind", "options"),
+    [
         pytest.param(kind, options, id=f"{kind.name}-{options}")
-        for kind in kinds
+        for kind in [*map(find_game, game_names()), Bare]
         for options in [{}, *VARIANTS.get(kind.name, [])]
-    ]
-    return pytest.mark.parametrize(("kind", "options"), each)
-
-
-KINDS = [*map(find_game, game_names()), Bare]
-
-every_game = cases(KINDS)
-every_game_with_a_model = cases(
-    kind for kind in KINDS if kind.from_view.__func__ is not Game.from_view.__func__
+    ],
 )
-seeds = st.integers(0, 2**53 - 1)
-few = settings(max_examples=6)
-
-
-def wire(value):
-    check_value(value)
-    return unpack(pack(value))
-
-
-def step(game, dice):
-    """Make one random change, as a room would, and return what the game reported."""
-    report, before = Report(), view_before(game)
-    timing = game.traits(game.options).timing
-    if timing == "simulation" or (game.tick_rate() and dice.chance(75)):
-        game.tick(report)
-    elif timing == "lasting" and dice.chance(30):
-        game.age(dice.below(10 ** dice.between(1, 8)), report)
-    elif game.turn is not None:
-        game.act(game.turn, dice.choice(game.legal()), report)
-    else:
-        try:
-            game.act(0, dice.choice(PET_ACTIONS if timing == "lasting" else DIRECTIONS), report)
-        except IllegalAction:
-            assert not report.ops
-    complete_report(game, before, report)
-    return wire({"ops": report.ops, "events": report.events})
-
-
-def play(game, dice, steps=STEPS):
-    return [step(game, dice) for _ in range(steps) if game.result is None]
 
 
 @every_game
-@few
-@given(seed=seeds)
-def test_the_old_view_and_the_ops_give_the_new_view(kind, options, seed):
-    game, dice = start(kind, options, seed), Rng(seed, "test")
-    mirror = {"game": wire(game.view())}
-    for _ in range(STEPS):
-        if game.result is None:
-            apply_ops(mirror, step(game, dice)["ops"])
-            assert diff(mirror["game"], wire(game.view())) == []
-
-
-@every_game
-@few
-@given(seed=seeds)
-def test_a_seed_repeats(kind, options, seed):
-    first, second = (start(kind, options, seed) for _ in range(2))
-    assert play(first, Rng(seed, "test")) == play(second, Rng(seed, "test"))
-    assert first.view() == second.view()
-
-
-@every_game
-@few
-@given(seed=seeds, played=st.integers(0, STEPS))
-def test_dump_load_and_copy_lose_nothing(kind, options, seed, played):
-    game = start(kind, options, seed)
-    play(game, Rng(seed, "test"), played)
-    loaded = thaw(type(game), wire(shown_options(game)), wire(freeze(game)))
-    copied = game.copy()
-    view, future = game.view(), play(game, Rng(seed, "future"))
-    for twin in (loaded, copied):
-        assert twin.view() == view
-        assert play(twin, Rng(seed, "future")) == future
-        assert wire(freeze(twin)) == wire(freeze(game))
-
-
-@every_game_with_a_model
-@few
-@given(seed=seeds, played=st.integers(0, STEPS))
-def test_a_game_rebuilt_from_its_view_looks_the_same_and_plays_on(kind, options, seed, played):
-    game = start(kind, options, seed)
-    play(game, Rng(seed, "test"), played)
-    if game.result is None:
-        resolved = read_options(kind, shown_options(game))
-        model = kind.from_view(resolved, wire(game.view()), game.turn, Rng(seed, "guess"))
-        assert (model.view(), model.turn) == (game.view(), game.turn)
-        assert play(model, Rng(seed, "future"), 10)
+def test_it_passes_the_checks(kind, options):
+    for seed in (0, 7, 2**53 - 1):
+        assert Checker(kind, options, STEPS).random_game(seed)
+    Checker(kind, options, 10).every_game(1)
 
 
 @every_game
 def test_nonsense_is_refused_before_anything_changes(kind, options):
-    game, report = start(kind, options, 1), Report()
-    before = wire(freeze(game))
-    legal = (game.turn is not None and game.legal()) or []
-    for action in (action for action in NONSENSE if action not in legal):
-        with pytest.raises(IllegalAction):
-            game.act(game.turn or 0, action, report)
-        assert (wire(freeze(game)), report.ops, report.events) == (before, [], [])
+    """Also in a room with no seats, where the checks have nobody to try it for."""
+    trial = Trial(kind, options, 1)
+    seat = trial.engine.game.turn or 0
+    legal = next(filter(None, trial.hooks["legal"]), [])
+    assert all(trial.refuses(seat, action) for action in NONSENSE if action not in legal)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("name", "options", "actions"),
+    [
+        ("pet", {}, PET_ACTIONS),
+        ("pet", *VARIANTS["pet"], PET_ACTIONS),
+        ("pacman-arcade", {}, DIRECTIONS),
+    ],
+)
+def test_actions_that_bots_are_not_offered_pass_too(name, options, actions, seed):
+    trial, dice = Trial(find_game(name), options, seed), Rng(seed, "test")
+    player, taken = Player(trial, None, seek_leaks=False), 0
+    for step in range(STEPS):
+        if trial.is_over:
+            break
+        if step % 4 == 3:
+            player.step()
+        elif not trial.refuses(0, action := dice.choice(actions)):
+            trial.apply(Act(0, None, action))
+            taken += 1
+    assert taken
 
 
 @pytest.mark.parametrize("name", game_names())
-def test_every_option_is_described_and_has_a_default(name):
-    kind = find_game(name)
-    assert kind.name == name
-    for option in wire(json_schema(kind.options_type))["properties"].values():
-        assert option["description"]
-        assert "default" in option
+def test_its_name_is_right_and_every_option_is_described_and_has_a_default(name):
+    check_class(find_game(name), name)

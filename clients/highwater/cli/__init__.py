@@ -27,6 +27,7 @@ _COMMANDS = {
     "login": ("login", "Sign in, for the ladder and tournaments."),
     "board": ("games.pacman.board", "Check a Pac-Man board file and show it."),
     "simulate": ("games.milhouse.simulate", "Print a day of Milhouse, or statistics over many."),
+    "check": ("check", "Check that an installed game keeps the rules for games."),
     "loadtest": ("loadtest", "Measure a server of your own under many duels."),
 }
 _INTERRUPTED = 130
