@@ -33,7 +33,8 @@ def sources():
 def test_no_example_is_left_out_of_these_tests():
     here = Path(__file__).read_text(encoding="utf-8")
     used_by_others = {"policy.py", "pyproject.toml", "highwater_nim.py"}
-    loose = [p for p in sources() if "light-cycles" not in p.parts]  # which has tests of its own
+    # The two larger packages have test files of their own.
+    loose = [p for p in sources() if not {"light-cycles", "openspiel"} & set(p.parts)]
     assert [p.name for p in loose if p.name not in here and p.name not in used_by_others] == []
 
 
