@@ -219,8 +219,8 @@ def test_a_planted_fault_is_named(complaint, monkeypatch):
 def test_a_wrong_name_and_an_option_without_help_are_named():
     with pytest.raises(Flaw, match='The entry point is "sprint"'):
         check_class(Race, "sprint")
+    bare = attrs.make_class("Bare", {"goal": attrs.field(default=1, type=int)})
     with pytest.raises(Flaw, match="The option goal needs help"):
-        bare = attrs.make_class("Bare", {"goal": attrs.field(default=1, type=int)})
         check_class(race(options_type=bare), "race")
 
 
