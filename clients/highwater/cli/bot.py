@@ -1,6 +1,5 @@
 """`highwater bot`: a bot plays in a room."""
 
-import asyncio
 import contextlib
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from highwater.cli.common.accounts import code_option, key_option
 from highwater.cli.common.arguments import Assignments, seed_option, set_option
 from highwater.cli.common.bot_argument import BOT
 from highwater.cli.common.servers import open_room, open_server, server_option
-from highwater.cli.common.signals import interrupt_on_sigterm
+from highwater.cli.common.signals import run_until_stopped
 from highwater.client.keyring import Ticket
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Connection, LiveRoom, Update
@@ -98,8 +97,7 @@ def bot(
                 ticket = await visit.open(found, game or "", assigned, against)
             await visit.play(found, ticket, rematch=rematch)
 
-    interrupt_on_sigterm()
-    asyncio.run(run())
+    run_until_stopped(run())
 
 
 class _BotSession:

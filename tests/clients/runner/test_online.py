@@ -123,11 +123,14 @@ async def test_a_bot_follows_a_rematch_to_the_other_seat(client):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-async def test_a_bot_minds_your_pet_and_wakes_it_before_leaving(client, tmp_path):
+@pytest.mark.parametrize("sigint", ["-", "''"], ids=["in the foreground", "in a script's &"])
+async def test_a_bot_minds_your_pet_and_wakes_it_before_leaving(client, tmp_path, sigint):
     ticket, _ = await KnownServer(client, client.server).create("pet", name="left")
     source = "def move(turn):\n    return {'do': 'sleep'} if len(turn.legal) > 1 else None\n"
     async with (
-        bot(
+        running(
+            *("sh", "-c", f'trap {sigint} INT; exec "$@"', "sh"),
+            *(sys.executable, "-m", "highwater", "bot"),
             write_bot(tmp_path, source),
             "--join",
             ticket.room,

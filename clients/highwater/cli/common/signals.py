@@ -1,16 +1,26 @@
 """Stopping a command as tidily for SIGTERM as for Ctrl-C."""
 
+import asyncio
 import signal
-import threading
+from collections.abc import Coroutine
+from typing import Any
 
 
-def interrupt_on_sigterm() -> None:
-    """Unwind the command as Ctrl-C does, through the handler of `asyncio.run` if that has one."""
+def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """Like `asyncio.run`, but SIGTERM too cancels the work and then raises `KeyboardInterrupt`.
 
-    def interrupt(number: int, _: object) -> None:
-        # Not `raise_signal`: a script's `&` starts a program with SIGINT ignored.
-        handler = signal.getsignal(signal.SIGINT)
-        (handler if callable(handler) else signal.default_int_handler)(number, None)
+    Passing it on as SIGINT would not do: a script's `&` starts a program with that ignored.
+    """
 
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, interrupt)
+    async def run() -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
+        before = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+        try:
+            await task
+        finally:
+            signal.signal(signal.SIGTERM, before)
+
+    try:
+        asyncio.run(run())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
