@@ -5,6 +5,7 @@ from typing import Any
 from highwater_games.directions import DIRECTIONS, either
 from highwater_games.errors import IllegalAction
 from highwater_games.pet.foods import FOODS
+from highwater_games.pet.garden import THINGS, TRICKS
 from highwater_games.pet.guessing import HIGHEST, LOWEST
 from highwater_protocol.values import quoted
 
@@ -19,6 +20,10 @@ _ARGUMENTS: dict[str, tuple[str, range | tuple[str, ...]] | None] = {
     "destruct": None,
     "confirm": None,
     "stop": None,
+    "garden": None,
+    "shop": ("thing", tuple(THINGS)),
+    "trick": ("trick", tuple(TRICKS)),
+    "yard": None,
 }
 
 

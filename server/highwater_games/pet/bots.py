@@ -2,7 +2,7 @@
 
 from highwater_games.botkit.turn import Turn
 from highwater_games.grid import Grid, find_cells
-from highwater_games.pet.fetch import BUSH, TREAT
+from highwater_games.pet.fetch import BUSH, POINTS
 from highwater_games.seat_view import SeatView
 from highwater_protocol.values import Map
 
@@ -21,7 +21,7 @@ def grid_of(seen: SeatView) -> Grid | None:
         bytes(letter != BUSH for line in rows for letter in line),
         len(rows[0]),
         [fetch["pos"]],
-        targets=lambda: find_cells(rows, (TREAT,)),
+        targets=lambda: find_cells(rows, tuple(POINTS)),
         drawing=lambda: "\n".join(drawn),
     )
 

@@ -27,8 +27,8 @@ class Diary:
         for mark in self.marks:
             mark["unread"] = min(mark["unread"] + 1, MAX_ENTRIES)
 
-    def open(self, seats: int, now: Map) -> None:
-        self.marks = [{**now, "unread": 0} for _ in range(seats)]
+    def widen(self, seats: int, now: Map) -> None:
+        self.marks += [{**now, "unread": 0} for _ in range(len(self.marks), seats)]
 
     def mark(self, seat: int, now: Map) -> None:
         self.marks[seat] = {**now, "unread": 0}

@@ -12,7 +12,12 @@ from highwater_protocol.values import Map
 FULLNESS_COST = 10
 SIDE, TREATS, BUSHES, MOVES = 9, 12, 7, 30
 TREAT_POINTS, TREAT_CASH = 2, 1
-GRASS, TREAT, BUSH = ".", "*", "#"
+GRASS, TREAT, BUSH, MUD, BONE = ".", "*", "#", "~", "$"
+POINTS = {TREAT: TREAT_POINTS, BONE: 6}
+
+
+def moves_into(letter: str) -> int:
+    return 2 if letter == MUD else 1
 
 
 @attrs.define
@@ -21,6 +26,10 @@ class Fetch:
     pos: list[int]
     moves_left: int = MOVES
     points: int = 0
+    name: str | None = None
+    """Of a yard in the garden, which has either a `number` in the course or a `day`."""
+    number: int | None = None
+    day: str | None = None
 
     @classmethod
     def start(cls, rng: Rng) -> Self:
@@ -37,8 +46,12 @@ class Fetch:
         return cls(rows, list(middle))
 
     @property
+    def treats_left(self) -> int:
+        return sum(letter in POINTS for line in self.yard for letter in line)
+
+    @property
     def over(self) -> bool:
-        return self.moves_left == 0 or self.points == TREATS * TREAT_POINTS
+        return self.moves_left == 0 or not self.treats_left
 
     def step(self, direction: str) -> bool:
         """Move, and say whether there was a treat. A refused move costs nothing."""
@@ -49,16 +62,16 @@ class Fetch:
         line = self.yard[row]
         if line[col] == BUSH:
             raise IllegalAction("a bush is in the way")
-        self.pos, self.moves_left = [row, col], self.moves_left - 1
-        if line[col] != TREAT:
+        self.pos, self.moves_left = [row, col], max(self.moves_left - moves_into(line[col]), 0)
+        if line[col] not in POINTS:
             return False
         self.yard[row] = line[:col] + GRASS + line[col + 1 :]
-        self.points += TREAT_POINTS
+        self.points += POINTS[line[col]]
         return True
 
     def view(self) -> Map:
-        return attrs.asdict(self)
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
 
     @classmethod
     def from_view(cls, view: Map) -> Self:
-        return cls(list(view["yard"]), list(view["pos"]), view["moves_left"], view["points"])
+        return cls(**view | {"yard": list(view["yard"]), "pos": list(view["pos"])})

@@ -1,14 +1,14 @@
 """The pet as a game: who may do what, when, and what comes of it."""
 
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import attrs
 
 from highwater_games.botkit.house import Move
 from highwater_games.errors import IllegalAction
-from highwater_games.game import Game, Traits
+from highwater_games.game import DailyScore, Game, Traits
 from highwater_games.grid import Grid
-from highwater_games.pet import bots, words
+from highwater_games.pet import bots, words, yards
 from highwater_games.pet.actions import read_action
 from highwater_games.pet.body import (
     HOUR,
@@ -23,50 +23,14 @@ from highwater_games.pet.body import (
 from highwater_games.pet.diary import Diary
 from highwater_games.pet.fetch import FULLNESS_COST, TREAT_CASH, Fetch
 from highwater_games.pet.foods import FOODS, Food
+from highwater_games.pet.garden import Garden
 from highwater_games.pet.guessing import STAMINA_COST, Guessing
+from highwater_games.pet.options import MOST_CARERS, PetOptions
+from highwater_games.pet.permissions import OWNER, OWNER_ONLY, refusal_of
 from highwater_games.report import SILENT, Report
 from highwater_games.rng import Rng
 from highwater_games.seat_view import SeatView
-from highwater_protocol.shapes import spec
-from highwater_protocol.values import Map, check_line
-
-OWNER = 0
-_NAME_LENGTH = 32
-_OWNER_ONLY = {"sleep": "put {} to sleep", "destruct": "destroy {}", "confirm": "destroy {}"}
-_ALLOWED = {
-    "awake": ("buy", "sleep", "fetch", "guessing", "destruct"),
-    "asleep": ("wake", "destruct"),
-    "fetch": ("step", "stop"),
-    "guessing": ("guess", "stop"),
-    "confirming": ("confirm", "stop"),
-    "dead": ("destruct",),
-}
-# Why any other action is refused: keyed by activity, or by action for an idle pet.
-_REFUSALS = {
-    "asleep": "is asleep, and can only be woken or self-destructed",
-    "fetch": "is playing fetch; take a step, or stop the game",
-    "guessing": "is waiting for a guess; make one, or stop the game",
-    "confirming": "is about to self-destruct; confirm that, or stop it",
-    "dead": "is dead; self-destruct to start a new pet",
-    "wake": "is awake already",
-    "step": "is not playing fetch; start a round first",
-    "guess": "is not thinking of a number; start the guessing game first",
-    "confirm": "is not about to self-destruct; ask for that first",
-    "stop": "is not doing anything that can be stopped",
-}
-
-
-@attrs.frozen
-class PetOptions:
-    name: str = spec("The pet's name", default="Pip", length=(1, _NAME_LENGTH), cosmetic=True)
-    species: Literal["cat", "dog", "rabbit", "dragon"] = spec(
-        "What it looks like", default="cat", cosmetic=True
-    )
-    speed: int = spec("Multiplies every rate", default=1, between=(1, 100))
-    carers: int = spec("Seats for friends who help; needs a password", default=0, between=(0, 3))
-
-    def __attrs_post_init__(self) -> None:
-        check_line("options.name", self.name, _NAME_LENGTH)
+from highwater_protocol.values import Map
 
 
 @attrs.define(slots=False)
@@ -85,10 +49,14 @@ class Pet(Game[PetOptions]):
     confirming: bool = False
     fetch: Fetch | None = None
     guessing: Guessing | None = None
+    garden: Garden | None = None
+    """None until a keeper opens it. Until then, the view and the dump have no such key."""
 
     @classmethod
     def traits(cls, options: PetOptions) -> Traits:
-        return Traits(seats=1, spare_seats=options.carers, timing="lasting", owned=True)
+        return Traits(
+            seats=1, spare_seats=options.carers, most_guests=MOST_CARERS, timing="lasting", owned=True
+        )
 
     @classmethod
     def start(cls, options: PetOptions, rng: Rng) -> Self:
@@ -124,15 +92,31 @@ class Pet(Game[PetOptions]):
 
     @classmethod
     def leaving_action(cls, seen: SeatView) -> Map | None:
-        """A pet that is left asleep dies of it."""
-        return {"do": "wake"} if seen.view["sleep"] else None
+        """A pet that is left asleep dies of it. Watching over it is the owner's job."""
+        return {"do": "wake"} if seen.view["sleep"] and seen.seat == OWNER else None
+
+    # The room
+
+    def expect_seats(self, count: int) -> None:
+        self.diary.widen(count, self._figures())
+
+    def begin_daily(self, seat: int, day: str, rng: Rng, report: Report) -> None:
+        if refusal := self._refusal("yard"):
+            raise IllegalAction(refusal)
+        self._play(yards.daily_round(day, rng))
+        self.diary.mark(seat, self._figures())
+
+    def daily_score(self) -> DailyScore | None:
+        if self.garden is None or self.garden.daily_day is None:
+            return None
+        return DailyScore(self.garden.daily_day, self.garden.daily_best, self.options.name)
 
     # Actions
 
     def act(self, seat: int, action: Any, report: Report) -> None:
         do, argument = read_action(action)
-        if seat != OWNER and do in _OWNER_ONLY:
-            raise IllegalAction("only the owner may " + _OWNER_ONLY[do].format(self.options.name))
+        if seat != OWNER and do in OWNER_ONLY:
+            raise IllegalAction("only the owner may " + OWNER_ONLY[do].format(self.options.name))
         if refusal := self._refusal(do):
             raise IllegalAction(refusal)
         before = self.body.conditions()
@@ -143,17 +127,8 @@ class Pet(Game[PetOptions]):
         self.diary.mark(seat, self._figures())
 
     def _refusal(self, do: str) -> str | None:
-        """Why nobody, not even the owner, may do this now, or None if it is allowed."""
-        name, body, activity = self.options.name, self.body, self.activity
-        if do == "wake" and body.slept is not None:
-            return None  # even while a question is open, or the pet could starve in its sleep
-        if do not in _ALLOWED[activity]:
-            return f"{name} {_REFUSALS[do if activity == 'awake' else activity]}"
-        if do == "fetch" and body.fullness < FULLNESS_COST:
-            return f"fetch needs {FULLNESS_COST} fullness; {name} has {body.fullness}"
-        if do == "guessing" and body.stamina < STAMINA_COST:
-            return f"guessing needs {STAMINA_COST} stamina; {name} has {body.stamina}"
-        return None
+        name, has_garden = self.options.name, self.garden is not None
+        return refusal_of(do, name, self.activity, self.body, has_garden=has_garden)
 
     def _perform(self, do: str, argument: Any, company: str, report: Report) -> None:
         match do:
@@ -166,8 +141,7 @@ class Pet(Game[PetOptions]):
                 self.body.slept, self.confirming = None, False
                 self._note("wake", f"woke up{company}, at {self.body.stamina} stamina", report)
             case "fetch":
-                self.body.fullness -= FULLNESS_COST
-                self.fetch = Fetch.start(self.rng)
+                self._play(Fetch.start(self.rng))
             case "step":
                 self._step(argument, company, report)
             case "guessing":
@@ -182,12 +156,40 @@ class Pet(Game[PetOptions]):
                 self._be_born(report)
             case "stop":
                 self._stop(company, report)
+            case "garden":
+                self.garden = Garden()
+                self._note("garden", f"found a gate{company}, and a garden behind it", report)
+            case _:
+                self._use_garden(do, argument, company, report)
+
+    def _use_garden(self, do: str, key: str, company: str, report: Report) -> None:
+        assert self.garden
+        if do == "shop":
+            thing = self.garden.buy(key, self.body, self.cash)
+            self.cash -= thing.price
+            text = f"got the {thing.name.lower()}{company}, {thing.delight}"
+            self._note("bought", text, report, thing=key)
+        elif do == "trick":
+            is_new = key not in self.garden.tricks
+            text, tip = self.garden.perform(key, self.body)
+            self.cash += tip
+            if is_new:
+                self._note("learnt", text, report, trick=key)
+            else:  # a daily show would push all else out of the diary
+                report.event("trick", f"{self.options.name} {text}.", trick=key)
+        else:
+            self._play(yards.course_round(self.garden.next_yard(self.body), self.rng))
+
+    def _play(self, fetch: Fetch) -> None:
+        self.body.fullness -= FULLNESS_COST
+        self.fetch = fetch
 
     def _be_born(self, report: Report) -> None:
-        self.body, self.diary = Body(), Diary([], [])
+        seats = max(1 + self.options.carers, len(self.diary.marks))
+        self.body, self.diary, self.garden = Body(), Diary([], []), None
         self.cash, self.high_score, self.confirming = 0, 0, False
         self._note("born", f"the {self.options.species} was born", report)
-        self.diary.open(1 + self.options.carers, self._figures())
+        self.diary.widen(seats, self._figures())
 
     def _eat(self, food: Food, company: str, report: Report) -> None:
         if lock := food.lock(self.cash):
@@ -212,7 +214,13 @@ class Pet(Game[PetOptions]):
 
     def _stop(self, company: str, report: Report) -> None:
         """End whichever round or question is open, and pay what it has earned."""
-        if self.fetch:
+        if self.fetch and self.garden and self.fetch.name:
+            text, prize, record = self.garden.settle(self.fetch)
+            self.cash += prize
+            self.body.gain(stamina=self.fetch.points)
+            kind = "daily" if self.fetch.day else "yard"
+            self._note(kind, text, report, points=self.fetch.points, record=record)
+        elif self.fetch:
             points, record = self.fetch.points, self.fetch.points > self.high_score
             self.body.gain(stamina=points)
             self.high_score = max(self.high_score, points)
@@ -275,6 +283,7 @@ class Pet(Game[PetOptions]):
             "guess": self.guessing and self.guessing.view(),
             "menu": [self._menu_entry(do) for do in words.LABELS],
             **self.diary.view(name, figures),
+            **({"garden": self.garden.view(body, self.cash)} if self.garden else {}),
         }
 
     def _figures(self) -> Map:
@@ -298,18 +307,20 @@ class Pet(Game[PetOptions]):
             "do": do,
             "label": words.LABELS[do],
             "help": words.menu_help(self.options.speed)[do],
-            "owner_only": do in _OWNER_ONLY,
+            "owner_only": do in OWNER_ONLY,
             "refusal": None if do == "about" else self._refusal(do),
         }
 
     def dump(self) -> Map:
-        kept = attrs.filters.exclude("options", "rng")
-        return attrs.asdict(self, filter=kept)
+        left_out = ["options", "rng", *([] if self.garden else ["garden"])]
+        dumped = attrs.asdict(self, filter=attrs.filters.exclude(*left_out))
+        return dumped | {"fetch": self.fetch and self.fetch.view()}
 
     @classmethod
     def load(cls, options: PetOptions, rng: Rng, dumped: Map) -> Self:
         parts = {"body": Body, "diary": Diary, "fetch": Fetch, "guessing": Guessing}
         built = {key: dumped[key] and part(**dumped[key]) for key, part in parts.items()}
+        built["garden"] = Garden(**dumped["garden"]) if "garden" in dumped else None
         return cls(options, rng, **(dumped | built))
 
     @classmethod
@@ -329,4 +340,5 @@ class Pet(Game[PetOptions]):
             view["activity"] == "confirming",
             view["fetch"] and Fetch.from_view(view["fetch"]),
             view["guess"] and Guessing.from_view(view["guess"], rng),
+            Garden.from_view(view["garden"], body) if "garden" in view else None,
         )

@@ -84,7 +84,7 @@ def menu_help(speed: int) -> dict[str, str]:
             f"{fetch.TREAT_POINTS} points, which become stamina. "
             f"Costs {fetch.FULLNESS_COST} fullness."
         ),
-        "destruct": "Your pet dies and a new one starts, with every figure and record reset.",
+        "destruct": "Your pet dies and a new one starts, with every figure, record and thing gone.",
         "guessing": (
             f"Find a number from {guessing.LOWEST} to {guessing.HIGHEST} in {guessing.TRIES} "
             f"tries, to win {guessing.PRIZE} cash and {guessing.UNUSED_TRY_PRIZE} for each try "
