@@ -19,6 +19,7 @@ class Hello:
     token: str | None = when_set("A seat's token; none to watch")
     preview: bool = when_set("Watch without being counted, as a thumbnail does", False)
     view: Viewer = when_set("For a spectator who may see secrets: a seat's number, or `all`")
+    parting: bool = when_set("If this socket is lost, send the game's leaving action", False)
 
 
 @attrs.frozen

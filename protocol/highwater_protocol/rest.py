@@ -56,6 +56,7 @@ class NewRoom:
     )
     pace: Pace | None = spec("For simulations", default=None)
     open_viewing: bool = spec("Let anyone see the players' secrets during play", default=False)
+    daily: bool = spec("The challenge of the day, which sets the options and seed", default=False)
 
 
 @attrs.frozen
@@ -76,6 +77,11 @@ class NewSeat:
     bot: bool = spec("Labels the player as a bot", default=False)
     password: str | None = spec("The room's password", default=None, length=(1, 128))
     house_bot: str | None = spec("A bot that the server plays", default=None)
+
+
+@attrs.frozen
+class Invitation:
+    password: str = spec("What a guest needs from now on", length=(1, 128))
 
 
 @attrs.frozen
@@ -165,6 +171,7 @@ class RoomView:
     locked: bool = spec("A password is needed to sit")
     seed: int | str | None = when_set("Shown once the room is finished")
     event: str | None = when_set("`ladder` or a tournament's id, if the server arranged the game")
+    day: str | None = when_set("The date, if this is a challenge of the day. It shows no seed")
     owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
 
 
@@ -223,7 +230,7 @@ class PresetInfo:
     name: str = spec("One word that stands for it")
     title: str = spec("The name to show")
     seats: int = spec("Seats needed to start")
-    settings: Map = spec("For POST /v1/rooms: `options`, and perhaps `clock` or `pace`")
+    settings: Map = spec("For POST /v1/rooms: `options`, and perhaps `clock`, `pace` or `daily`")
 
 
 @attrs.frozen
@@ -237,6 +244,8 @@ class GameInfo:
     house_bots: list[str] = spec("The bots that the server can seat", default=attrs.Factory(list))
     owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
     presets: list[PresetInfo] | None = when_set("Ways to play, to offer before the raw options")
+    daily: bool = when_set("It has a challenge of the day", False)
+    study: bool = when_set("It offers a study over many seeds", False)
     secrets: bool = when_set("Seats have private views, so `open_viewing` matters", False)
     browser_files: list[str] | None = when_set(
         "Which of view.js, style.css and art.svg its package has, under /static/packages/NAME/"
@@ -246,6 +255,38 @@ class GameInfo:
 @attrs.frozen
 class Games:
     games: list[GameInfo] = spec("Every game that this server hosts")
+
+
+@attrs.frozen
+class DailyQuery:
+    day: str | None = spec("A date such as 2030-01-31. By default, today in UTC", default=None)
+
+
+@attrs.frozen
+class DailyEntry:
+    name: str = spec("As the player gave it")
+    score: int = spec("The best under that name")
+
+
+@attrs.frozen
+class DailyTable:
+    day: str = spec("The date")
+    people: list[DailyEntry] = spec("The best first, and of equals the earlier")
+    bots: list[DailyEntry] = spec("Likewise, for seats that are labelled as bots")
+
+
+@attrs.frozen
+class NewStudy:
+    options: Map = spec("The game's options", default=attrs.Factory(dict))
+    seed: int | str = spec("Chooses the runs' seeds", default=1, length=(1, 128))
+
+
+@attrs.frozen
+class Study:
+    seeds: list[int] = spec("One for each run")
+    endings: list[str] = spec("The reason of each run's result")
+    figures: Map = spec("By name, a list with each run's value at its end")
+    complete: bool = spec("False if the time ran out before the last run")
 
 
 @attrs.frozen

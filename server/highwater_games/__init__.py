@@ -5,7 +5,7 @@ Public: the names in `__all__`. Every module is private, and may change in any r
 
 from highwater_games.encoder import Encoder
 from highwater_games.errors import IllegalAction
-from highwater_games.game import Game, Traits
+from highwater_games.game import DailyScore, Game, Traits
 from highwater_games.grid import Grid
 from highwater_games.preset import Preset
 from highwater_games.report import SILENT, Report
@@ -19,6 +19,7 @@ from highwater_protocol.shapes import spec
 __all__ = [
     "SILENT",
     "ClockSetting",
+    "DailyScore",
     "Encoder",
     "Game",
     "Grid",

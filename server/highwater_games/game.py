@@ -53,6 +53,9 @@ class Traits:
     )
     """Each needed seat's team, such as `(0, 1, 0, 1)`. When a seat forfeits, its team loses."""
 
+    most_guests: int = 0
+    """How many guests an owner may invite during play, whatever `spare_seats` was at the start."""
+
     def __attrs_post_init__(self) -> None:
         if self.teams is not None and [type(team) for team in self.teams] != [int] * self.seats:
             raise ValueError(f"teams must give a team's number for each of the {self.seats} seats")
@@ -63,6 +66,13 @@ class AdaptedBot(NamedTuple):
     """A function of a `Turn`."""
     name: str | None = None
     """What the bot calls itself, for replays."""
+
+
+class DailyScore(NamedTuple):
+    day: str
+    score: int
+    subject: str = ""
+    """Who made it, if the game has a name for them. The table adds the player's."""
 
 
 class Game(ABC, Generic[OptionsT]):
@@ -210,7 +220,7 @@ class Game(ABC, Generic[OptionsT]):
 
     @classmethod
     def leaving_action(cls, seen: SeatView) -> Any:
-        """What to send before a bot disconnects, if just leaving would do harm."""
+        """What to send as a player goes or loses the connection, if just leaving does harm."""
         return None
 
     @classmethod
@@ -233,7 +243,26 @@ class Game(ABC, Generic[OptionsT]):
         """Take one step."""
         raise NotImplementedError
 
+    def study_figures(self) -> dict[str, int]:
+        """Figures of a finished simulation, the chief one first. To define this offers a study."""
+        return {}
+
     # For games whose timing is `lasting`.
+
+    def expect_seats(self, count: int) -> None:
+        """The owner has invited a guest, and the room now has this many seats."""
+        return
+
+    def begin_daily(self, seat: int, day: str, rng: Rng, report: Report) -> None:
+        """Begin the challenge of a date, or raise `IllegalAction`. Every room gets the same `rng`.
+
+        A game whose whole room is the challenge offers a `Preset` with `daily` instead.
+        """
+        raise IllegalAction("this room has no challenge of the day to begin")
+
+    def daily_score(self) -> DailyScore | None:
+        """The best in the latest challenge that was played here. Each change goes to the table."""
+        return None
 
     def age(self, ms: int, report: Report) -> None:
         """Let time pass. Any way of cutting up a stretch of time must give the same game."""

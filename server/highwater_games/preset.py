@@ -18,6 +18,8 @@ class Preset:
     options: Map = attrs.Factory(dict)
     clock: ClockSetting | None = USUAL_CLOCK
     pace: Pace | None = None
+    daily: bool = False
+    """The challenge of the day, for one seat: all get the same seed, and a table of scores."""
 
 
 def settings_of(preset: Preset) -> Map:
@@ -27,4 +29,4 @@ def settings_of(preset: Preset) -> Map:
         settings["clock"] = preset.clock and write(preset.clock)
     if preset.pace is not None:
         settings["pace"] = write(preset.pace)
-    return settings
+    return settings | {"daily": True} if preset.daily else settings

@@ -64,6 +64,10 @@ def has_seat_states(game: AnyGame) -> bool:
     return kind.private_view is not Game.private_view or kind.waiting_for is not Game.waiting_for
 
 
+def has_daily(kind: type[AnyGame]) -> bool:
+    return kind.begin_daily is not Game.begin_daily or any(p.daily for p in kind.offered_presets())
+
+
 def freeze(game: AnyGame) -> Map:
     """All of a game but its options, as plain values. It holds secrets."""
     return {

@@ -1,10 +1,11 @@
 """Service time: milliseconds that pass only while a server runs on this data.
 
 Every deadline is in service time. So downtime runs no clock and ages no game, and setting
-the machine's date changes nothing.
+the machine's date changes no deadline.
 """
 
 import asyncio
+import datetime
 import time
 from collections.abc import Callable
 from typing import Protocol
@@ -19,6 +20,9 @@ class Clock(Protocol):
         """Continue from the time that the store last recorded."""
 
     def now(self) -> int: ...
+
+    def today(self) -> datetime.date:
+        """The date in UTC. It names the challenge of the day, and no deadline depends on it."""
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         """The callback may come a little early: check the time again in it."""
@@ -35,6 +39,9 @@ class MonotonicClock:
 
     def now(self) -> int:
         return time.monotonic_ns() // 1_000_000 + self._offset
+
+    def today(self) -> datetime.date:
+        return datetime.datetime.now(datetime.UTC).date()
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         wait_ms = min(max(when - self.now(), 1), self._LONGEST_WAIT_MS)

@@ -57,6 +57,7 @@ class Rates:
         self.guesses = allowance(60, 60, "wrong passwords or codes for this room")
         self.new_accounts = allowance(limits.accounts_per_hour, 3600, "new accounts")
         self.new_tournaments = allowance(limits.tournaments_per_hour, 3600, "new tournaments")
+        self.studies = allowance(20, 60, "new studies from this address")
         self.code_guesses = allowance(200, 600, "wrong class codes")
         # Kept even for a load test.
         self.admin_guesses = Allowance(clock, 10, 60_000, "wrong admin tokens")

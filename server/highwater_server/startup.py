@@ -53,7 +53,11 @@ async def running_services(
         if settings.channel and arena.documents.is_ours:  # so only one node of a cluster does it
             await _open_channel(hub)
         receipts = Receipts(store, hub.journal, clock)
-        yield Services(settings, hub, sweeper, addresses, rates, receipts, peers, arena, metrics)
+        services = Services(
+            settings, hub, sweeper, addresses, rates, receipts, peers, arena, metrics
+        )
+        stack.push_async_callback(services.studies.close)
+        yield services
 
 
 async def _open_channel(hub: Hub) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import datetime
 import heapq
 import itertools
 import re
@@ -36,6 +37,9 @@ class ManualClock:
 
     def now(self):
         return self._now
+
+    def today(self):
+        return datetime.date(2030, 1, 1) + datetime.timedelta(milliseconds=self._now)
 
     def call_at(self, when, callback):
         timer = _Timer(callback)

@@ -4,6 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, Literal, Self, TypeVar
+from urllib.parse import quote
 
 from highwater.client.live_room import LiveRoom
 from highwater.client.network import DEFAULT_SERVER, Patience
@@ -54,13 +55,20 @@ class Client:
 
     @asynccontextmanager
     async def connect(
-        self, room: str, token: str | None = None, *, seat: rest.Viewer = None
+        self,
+        room: str,
+        token: str | None = None,
+        *,
+        seat: rest.Viewer = None,
+        parting: bool = False,
     ) -> AsyncIterator[LiveRoom]:
         """Follow a room: in the token's seat, or as a spectator. Enters once its state is here.
 
         Here and below, `seat` asks for a seat's view of a game with secrets, or for "all".
+        With `parting`, the server sends the game's leaving action whenever the socket is lost.
         """
-        async with LiveRoom(self._http, split_invite(room)[1], Hello(token, view=seat)) as live:
+        hello = Hello(token, view=seat, parting=parting)
+        async with LiveRoom(self._http, split_invite(room)[1], hello) as live:
             yield live
 
     async def info(self) -> rest.ServerInfo:
@@ -106,6 +114,19 @@ class Client:
     async def leave(self, room: str, seat: int, token: str) -> None:
         """Free a seat before play, resign it during play, or evict a guest."""
         await self._http.request("DELETE", _path(room, f"/seats/{seat}"), token=token)
+
+    async def invite(self, room: str, token: str, password: str | None) -> None:
+        """As the owner, free a seat for a guest with this password. None lets nobody else in."""
+        method, body = ("DELETE", None) if password is None else ("POST", {"password": password})
+        await self._http.request(method, _path(room, "/invitation"), body, token=token)
+
+    async def begin_daily(self, room: str, token: str) -> rest.Done:
+        """Begin the challenge of the day, in a game that plays it within its room."""
+        return await self._call(rest.Done, "POST", _path(room, "/daily"), token=token)
+
+    async def daily_table(self, game: str, day: str | None = None) -> rest.DailyTable:
+        path = f"/v1/games/{quote(game, safe='')}/daily"
+        return await self._call(rest.DailyTable, "GET", path, query={"day": day})
 
     async def me(self, room: str, token: str) -> rest.Me:
         return await self._call(rest.Me, "GET", _path(room, "/me"), token=token)

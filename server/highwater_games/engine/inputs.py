@@ -90,6 +90,17 @@ class ReplaceToken(NamedTuple):
     token: str
 
 
+class BeginDaily(NamedTuple):
+    seat: int
+    day: str
+    seed: str
+
+
+class Invite(NamedTuple):
+    password: str | None
+    """Its hash, which replaces the room's and comes with a free seat. None lets nobody else in."""
+
+
 class Amend(NamedTuple):
     """Tell viewers that a new release draws the same position differently."""
 
@@ -98,7 +109,7 @@ class Amend(NamedTuple):
 
 Input: TypeAlias = (
     Act | Tick | Age | Sit | Leave | Eject | TimeOut | NoShow | Forfeit | Stop | Control
-) | (SetAway | AskRematch | SetNext | OfferSeat | ReplaceToken | Amend)
+) | (SetAway | AskRematch | SetNext | OfferSeat | ReplaceToken | BeginDaily | Invite | Amend)
 
 PLAY = frozenset({Act, Tick, Age})
 """The frequent inputs. They change the game and the turn, but not the rest of the state."""
@@ -120,6 +131,8 @@ _BY_NAME: dict[str, type[Input]] = {
     "next": SetNext,
     "offer": OfferSeat,
     "token": ReplaceToken,
+    "daily": BeginDaily,
+    "invite": Invite,
     "amend": Amend,
 }
 _PREFIXES = {kind: (name,) for name, kind in _BY_NAME.items()}

@@ -16,6 +16,7 @@ from highwater_games.engine.teams import forfeit_outcomes, with_leavers
 from highwater_games.errors import IllegalAction
 from highwater_games.report import SILENT, Report
 from highwater_games.result import Result, result_from
+from highwater_games.rng import Rng
 from highwater_games.running import AnyGame
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.rest import ClockReading
@@ -89,6 +90,10 @@ class Engine:
     def is_hosted_by(self, token_digest: str | None, account: str | None) -> bool:
         host = self.progress.host or self.setup.host
         return token_digest == host or (account is not None and account == self.setup.account)
+
+    def password(self) -> str | None:
+        """The hash of what is needed to sit."""
+        return self.setup.password if self.progress.password is None else self.progress.password
 
     def free_seat(self) -> int:
         if self.progress.status == "finished" or None not in self.progress.seats:
@@ -309,6 +314,27 @@ class Engine:
         if self.setup.owned and change.seat == 0:
             self.progress.host = change.token  # or the old device could still delete the room
 
+    def _begin_daily(self, change: inputs.BeginDaily, at: int, report: Report) -> None:
+        self._require_playing()
+        if self.setup.timing == "lasting":
+            self._age(inputs.Age(), at, report)
+        self.game.begin_daily(change.seat, change.day, Rng(change.seed), report)
+
+    def _invite(self, change: inputs.Invite, at: int, report: Report) -> None:
+        self._require_playing()
+        seats, needed = self.progress.seats, self.setup.needed_seats
+        if not (
+            most := max(self.game.traits(self.game.options).most_guests, self.setup.spare_seats)
+        ):
+            raise bad_request("this room has no seats for guests")
+        self.progress.password = change.password or ""
+        if change.password is None:
+            while seats[-1] is None:
+                seats.pop()
+        elif None not in seats and len(seats) < needed + most:
+            seats.append(None)
+            self.game.expect_seats(len(seats))
+
     def _amend(self, change: inputs.Amend, at: int, report: Report) -> None:
         report.ops += change.ops
 
@@ -329,5 +355,7 @@ class Engine:
         inputs.SetNext: _set_next,
         inputs.OfferSeat: _offer_seat,
         inputs.ReplaceToken: _replace_token,
+        inputs.BeginDaily: _begin_daily,
+        inputs.Invite: _invite,
         inputs.Amend: _amend,
     }

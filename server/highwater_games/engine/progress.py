@@ -29,6 +29,10 @@ class Progress:
     host: str | None = None
     """The digest of the token that has replaced the setup's host token."""
     left: list[int] = when_set("The seats that dropped out, in order", attrs.Factory(list))
+    password: str | None = when_set("The hash that has replaced the setup's. Empty, none fits")
+    parting: list[int] = when_set(
+        "The seats whose leaving action is sent if their socket is lost", attrs.Factory(list)
+    )
 
     def seat_of(self, token: str | None, account: str | None = None) -> int | None:
         """The seat of a token's digest, or the first that belongs to the account."""

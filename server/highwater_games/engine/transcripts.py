@@ -35,7 +35,8 @@ def replay_header(setup: RoomSetup, state: Map, viewer: Viewer, *, finished: boo
     }
     if viewer is not None:
         header["seat"] = viewer
-    return encode(header | ({"seed": setup.seed} if finished else {}), Encoding.JSON) + b"\n"
+    shows_seed = finished and setup.day is None
+    return encode(header | ({"seed": setup.seed} if shows_seed else {}), Encoding.JSON) + b"\n"
 
 
 def replay_line(diff: Map, viewer: Viewer, at_ms: int) -> bytes:

@@ -12,8 +12,10 @@ from highwater_games.game import Game, Traits
 from highwater_games.grid import Grid
 from highwater_games.milhouse import bots
 from highwater_games.milhouse.options import Options
+from highwater_games.milhouse.presets import PRESETS
 from highwater_games.milhouse.story import REFUSALS, THANKS, THREATS, Story
 from highwater_games.milhouse.town import BULLY, EMPTY, HOUSE, PHANTOM, TREE, VILLAIN, Town
+from highwater_games.preset import Preset
 from highwater_games.report import Report
 from highwater_games.result import Outcome, Result
 from highwater_games.rng import Rng
@@ -88,7 +90,12 @@ class Milhouse(Game[Options]):
             story=Story(history=[(0, money, options.health)]),
         )
         game.turn = 0 if options.driven else None
+        game.warnings = options.warnings()
         return game
+
+    @classmethod
+    def offered_presets(cls) -> tuple[Preset, ...]:
+        return PRESETS
 
     @classmethod
     def house_bots(cls) -> dict[str, Move]:
@@ -277,6 +284,9 @@ class Milhouse(Game[Options]):
 
     def scores(self) -> list[int]:
         return [self.money] if self.options.driven else []
+
+    def study_figures(self) -> dict[str, int]:
+        return {"money": self.money, "steps": self.step, "pants": self.pants, "health": self.health}
 
     def view(self) -> Map:
         return {

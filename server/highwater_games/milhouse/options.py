@@ -15,6 +15,7 @@ MAX_NAME_LENGTH = 32
 MAX_TAUNT_LENGTH = 200
 MAX_LIST_ENTRIES = 200
 
+_MAX_GANG = 100
 _PERCENT = (0, 100)
 _DOLLARS = (0, 1_000_000)
 _CELLS = (0, (MAX_SIZE - 2) ** 2)
@@ -62,7 +63,7 @@ class Options:
     tree_chance: int = spec("Chance that a tree wakes, in %", default=5, between=_PERCENT)
     villain_factor: int = spec("How many times harder a villain hits", default=2, between=(1, 100))
 
-    gang: int = spec("Members of the bullies' gang", default=4, between=(1, 100))
+    gang: int = spec("Members of the bullies' gang", default=4, between=(1, _MAX_GANG))
     power_min: int = spec("Least % of his money that a bully takes", default=30, between=_PERCENT)
     power_max: int = spec("Most % of his money that a bully takes", default=50, between=_PERCENT)
     bully_names: tuple[str, ...] = spec(
@@ -90,6 +91,17 @@ class Options:
             low, high = getattr(self, f"{what}_min"), getattr(self, f"{what}_max")
             if low > high:
                 raise bad_request(f"{what}_min ({low}) must not be above {what}_max ({high})")
+
+    def warnings(self) -> list[str]:
+        """A list of names does not change the gang's size, since that would change the day."""
+        names, usual = self.bully_names, attrs.fields(Options).bully_names.default
+        if len(names) <= self.gang or names == usual:
+            return []
+        return [
+            f"The gang has {self.gang} of the {len(names)} names, so those from "
+            f"{quoted(names[self.gang])} on are not used. "
+            f"Set gang to {min(len(names), _MAX_GANG)} for more."
+        ]
 
     def _check_text(self) -> None:
         check_line("name", self.name, MAX_NAME_LENGTH)

@@ -74,4 +74,5 @@ class Fetch:
 
     @classmethod
     def from_view(cls, view: Map) -> Self:
-        return cls(**view | {"yard": list(view["yard"]), "pos": list(view["pos"])})
+        copied: Map = {**view, "yard": list(view["yard"]), "pos": list(view["pos"])}
+        return cls(**copied)

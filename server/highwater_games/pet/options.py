@@ -18,9 +18,11 @@ class PetOptions:
         "What it looks like", default="cat", cosmetic=True
     )
     speed: int = spec("Multiplies every rate", default=1, between=(1, 100))
-    carers: int = spec("Seats for helpers, with a password. Or invite them later", default=0, between=(0, MOST_CARERS))
+    carers: int = spec(
+        "Seats for helpers, with a password. Or invite them later",
+        default=0,
+        between=(0, MOST_CARERS),
+    )
 
     def __attrs_post_init__(self) -> None:
         check_line("options.name", self.name, _NAME_LENGTH)
-
-

@@ -55,7 +55,11 @@ class Pet(Game[PetOptions]):
     @classmethod
     def traits(cls, options: PetOptions) -> Traits:
         return Traits(
-            seats=1, spare_seats=options.carers, most_guests=MOST_CARERS, timing="lasting", owned=True
+            seats=1,
+            spare_seats=options.carers,
+            most_guests=MOST_CARERS,
+            timing="lasting",
+            owned=True,
         )
 
     @classmethod

@@ -28,6 +28,7 @@ from highwater_server.rooms.sweeper import Sweeper
 from highwater_server.settings import Settings
 from highwater_server.sockets.peer import Peers, SocketHandler, SocketPeer
 from highwater_server.store.interface import Elsewhere
+from highwater_server.studies import Studies
 
 T = TypeVar("T")
 
@@ -60,6 +61,7 @@ class Services:
     peers: Peers
     arena: Arena
     metrics: Metrics
+    studies: Studies = attrs.field(factory=Studies, kw_only=True)
     cluster: Cluster | None = None
 
 

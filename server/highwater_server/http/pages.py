@@ -13,7 +13,17 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_server.http.call import Call
 from highwater_server.http.package_files import FOLDER, games_with_files, package_files
 
-_PLAYERS_PATHS = ("/", "/r/{id}", "/r/{id}/", "/replay", "/api", "/arena", "/p/{id}", "/t/{id}")
+_PLAYERS_PATHS = (
+    "/",
+    "/r/{id}",
+    "/r/{id}/",
+    "/replay",
+    "/study",
+    "/api",
+    "/arena",
+    "/p/{id}",
+    "/t/{id}",
+)
 _ADMINS_PATHS = ("/admin", "/admin/")
 PAGE_PATHS = _PLAYERS_PATHS + _ADMINS_PATHS
 

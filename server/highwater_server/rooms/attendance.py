@@ -9,6 +9,7 @@ from highwater_protocol.rest import Viewer
 from highwater_protocol.shapes import write
 from highwater_server.clock import Clock
 from highwater_server.rooms.audience import Output, Peer
+from highwater_server.rooms.parting import part, set_parting
 from highwater_server.rooms.room import Room
 
 _PRESENCE_INTERVAL_MS = 1000
@@ -26,7 +27,7 @@ class Attendance:
         self.room, self.seat, self._clock, self._peer = room, seat, clock, peer
         self._viewer = viewer
 
-    def enter(self, *, preview: bool = False) -> None:
+    def enter(self, *, preview: bool = False, parting: bool = False) -> None:
         audience = self.room.audience
         if self.seat is None:
             audience.spectators.add(self._peer)
@@ -35,6 +36,7 @@ class Attendance:
         else:
             dismiss_player(self.room, self.seat, Close.REPLACED, replaced())
             audience.players[self.seat] = self._peer
+            set_parting(self.room, self.seat, wanted=parting)
             if self.room.engine.progress.away:
                 self.room.submit(inputs.SetAway(False))
         self.send_snapshot()
@@ -48,7 +50,8 @@ class Attendance:
         room.used_at = self._clock.now()
         if room.gone is None:
             self._presence_changed()
-            if was_playing:
+            if was_playing and self.seat is not None:
+                part(room, self.seat, room.used_at)
                 with contextlib.suppress(Refusal):
                     pause_for_absence(room)
 

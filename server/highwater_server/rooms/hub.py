@@ -23,8 +23,10 @@ from highwater_server.clock import Clock
 from highwater_server.rooms import saving
 from highwater_server.rooms.attendance import pause_for_absence
 from highwater_server.rooms.blocking_pool import BlockingPool
+from highwater_server.rooms.daily import todays_challenge
 from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
+from highwater_server.rooms.parting import part
 from highwater_server.rooms.room import Room, no_such_room
 from highwater_server.rooms.schedule import Schedule
 from highwater_server.rooms.setup import prepare_sequel
@@ -242,6 +244,8 @@ class Hub:
             room.submit(_FAILED)
         elif engine is not None and amendments:
             room.submit(inputs.Amend(amendments))
+        for seat in room.engine.progress.parting:  # their sockets went with the last server
+            part(room, seat, room.engine.progress.changed_at)
         if room.engine.tick_rate():
             pause_for_absence(room)
         room.schedule.update(self.clock.now())
@@ -249,8 +253,9 @@ class Hub:
 
     async def _make_sequel(self, room: Room) -> None:
         progress = room.engine.progress
+        today = todays_challenge(self.store, self.clock, room.setup.game)
         setup, game = await self.blocking_pool.run(
-            "sequels", prepare_sequel, room.setup, progress.steps_per_s
+            "sequels", prepare_sequel, room.setup, progress.steps_per_s, today
         )
         if room.gone is None and progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]

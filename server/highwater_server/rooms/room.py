@@ -21,6 +21,7 @@ from highwater_protocol.values import MAX_DEPTH, Map, check_value
 from highwater_server.clock import Clock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience
+from highwater_server.rooms.daily import DailyWatch
 from highwater_server.rooms.deadlines import REMOVE, next_deadline
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.outbox import Outbox
@@ -91,6 +92,8 @@ class Room:
         self.used_at = host.clock.now()
         self._host = host
         self._differ = Differ(engine)
+        may_score = self.setup.day is not None or self.setup.timing == "lasting"
+        self._daily = DailyWatch(engine) if may_score else None
         self._parked = parked
         self._checks_values = not is_built_in(engine.setup.game)
         self._snapshot_seq = engine.progress.seq
@@ -119,6 +122,7 @@ class Room:
             )
             snapshot_due = not routine or seq - self._snapshot_seq >= _SNAPSHOT_EVERY
             record = saving.record_of(engine, None) if snapshot_due else None
+            daily_row = self._daily and self._daily.row_after(change, now)
         except Exception as error:
             if (
                 isinstance(error, Refusal)
@@ -132,6 +136,8 @@ class Room:
             self.outbox.add_diff_with_secrets(entry, frame)
         else:
             self.outbox.add_diff(entry, frame)
+        if daily_row:
+            self.outbox.changes().daily.append(daily_row)
         if record is not None:
             self.outbox.changes().records[self.id] = record
             self._parked, self._snapshot_seq = False, seq

@@ -76,7 +76,7 @@ def record_of(engine: Engine, wake_at: int | None) -> RoomRecord:
     }
     if setup.maker is not None:
         snapshot["maker"] = setup.maker
-    locked = setup.password is not None
+    locked = engine.password() is not None
     listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
     accounts = {seat.account for seat in progress.seats if seat and seat.account}
     return RoomRecord(

@@ -9,6 +9,18 @@ from highwater_games.running import AnyGame
 from highwater_protocol.errors import bad_request
 from highwater_protocol.rest import USUAL_CLOCK, NewRoom, Pace
 from highwater_server import credentials
+from highwater_server.rooms.daily import Challenge
+
+
+def prepare_daily(request: NewRoom, host: str, today: Challenge) -> tuple[RoomSetup, AnyGame]:
+    """Like `prepare`, for the game's challenge of the day."""
+    preset = next((each for each in find_game(request.game).offered_presets() if each.daily), None)
+    if preset is None:
+        raise bad_request(f"daily must be left out: {request.game} has no room of the day")
+    if request.seed is not None or request.options not in ({}, preset.options):
+        raise bad_request("the challenge of the day is the same for all: give no seed or options")
+    setup, game = prepare(attrs.evolve(request, options=preset.options, seed=today.seed), host)
+    return attrs.evolve(setup, day=today.day), game
 
 
 def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
@@ -21,7 +33,10 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
     if clock is not None and clock.move_s + clock.bank_s < 0.001:
         raise bad_request("clock leaves no time to move: raise move_s or bank_s, or send null")
     if request.pace is not None and traits.timing != "simulation":
-        raise bad_request(f"pace is for simulations, and this {kind.name} room is not one")
+        raise bad_request(
+            "steps a second, paused and repeat (the pace) are for simulations. "
+            f"This {kind.name} room has a player, so leave them as they are"
+        )
     if request.name is not None and not traits.seats:
         raise bad_request(f"name must be left out: this {kind.name} room has no seats")
     if traits.spare_seats and request.password is None:
@@ -44,9 +59,11 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
     return setup, game
 
 
-def prepare_sequel(earlier: RoomSetup, steps_per_s: float | None) -> tuple[RoomSetup, AnyGame]:
-    """The same game again under a fresh seed, for the same host."""
-    seed = credentials.new_seed()
+def prepare_sequel(
+    earlier: RoomSetup, steps_per_s: float | None, today: Challenge
+) -> tuple[RoomSetup, AnyGame]:
+    """The same game again under a fresh seed, for the same host. Or today's challenge again."""
+    seed = credentials.new_seed() if earlier.day is None else today.seed
     game = running.start(find_game(earlier.game), earlier.asked, seed)
     pace = earlier.pace
     if pace is not None and steps_per_s is not None:
@@ -58,6 +75,7 @@ def prepare_sequel(earlier: RoomSetup, steps_per_s: float | None) -> tuple[RoomS
         options=running.shown_options(game),
         custom=running.changes_rules(game, earlier.asked),
         pace=pace,
+        day=earlier.day and today.day,
         event=None,
         show_up_s=None,
         organiser=None,

@@ -54,7 +54,7 @@ class Conversation:
                     raise replaced()
                 if not self._peer.closed:
                     self._attendance = Attendance(room, self._hub.clock, self._peer, seat, viewer)
-                    self._attendance.enter(preview=greeting.preview)
+                    self._attendance.enter(preview=greeting.preview, parting=greeting.parting)
         except Refusal as refusal:
             self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
         except HeldElsewhere as held:

@@ -29,8 +29,9 @@ TABLES = {
     "seats": ("room", "account"),
     "receipts": ("key", "expires_at", "reply"),
     "documents": ("key", "document"),
+    "daily": ("game", "day", "bot", "name", "score", "at"),
 }
-"""With the service time, all that any store keeps. SQLite packs `entries` into runs."""
+"""With the service time and salt, all that any store keeps. SQLite packs `entries` into runs."""
 
 Row = tuple[Any, ...]
 
@@ -41,6 +42,7 @@ class Contents:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.now: int = db.execute("SELECT now FROM service").fetchone()[0]
+        self.salt: bytes = db.execute("SELECT salt FROM service").fetchone()[0]
         self.counts = {table: sum(1 for _ in self.rows(table)) for table in TABLES}
 
     def rows(self, table: str) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """What the server needs from a database. A store does not look inside the bytes it is given."""
 
+import datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -84,6 +85,26 @@ class Receipt:
     expires_at: int
 
 
+DAILY_ROWS, DAILY_DAYS = 20, 30
+"""A store keeps the best rows of each game, day and kind of player, for this many days."""
+
+
+class DailyRow(NamedTuple):
+    """It replaces a lower score under the same name. It needs no lease."""
+
+    game: str
+    day: str
+    bot: int
+    name: str
+    score: int
+    at: int
+
+    @property
+    def expired_day(self) -> str:
+        """The latest day whose rows go when this one is stored."""
+        return str(datetime.date.fromisoformat(self.day) - datetime.timedelta(DAILY_DAYS))
+
+
 @attrs.define
 class Changes:
     """What one commit stores, all or nothing."""
@@ -97,6 +118,7 @@ class Changes:
     receipts: list[Receipt] = attrs.Factory(list)
     documents: dict[str, bytes | None] = attrs.Factory(dict)
     """What is not a room, such as an account, by an ASCII key. None removes one."""
+    daily: list[DailyRow] = attrs.Factory(list)
     released: list[str] = attrs.Factory(list)
     """Leases that end with this commit."""
 
@@ -111,6 +133,7 @@ class Changes:
             or self.removed
             or self.receipts
             or self.documents
+            or self.daily
             or self.released
         )
 
@@ -149,7 +172,8 @@ class Store(Protocol):
     """The service time of the last commit before this store was opened."""
 
     salt: bytes
-    """Random, and the same for as long as the database lasts. It keys the digests of addresses."""
+    """Random, and the same for as long as the database lasts, backups included. It keys the
+    digests of addresses, and the seeds of the challenges of the day."""
 
     def require_current(self) -> None:
         """Raises if this server's leases have lapsed, since its memory may then be out of date."""
@@ -183,6 +207,9 @@ class Store(Protocol):
 
     async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
         """Keys and documents from `first` to just below `end`, compared as bytes, highest first."""
+
+    async def daily_rows(self, game: str, day: str) -> list[DailyRow]:
+        """The best first, and of equals the earlier."""
 
     async def all_rooms(
         self, wanted: RoomFilter, before: int | None, limit: int

@@ -33,15 +33,6 @@ class Batch(NamedTuple):
     seeds: range
 
 
-def day_seeds(seed: int | str, runs: int) -> range:
-    """Each day's own seed. Studies with neighbouring seeds do not share their days.
-
-    The numbers have at most eleven digits, which a spreadsheet shows as they are.
-    """
-    first = Rng(seed, "days").below(2**32) * 20
-    return range(first, first + runs)
-
-
 def batches(settings: Sequence[Options], seeds: range) -> Iterator[Batch]:
     """Every setting gets the same seeds, so that luck differs little between them."""
     for setting, options in enumerate(settings):

@@ -8,9 +8,10 @@ from typing import Self, TextIO
 
 import attrs
 
-from highwater.tools.milhouse.days import MEASURES, Day, Tally, batches, day_seeds, live_batch
+from highwater.tools.milhouse.days import MEASURES, Day, Tally, batches, live_batch
 from highwater.tools.parallel import ordered_map, progress_bar, uninterrupted
 from highwater_games.milhouse import Options
+from highwater_games.study import study_seeds
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map, printable, quoted
 
@@ -63,7 +64,7 @@ class Study:
     def run(self, workers: int | None, csv_file: TextIO | None = None) -> None:
         """Simulate the days. After Ctrl-C, the tallies and the file hold the same first days."""
         settings = [tally.options for tally in self.tallies]
-        tasks = batches(settings, day_seeds(self.seed, self.runs))
+        tasks = batches(settings, study_seeds(self.seed, self.runs))
         rows = csv_file and csv.writer(csv_file, lineterminator="\n")
         if rows:
             rows.writerow([*Day._fields, *([f"set_{self.swept}"] if self.swept else [])])

@@ -20,8 +20,9 @@ from highwater_server.http.call import Call
 from highwater_server.http.paging import next_cursor, position_of
 from highwater_server.http.routing import Routes
 from highwater_server.rooms import history
+from highwater_server.rooms.daily import todays_challenge
 from highwater_server.rooms.room import Room
-from highwater_server.rooms.setup import prepare
+from highwater_server.rooms.setup import prepare, prepare_daily
 from highwater_server.settings import LONG_POLL_MS
 
 routes = Routes()
@@ -36,9 +37,12 @@ async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
         check_line("name", body.name, call.services.settings.limits.name_length)
         token = credentials.new_token("seat")
         seated.append(Seat(body.name, body.bot, credentials.digest(token), account=call.account))
-    setup, game = await call.services.hub.blocking_pool.run(
-        call.address, prepare, body, credentials.digest(host_token)
-    )
+    hub, host = call.services.hub, credentials.digest(host_token)
+    if body.daily:
+        today = todays_challenge(hub.store, hub.clock, body.game)
+        setup, game = await hub.blocking_pool.run(call.address, prepare_daily, body, host, today)
+    else:
+        setup, game = await hub.blocking_pool.run(call.address, prepare, body, host)
     setup = attrs.evolve(setup, account=call.account, maker=call.maker)
     room = await call.services.hub.create(setup, game, seated)
     url, seat = call.url_of(room.id), 0 if seated else None
@@ -86,8 +90,9 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
             timing=setup.timing,
             owned=setup.owned,
             url=call.url_of(room.id),
-            locked=setup.password is not None,
-            seed=setup.seed if progress.status == "finished" else None,
+            locked=room.engine.password() is not None,
+            seed=setup.seed if progress.status == "finished" and setup.day is None else None,
+            day=setup.day,
             event=setup.event,
         )
 

@@ -48,8 +48,10 @@ async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
 
 
 async def _check_password(call: Call, room: Room, password: str | None) -> None:
-    if (stored := room.setup.password) is None:
+    if (stored := room.engine.password()) is None:
         return
+    if not stored:
+        raise Refusal(Code.BAD_PASSWORD, "this room takes no guests now: ask for an invitation")
     if password is None:
         raise Refusal(Code.BAD_PASSWORD, "this room needs a password to sit")
     guesses, guesser = call.services.rates.guesses, (call.address, room.id)
@@ -57,8 +59,34 @@ async def _check_password(call: Call, room: Room, password: str | None) -> None:
     matches = await call.services.hub.blocking_pool.run(
         call.address, credentials.password_matches, password, stored
     )
-    if not matches:
+    if not matches or stored != room.engine.password():
         raise Refusal(Code.BAD_PASSWORD, "that is not this room's password")
+
+
+@routes.add("POST", "/v1/rooms/{id}/invitation", token="the owner's")
+async def invite_guest(call: Call, body: rest.Invitation) -> rest.Done:
+    """Replace the password, and free a seat for a guest if the game has room for one"""
+    async with call.room() as room:
+        _require_owner(call, room)
+        call.services.rates.guesses.take((call.address, room.id))  # it costs as much as a guess
+        hashed = await call.services.hub.blocking_pool.run(
+            call.address, credentials.hash_password, body.password
+        )
+        room.submit(inputs.Invite(hashed))
+        return rest.Done(room.engine.progress.seq)
+
+
+@routes.add("DELETE", "/v1/rooms/{id}/invitation", token="the owner's")
+async def withdraw_invitation(call: Call) -> None:
+    """Let nobody else sit until the next invitation. Guests who are seated stay"""
+    async with call.room() as room:
+        _require_owner(call, room)
+        room.submit(inputs.Invite(None))
+
+
+def _require_owner(call: Call, room: Room) -> None:
+    if not (call.is_host(room) or (room.setup.owned and call.seat_if_any(room) == 0)):
+        raise needs_token("the token of this room's owner")
 
 
 @routes.add("GET", "/v1/rooms/{id}/me", token="a seat's")
@@ -111,16 +139,20 @@ async def leave_seat(call: Call) -> None:
             _revoke(room, seat, "you no longer have a seat in this room")
 
 
-@routes.add("POST", "/v1/rooms/{id}/rematch", token="a seat's")
+@routes.add("POST", "/v1/rooms/{id}/rematch", token="a seat's, or with no seats the host's")
 async def ask_for_rematch(call: Call) -> rest.Rematch:
     """Ask for a rematch
 
     Once every seat has asked, `next` names a room with the sides swapped and a fresh seed, in
-    which the same tokens work.
+    which the same tokens work. The host of a simulation starts another run in this way.
     """
     async with call.room() as room:
-        engine, seat = room.engine, call.seat(room)
-        if not engine.seat(seat).wants_rematch:
+        engine = room.engine
+        if not engine.progress.seats:
+            call.require_host(room)
+            if engine.progress.status != "finished":
+                raise Refusal(Code.NOT_FINISHED, "another run can begin once this one is over")
+        elif not engine.seat(seat := call.seat(room)).wants_rematch:
             room.submit(inputs.AskRematch(seat))
         players = map(engine.seat, range(room.setup.needed_seats))
         if engine.progress.next is None and all(p.wants_rematch or p.house_bot for p in players):

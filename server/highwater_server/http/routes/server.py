@@ -10,7 +10,7 @@ from highwater_games.botkit.house import house_bots_for
 from highwater_games.game import Game
 from highwater_games.preset import Preset, settings_of
 from highwater_games.registry import find_game, game_names
-from highwater_games.running import AnyGame
+from highwater_games.running import AnyGame, has_daily
 from highwater_protocol import rest
 from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import bad_request
@@ -21,9 +21,18 @@ from highwater_server.http import openapi
 from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call
 from highwater_server.http.package_files import ART, STYLES, VIEW, package_files
-from highwater_server.http.routes import accounts, admin, admin_accounts, rooms, seats, tournaments
+from highwater_server.http.routes import (
+    accounts,
+    admin,
+    admin_accounts,
+    games,
+    rooms,
+    seats,
+    tournaments,
+)
 from highwater_server.http.routing import Route, Routes
 from highwater_server.rooms.journal import unavailable
+from highwater_server.studies import offers_study
 
 _log = logging.getLogger(__name__)
 
@@ -31,7 +40,7 @@ routes = Routes()
 
 
 def all_routes() -> list[Route]:
-    public = (rooms, seats, accounts, tournaments)
+    public = (rooms, seats, games, accounts, tournaments)
     for_admin = [*admin.routes, *admin_accounts.routes]
     return [*(route for module in public for route in module.routes), *routes, *for_admin]
 
@@ -59,6 +68,8 @@ def describe_game(name: str) -> rest.GameInfo | None:
             *(name, kind.title, kind.summary, traits.seats, traits.timing, options, bots),
             owned=traits.owned,
             presets=[_describe_preset(kind, each) for each in kind.offered_presets()] or None,
+            daily=has_daily(kind),
+            study=offers_study(kind),
             secrets=kind.private_view is not Game.private_view,
             browser_files=[file for file in (VIEW, STYLES, ART) if file in files] or None,
         )

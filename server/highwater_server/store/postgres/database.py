@@ -81,6 +81,15 @@ MIGRATIONS: Sequence[str] = (
     # Rooms are stored with more fields, which the first release would refuse one by one.
     """
     ALTER TABLE service ADD COLUMN salt bytea NOT NULL DEFAULT uuid_send(gen_random_uuid());
+    CREATE TABLE daily (
+        game text,
+        day text COLLATE "C",
+        bot integer,
+        name text,
+        score bigint NOT NULL,
+        at bigint NOT NULL,
+        PRIMARY KEY (game, day, bot, name)
+    );
     ALTER TABLE rooms ADD COLUMN maker text COLLATE "C", ADD COLUMN size bigint NOT NULL DEFAULT 0;
     CREATE INDEX rooms_by_maker ON rooms (maker) INCLUDE (size) WHERE maker IS NOT NULL;
     """,

@@ -10,9 +10,11 @@ import attrs
 
 from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
+    DAILY_ROWS,
     DOCUMENTS,
     ROOM_BYTES,
     Changes,
+    DailyRow,
     Elsewhere,
     RoomFilter,
     RoomRecord,
@@ -96,6 +98,20 @@ _WRITE_DOCUMENTS = """
     removed AS (DELETE FROM documents WHERE key IN (SELECT key FROM changed WHERE document IS NULL))
     INSERT INTO documents SELECT * FROM changed WHERE document IS NOT NULL
     ON CONFLICT (key) DO UPDATE SET document = excluded.document
+"""
+_WRITE_DAILY = """
+    INSERT INTO daily VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (game, day, bot, name)
+    DO UPDATE SET score = $5, at = $6 WHERE daily.score < $5
+"""
+# Rows that another node is writing are left for a later commit, so that neither waits.
+_TRIM_DAILY = f"""
+    DELETE FROM daily WHERE (game, day, bot, name) IN (
+        SELECT game, day, bot, name FROM daily
+        WHERE game = $1 AND (day <= $4 OR day = $2 AND bot = $3 AND name NOT IN (
+            SELECT name FROM daily WHERE (game, day, bot) = ($1, $2, $3)
+            ORDER BY score DESC, at, name LIMIT {DAILY_ROWS}
+        )) FOR UPDATE SKIP LOCKED
+    )
 """
 _WRITE_RECEIPT = """
     INSERT INTO receipts (key, reply, expires_at) VALUES ($1, $2, $3)
@@ -209,6 +225,10 @@ class PostgresStore:
         sql = "SELECT * FROM documents WHERE key >= $1 AND key < $2 ORDER BY key DESC LIMIT $3"
         return await self._select(sql, first, end, limit)
 
+    async def daily_rows(self, game: str, day: str) -> list[DailyRow]:
+        sql = "SELECT * FROM daily WHERE game = $1 AND day = $2 ORDER BY score DESC, at, name"
+        return [DailyRow(*row) for row in await self._select(sql, game, day)]
+
     async def all_rooms(
         self, wanted: RoomFilter, before: int | None, limit: int
     ) -> list[tuple[int, bool, bytes]]:
@@ -278,6 +298,9 @@ async def _write(db: Connection, changes: Changes, now: int) -> None:
         await db.execute(_REMOVE, changes.removed)
     if changes.documents:
         await db.execute(_WRITE_DOCUMENTS, *_columns(changes.documents.items(), 2))
+    if changes.daily:
+        await db.executemany(_WRITE_DAILY, sorted(changes.daily))  # in one order, so no deadlock
+        await db.executemany(_TRIM_DAILY, {(*row[:3], row.expired_day) for row in changes.daily})
     if changes.receipts:
         await db.executemany(_WRITE_RECEIPT, map(attrs.astuple, changes.receipts))
     if changes.receipts or not changes.rooms():

@@ -56,10 +56,11 @@ async def _export(url: str, path: Path, not_before: int) -> None:
         await in_thread(file.begin)
         async with _transaction(url, isolation="repeatable_read", readonly=True) as db:
             now = max(not_before, await db.fetchval(_NOW))
+            salt = await db.fetchval("SELECT salt FROM service")
             for table in TABLES:
                 async for rows in _pages(db, table):
                     await in_thread(file.add, table, rows)
-        await in_thread(file.finish, now)
+        await in_thread(file.finish, now, salt)
 
 
 async def load(url: str, contents: Contents) -> None:
@@ -71,6 +72,7 @@ async def load(url: str, contents: Contents) -> None:
         await db.execute("LOCK TABLE service, nodes, rooms, documents IN EXCLUSIVE MODE")
         await _require_empty(db)
         await db.execute("DELETE FROM leases; DELETE FROM nodes; DELETE FROM receipts")
+        await db.execute("DELETE FROM daily")
         for table, columns in TABLES.items():
             sent, stored = _Tally(), _Tally()
             rows = sent.passing(contents.rows(table))
@@ -80,6 +82,7 @@ async def load(url: str, contents: Contents) -> None:
             if (stored.count, stored.sum) != (contents.counts[table], sent.sum):
                 raise StoreError(f"the table {table} did not read back as it was written")
         await db.execute("UPDATE service SET now = $1, at = clock_timestamp()", contents.now)
+        await db.execute("UPDATE service SET salt = $1", contents.salt)
         await db.execute(
             "SELECT setval(pg_get_serial_sequence('rooms', 'position'), max(position)) FROM rooms;"
             f"ANALYZE {', '.join(TABLES)}"
@@ -151,8 +154,8 @@ class _Writer:
         marks = ", ".join("?" * len(columns))
         self._db.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)
 
-    def finish(self, now: int) -> None:
-        self._db.execute("UPDATE service SET now = ?", (now,))
+    def finish(self, now: int, salt: bytes) -> None:
+        self._db.execute("UPDATE service SET now = ?, salt = ?", (now, salt))
         self._db.execute("COMMIT")
 
     def close(self) -> None:

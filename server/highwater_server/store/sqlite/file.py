@@ -58,6 +58,15 @@ MIGRATIONS: Sequence[str] = (
     """
     ALTER TABLE service ADD COLUMN salt BLOB;
     UPDATE service SET salt = randomblob(16);
+    CREATE TABLE daily (
+        game TEXT NOT NULL,
+        day TEXT NOT NULL,
+        bot INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        at INTEGER NOT NULL,
+        PRIMARY KEY (game, day, bot, name)
+    );
     ALTER TABLE origins ADD COLUMN packed INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE rooms ADD COLUMN maker TEXT;
     ALTER TABLE rooms ADD COLUMN size INTEGER NOT NULL DEFAULT 0;

@@ -19,8 +19,10 @@ from highwater_protocol.codec import pack, unpack
 from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
     AT_ONCE,
+    DAILY_ROWS,
     ROOM_BYTES,
     Changes,
+    DailyRow,
     Damaged,
     EntryRow,
     RoomFilter,
@@ -58,6 +60,20 @@ _WRITE_RECORD = """
     SET status = :status, wake_at = :wake_at, listing = :listing, seq = :seq, snapshot = :snapshot,
         size = size - length(snapshot) + excluded.size
 """
+
+
+def _write_daily(db: sqlite3.Connection, row: DailyRow) -> None:
+    db.execute(
+        "INSERT INTO daily VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (game, day, bot, name) "
+        "DO UPDATE SET score = excluded.score, at = excluded.at WHERE excluded.score > score",
+        row,
+    )
+    db.execute(
+        "DELETE FROM daily WHERE rowid IN (SELECT rowid FROM daily WHERE game = ? AND day = ? "
+        "AND bot = ? ORDER BY score DESC, at, name LIMIT -1 OFFSET ?)",
+        (*row[:3], DAILY_ROWS),
+    )
+    db.execute("DELETE FROM daily WHERE game = ? AND day <= ?", (row.game, row.expired_day))
 
 
 @attrs.define
@@ -168,6 +184,10 @@ class SqliteStore:
     async def documents(self, first: str, end: str, limit: int) -> list[tuple[str, bytes]]:
         sql = "SELECT * FROM documents WHERE key >= ? AND key < ? ORDER BY key DESC LIMIT ?"
         return self._select(sql, first, end, limit)
+
+    async def daily_rows(self, game: str, day: str) -> list[DailyRow]:
+        sql = "SELECT * FROM daily WHERE game = ? AND day = ? ORDER BY score DESC, at, name"
+        return [DailyRow(*row) for row in self._select(sql, game, day)]
 
     async def all_rooms(
         self, wanted: RoomFilter, before: int | None, limit: int
@@ -336,6 +356,8 @@ class SqliteStore:
                 db.execute("DELETE FROM documents WHERE key = ?", (key,))
             else:
                 db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (key, document))
+        for daily in changes.daily:
+            _write_daily(db, daily)
         db.execute("DELETE FROM receipts WHERE expires_at < ?", (now,))
         db.executemany(
             "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)",

@@ -108,7 +108,10 @@ def simulate(
     if runs is None and sweep is None:
         if as_json or csv or plot:
             raise click.UsageError("--json, --csv and --plot sum up many days: add --runs N")
-        for paragraph in transcript(_read_options(options), seed):
+        chosen = _read_options(options)
+        for warning in chosen.warnings():
+            click.echo(warning, err=True)
+        for paragraph in transcript(chosen, seed):
             click.echo(f"{paragraph}\n")
         return
     if as_json and csv == _STANDARD_OUTPUT:
