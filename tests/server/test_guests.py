@@ -69,13 +69,13 @@ async def test_forgetting_it_while_present_still_kills_it(server, client):
 
 
 async def test_a_killed_server_wakes_the_pet_when_it_is_back(tmp_path):
-    with server_process(tmp_path) as (process, url):
-        async with Client(url) as client:
+    with server_process(tmp_path) as process:
+        async with Client(process.url) as client:
             room = await client.create_room("pet", name="owner")
             async with client.connect(room.id, room.token, parting=True) as live:
                 await live.act({"do": "sleep"})
                 process.kill()
                 process.wait()
-    with server_process(tmp_path) as (_, url):
-        async with Client(url) as client:
+    with server_process(tmp_path) as process:
+        async with Client(process.url) as client:
             assert (await pet_in(client, room))["diary"][-1]["kind"] == "wake"

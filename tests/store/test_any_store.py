@@ -6,7 +6,14 @@ import attrs
 import pytest
 
 from highwater_protocol.rest import LobbyQuery
-from highwater_server.store.interface import DOCUMENTS, Changes, Receipt, StoredRoom, StoreError
+from highwater_server.store.interface import (
+    DOCUMENTS,
+    Changes,
+    DailyRow,
+    Receipt,
+    StoredRoom,
+    StoreError,
+)
 from tests.store.changes import all_entries, moves, opening, record, texts
 
 
@@ -154,3 +161,17 @@ async def test_an_accounts_rooms_follow_their_latest_records(open_store):
         await store.commit(Changes(removed=["C"]), 3)
         assert await store.rooms_of("me", 9) == ["D", "A"]
         assert await store.rooms_of("you", 2) == ["D", "B"]
+
+
+async def test_a_days_table_keeps_each_names_best_and_is_bounded(open_store):
+    def row(name, score, day="2030-01-01", bot=0):
+        return DailyRow("game", day, bot, name, score, 0)
+
+    async with open_store() as store:
+        crowd = [row(f"p{score}", score) for score in range(30)]
+        await store.commit(Changes(daily=[*crowd, row("bot", 1, bot=1)]), 0)
+        await store.commit(Changes(daily=[row("p29", 3), row("p10", 99)]), 0)
+        best = [row("p10", 99), *crowd[:10:-1], row("bot", 1, bot=1)]
+        assert await store.daily_rows("game", "2030-01-01") == best
+        await store.commit(Changes(daily=[row("late", 1, "2030-01-31")]), 0)
+        assert await store.daily_rows("game", "2030-01-01") == []

@@ -12,6 +12,7 @@ from highwater_protocol.values import Map
 from highwater_server.http.routing import Route
 
 _PATH_PARAMETERS = {
+    "game": {"description": "A name from GET /v1/games", "schema": {"type": "string"}},
     "id": {"description": "The room's code, in either case", "schema": {"type": "string"}},
     "player": {"description": "An account's id", "schema": {"type": "string"}},
     "tournament": {"description": "The tournament's code", "schema": {"type": "string"}},
