@@ -14,6 +14,7 @@ from highwater_server.store.interface import (
     AT_ONCE,
     DOCUMENTS,
     Changes,
+    DailyRow,
     Receipt,
     RoomFilter,
     StoreError,
@@ -34,6 +35,7 @@ async def fill(store):
     await store.commit(moves("hidden", 1, 450, snapshot=True), 4)
     more = Changes(removed=["gone"], documents={"account/1": b"one"})
     more.receipts.append(Receipt(b"key", b"reply", 10**9))
+    more.daily.append(DailyRow("game", "2030-01-01", 0, "Ann", 7, 5))
     await store.commit(more, 5)
     await store.commit(moves("Z", 1, 3), 600_000)
 
@@ -73,11 +75,13 @@ async def backup(open_sqlite, tmp_path):
 async def test_everything_comes_back(open_store, target, tmp_path):
     async with open_store() as store:
         await fill(store)
-        rooms = await store.all_rooms(RoomFilter(), None, 10)
+        rooms, salt = await store.all_rooms(RoomFilter(), None, 10), store.salt
         await store.back_up(tmp_path / "backup")
     await put(tmp_path / "backup", target)
     assert [path.name for path in tmp_path.glob("backup*")] == ["backup"]
     async with opened(target) as store:
+        assert store.salt == salt
+        assert [row.name for row in await store.daily_rows("game", "2030-01-01")] == ["Ann"]
         assert 600_000 <= store.opened_at < 700_000
         assert await store.all_rooms(RoomFilter(), None, 10) == rooms
         assert await all_entries(store, "Z") == texts("Z", 1, 3)
