@@ -43,10 +43,13 @@ async def _callers(wire):
     playing, finished = await wire.duel(), await wire.duel()
     await wire.delete(f"{finished.path}/seats/0", token=finished.tokens[0])
     held = [(duel.id, token) for duel in (playing, finished) for token in (*duel.tokens, duel.host)]
+    pet = await wire.create("pet", name="left", options={"carers": 3}, password="for carers")
+    garden = {"action": {"do": "garden"}}
+    await wire.post(f"/v1/rooms/{pet['id']}/actions", garden, token=pet["token"])
     for room in [
         await wire.create(name="left", options=SMALL),
         await wire.create("pacman-arcade", name="left"),
-        await wire.create("pet", name="left", options={"carers": 3}, password="for carers"),
+        pet,
         await wire.create("milhouse"),
     ]:
         held += [(room["id"], room.body[k]) for k in ("token", "host_token") if k in room.body]
@@ -55,7 +58,12 @@ async def _callers(wire):
     for account in accounts:
         await wire.post(f"/v1/tournaments/{cup['id']}/entries", token=account["key"])
         held.append((playing.id, account["key"]))
-    names = {"n": 0, "tournament": cup["id"], "player": accounts[1]["player"]["id"]}
+    names = {
+        "n": 0,
+        "game": "milhouse",
+        "tournament": cup["id"],
+        "player": accounts[1]["player"]["id"],
+    }
     return [(token, names | {"id": room, "room": room}) for room, token in held]
 
 
@@ -65,9 +73,11 @@ async def _sensible_bodies(wire, token, names):
     return {
         "create_room": [{"game": game} for game in game_names()],
         "read_text": [{"base64": "UCsr"}],
+        "run_study": [{"options": {"max_steps": 1}, "seed": 1}],
         "take_seat": [{"name": "right"}],
         "act": [{"action": (await wire.state(names["id"]))["legal"][0]}],
         "control_room": [{"do": "pause"}],
+        "invite_guest": [{"password": "sesame"}],
         "claim_seat": [{"code": offer["code"]}],
         "register": [{"name": "third"}],
         "create_tournament": [{"name": "shield"}],

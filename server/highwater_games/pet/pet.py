@@ -281,7 +281,7 @@ class Pet(Game[PetOptions]):
             "cause": body.cause,
             "high_score": self.high_score,
             "maximum": {"life": MAX_LIFE, "stamina": MAX_STAMINA, "fullness": MAX_FULLNESS},
-            "foods": [food.view(self.cash) for food in FOODS],
+            "foods": [food.view(self.cash, body) for food in FOODS],
             "sleep": self._sleep_view(),
             "fetch": self.fetch and self.fetch.view(),
             "guess": self.guessing and self.guessing.view(),
