@@ -243,6 +243,7 @@ class GameInfo:
     options: Map = spec("A JSON Schema")
     house_bots: list[str] = spec("The bots that the server can seat", default=attrs.Factory(list))
     owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
+    clock: ClockSetting | None = when_set("What its rooms have unless their creator chooses")
     presets: list[PresetInfo] | None = when_set("Ways to play, to offer before the raw options")
     daily: bool = when_set("It has a challenge of the day", False)
     study: bool = when_set("It offers a study over many seeds", False)

@@ -14,3 +14,5 @@ type StoredRoom = Tokens & { game?: string; options?: Fields; at?: number };
 type Stored = { name: string; key: string; event: string; dark: boolean; muted: boolean } & {
 	[room: `room:${string}`]: StoredRoom;
 };
+/** Who takes the other seats: a house bot all of them, or a second player at this keyboard one. */
+type Company = { bot?: string; partner?: boolean };

@@ -37,6 +37,8 @@ export class LiveRoom {
 	#beat;
 	#token;
 	#notify;
+	/** @type {"all" | undefined} */
+	#view;
 
 	/**
 	 * `notify` gets each message once it is applied, and `offline` and `closed` (with a `code`).
@@ -66,6 +68,14 @@ export class LiveRoom {
 		});
 	}
 
+	/** Connects again, as a spectator who sees every secret. @param {string} [token] */
+	watchAll(token) {
+		[this.#token, this.#view] = [token, "all"];
+		this.#drop();
+		clearTimeout(this.#retry);
+		this.#connect();
+	}
+
 	/** @param {ClientMessage} message */
 	send(message) {
 		if (this.connected) this.#socket?.send(encode(message));
@@ -76,7 +86,15 @@ export class LiveRoom {
 		const url = new URL(`v1/rooms/${this.id}/ws`, document.baseURI);
 		const socket = new WebSocket(url.href.replace("http", "ws"));
 		socket.binaryType = "arraybuffer";
-		socket.onopen = () => socket.send(encode({ type: "hello", token: this.#token, preview: this.preview }));
+		socket.onopen = () =>
+			socket.send(
+				encode({
+					type: "hello",
+					token: this.#token,
+					preview: this.preview,
+					...(this.#view && { view: this.#view }),
+				}),
+			);
 		// A server that closes before it has read our hello explains in JSON. The close code says as much.
 		socket.onmessage = ({ data }) =>
 			typeof data === "string" || this.#receive(/** @type {ServerMessage} */ (decode(data)));

@@ -20,7 +20,15 @@ interface RoomState<Game = unknown, Private = unknown> extends PublicState<Game,
 }
 
 /** A local copy of a room, which a socket or a replay keeps current. */
-type Mirror = { id: string; game: string; seq: number; state: RoomState; options: Fields; timing: Timing };
+type Mirror = {
+	id: string;
+	game: string;
+	seq: number;
+	state: RoomState;
+	options: Fields;
+	timing: Timing;
+	viewer?: Viewer;
+};
 
 // Socket messages
 
@@ -75,7 +83,7 @@ type GameName = { name: string; title: string; house_bots: string[] };
 type Owned = { owned?: true };
 type RoomSettings = { options?: Fields; clock?: Fields | null; pace?: Fields };
 type Preset = { name: string; title: string; seats: number; settings: RoomSettings };
-type GameExtras = { presets?: Preset[]; secrets?: true; browser_files?: string[] };
+type GameExtras = { clock?: Fields; presets?: Preset[]; secrets?: true; browser_files?: string[] };
 type GameInfo = GameName &
 	Owned &
 	GameExtras & { summary: string; seats: number; timing: Timing; options: Schema };

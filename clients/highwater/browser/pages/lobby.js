@@ -19,17 +19,23 @@ const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: 
 /** @param {GameInfo} info */
 function gameCard(info) {
 	const { title, summary, seats, owned, house_bots: bots } = info;
-	const bot = bots.includes("greedy") ? "greedy" : bots[0];
+	// They are listed from the weakest, and the middle one suits a newcomer.
+	const bot = bots[Math.floor(bots.length / 2)];
 	const { art, verb = VERBS[info.timing] ?? "Play" } = lookOf(info.name);
+	/** @param {Fields} settings @param {Company} [company] */
+	const start = (settings, company) =>
+		owned || info.presets
+			? newRoomDialog(info, seats > 1 ? "Start" : verb, { ...company, listed: settings.listed !== false })
+			: startRoom(info, settings, company);
 	const ways =
 		seats > 1
 			? [
-					button("Play a friend", () => startRoom(info, { listed: false }), ".primary"),
-					seats === 2 && bot && button("Play a bot", () => startRoom(info, {}, { bot })),
+					button(seats > 2 ? "Play friends" : "Play a friend", () => start({ listed: false }), ".primary"),
+					bot && button(seats > 2 ? "Play bots" : "Play a bot", () => start({}, { bot })),
 					button("Quick match", () => quickMatch(info)),
-					seats === 2 && button("One keyboard", () => startRoom(info, { clock: null }, { partner: true })),
+					seats === 2 && button("One keyboard", () => start({ clock: null }, { partner: true })),
 				]
-			: button(verb, () => (owned ? newRoomDialog(info, verb) : startRoom(info)), ".primary");
+			: button(verb, () => start({}), ".primary");
 	return h(
 		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },

@@ -1,4 +1,4 @@
-import { attempt, dialog, field, h } from "../kit/dom.js";
+import { attempt, dialog, field, fill, h } from "../kit/dom.js";
 import { startRoom } from "../room/start.js";
 import { schemaFields } from "./schema-form.js";
 
@@ -6,6 +6,9 @@ const ROOM = {
 	seed: { type: "string", description: "The same seed gives the same game" },
 	password: { type: "string", description: "Needed to sit, not to watch" },
 	listed: { type: "boolean", default: true, description: "Show it in the lobby" },
+};
+const SECRETS = {
+	open_viewing: { type: "boolean", default: false, description: "Anyone may see the players' secrets" },
 };
 const PACE = {
 	steps_per_s: { type: "number", default: 4, minimum: 0.1, maximum: 1000 },
@@ -18,47 +21,105 @@ const CLOCK = {
 	bank_s: { type: "number", default: 300, minimum: 0, title: "Seconds in reserve" },
 };
 
-/** Asks for a game's options and starts it. @param {GameInfo} info */
-export function newRoomDialog(info, verb = "Start") {
-	const versus = info.seats === 2;
-	const options = schemaFields(info.options.properties ?? {});
-	const room = schemaFields(ROOM);
-	const pace = schemaFields(info.timing === "simulation" ? PACE : {});
-	const clock = schemaFields(versus && info.timing === "turns" ? CLOCK : {});
-	const bots = info.house_bots.map((value) => h("option", { value }, `The ${value} bot`));
+/** Fields that start from other values than their defaults. `read` gives those too. @param {Properties} properties @param {Fields} [values] */
+function fieldsFrom(properties, values) {
+	const shown = Object.entries(properties).map(([name, schema]) => [
+		name,
+		values && name in values ? { ...schema, default: values[name] } : schema,
+	]);
+	const { element, read } = schemaFields(Object.fromEntries(shown));
+	return { element, changes: read, read: () => (values || read()) && { ...values, ...read() } };
+}
+
+/** The options, pace and clock, starting from a preset's. @param {GameInfo} info @param {RoomSettings} preset */
+function gameFields(info, preset) {
+	const usual = preset.clock === undefined ? info.clock : preset.clock;
+	const options = fieldsFrom(info.options.properties ?? {}, preset.options);
+	const pace = fieldsFrom(info.timing === "simulation" ? PACE : {}, preset.pace);
+	const clock = fieldsFrom(info.seats > 1 && info.timing === "turns" ? CLOCK : {}, {
+		...usual,
+		clock: !!usual,
+	});
+	function readClock() {
+		const { clock: isOn, ...times } = clock.read() ?? {};
+		return clock.changes() ? (isOn ? times : null) : preset.clock;
+	}
+	return {
+		elements: [options, pace, clock].map(({ element }) => element),
+		read: () => ({ options: options.read(), pace: pace.read(), clock: readClock() }),
+	};
+}
+
+/** @param {Preset[]} presets @param {(settings: RoomSettings) => void} choose */
+function presetPicker(presets, choose) {
+	const choices = presets.map(({ title, seats, settings }, n) => {
+		const input = h("input", {
+			type: "radio",
+			name: "preset",
+			checked: !n,
+			onchange: () => choose(settings),
+		});
+		return h(
+			"label.check",
+			{},
+			input,
+			h("b", {}, title),
+			seats > 1 && h("small.muted", {}, `${seats} seats`),
+		);
+	});
+	return h("div.presets", { role: "radiogroup", "aria-label": "Kind of game" }, choices);
+}
+
+/** Asks for a game's options and starts it. @param {GameInfo} info @param {Company & {listed?: boolean}} [company] chosen at first */
+export function newRoomDialog(info, verb = "Start", company = {}) {
+	const { presets = [] } = info;
+	const versus = [info, ...presets].some(({ seats }) => seats > 1);
+	const room = fieldsFrom({ ...ROOM, ...(info.secrets && SECRETS) }, { listed: company.listed ?? true });
+	const bots = info.house_bots.map((value) =>
+		h("option", { value, selected: value === company.bot }, `The ${value} bot`),
+	);
 	const opponent = h(
 		"select",
 		{},
 		h("option", { value: "" }, "A friend, by link"),
-		h("option", { value: "" }, "A friend at this keyboard"),
+		h("option", { value: "", selected: company.partner }, "A friend at this keyboard"),
 		bots,
 	);
 	const failure = h("p.lost", { role: "alert" });
+	const raw = h("div.stack");
+	/** @type {ReturnType<typeof gameFields>} */
+	let game;
+	/** @param {RoomSettings} settings */
+	function startFrom(settings) {
+		game = gameFields(info, company.partner ? { ...settings, clock: null } : settings);
+		fill(raw, game.elements, room.element);
+	}
+	startFrom(presets[0]?.settings ?? {});
 
 	async function create() {
 		try {
 			const { seed, ...settings } = room.read() ?? {};
-			const times = clock.read();
+			// As on the command line, digits are a number.
 			const chosen = {
 				...settings,
-				// As on the command line, digits are a number.
 				seed: /^-?\d{1,15}$/.test(`${seed}`) ? Number(seed) : seed,
-				options: options.read(),
-				pace: pace.read(),
-				clock: times?.clock === false ? null : times,
+				...game.read(),
 			};
 			await startRoom(info, chosen, { bot: opponent.value, partner: opponent.selectedIndex === 1 });
 		} catch (error) {
 			failure.textContent = /** @type {Error} */ (error).message;
+			raw.closest("details")?.setAttribute("open", "");
 		}
 	}
 
-	const groups = [options, room, pace, clock].map(({ element }) => element);
-	const footer = h("div.stack.footer", {}, failure, h("button.primary", {}, verb));
-	const lead = versus
-		? field("Opponent", opponent)
-		: info.owned && h("p", {}, "These cannot be changed afterwards.");
-	const form = h("form.stack", { onsubmit: attempt(create) }, lead, groups, footer);
+	const form = h(
+		"form.stack",
+		{ onsubmit: attempt(create) },
+		presets.length > 0 && presetPicker(presets, startFrom),
+		versus ? field("Opponent", opponent) : info.owned && h("p", {}, "These cannot be changed afterwards."),
+		presets.length && !info.owned ? h("details", {}, h("summary", {}, "More options"), raw) : raw,
+		h("div.stack.footer", {}, failure, h("button.primary", {}, verb)),
+	);
 	dialog(info.title, form);
-	if (info.owned) form.querySelector("input")?.focus();
+	if (info.owned || presets.length) form.querySelector("input")?.focus();
 }

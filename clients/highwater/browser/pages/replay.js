@@ -1,10 +1,12 @@
 import { packagedView } from "../games/packaged.js";
 import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
 import { fillPage, signalSeries } from "../kit/router.js";
+import { held } from "../kit/storage.js";
 import { readReplay } from "../kit/text-file.js";
-import { gameInfo, request } from "../net/api.js";
+import { api, gameInfo, request } from "../net/api.js";
 import { frame } from "../room/frame.js";
 import { Recording } from "../room/recording.js";
+import { rightToSeeAll } from "../room/secrets.js";
 import { ShownRoom } from "../room/shown-room.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
@@ -94,6 +96,14 @@ function controls(room, recording) {
 	];
 }
 
+/** With as many of the game's secrets as we may have. @param {string} id */
+async function fetchReplay(id) {
+	const { state, event } = await api("GET", `rooms/${id}`);
+	const right = await rightToSeeAll(id, state, event);
+	const token = right ? right.token : state.waiting && held(id).token;
+	return (await request("GET", `rooms/${id}/replay${right ? "?seat=all" : ""}`, undefined, token)).text();
+}
+
 /** @type {Page} */
 export async function show(page, signal) {
 	const nextReplay = signalSeries(signal);
@@ -104,6 +114,7 @@ export async function show(page, signal) {
 		const info = await gameInfo(recording.game);
 		const { title } = info;
 		const room = new ShownRoom("replay", recording, nextReplay());
+		room.hasSecrets = recording.hasSecrets;
 		const { lead, badge } = frame(page, room, title);
 		await room.mount(packagedView(info)).catch(() => {
 			offer();
@@ -138,6 +149,6 @@ export async function show(page, signal) {
 	addEventListener("dragover", (event) => event.preventDefault(), { signal });
 	addEventListener("drop", open, { signal });
 	const id = new URLSearchParams(location.search).get("room");
-	if (id) await play(await (await request("GET", `rooms/${encodeURIComponent(id)}/replay`)).text());
+	if (id) await play(await fetchReplay(encodeURIComponent(id)));
 	else offer();
 }

@@ -10,6 +10,7 @@ import { chatBox } from "../room/chat.js";
 import { runClocks } from "../room/clocks.js";
 import { frame } from "../room/frame.js";
 import { keepLooking, matchAgain } from "../room/quick-match.js";
+import { rightToSeeAll } from "../room/secrets.js";
 import { sharing } from "../room/sharing.js";
 import { ShownRoom } from "../room/shown-room.js";
 import { problem } from "./problem.js";
@@ -60,8 +61,12 @@ function followNext(room) {
 /** Connects the second player at this keyboard, if that seat is still ours. @param {ShownRoom} room @param {string} token */
 const seatPartner = (room, token) =>
 	new Promise((settled) => {
-		const socket = new LiveRoom(room.id, token, room.signal, ({ type }) => {
+		const socket = new LiveRoom(room.id, token, room.signal, (message) => {
+			const { type } = message;
 			if (type === "snapshot") room.sockets[1] = socket;
+			// Where all seats have the same state, the first socket's updates are enough.
+			if (socket.state.waiting && type === "diff") room.update(message.events ?? [], false, socket);
+			if (socket.state.waiting && type === "snapshot") room.update([], true, socket);
 			if (type === "snapshot" || type === "closed") settled(null);
 		});
 	});
@@ -99,6 +104,11 @@ async function buildPage(page, live, signal) {
 		room.storeTokens({ game: live.game });
 		room.sockets.push(live);
 		if (partner) await seatPartner(room, partner);
+	}
+	if (live.seat === null && info.secrets) {
+		room.right = await rightToSeeAll(live.id, live.state, details.event);
+		signal.throwIfAborted();
+		if (room.right) live.watchAll(room.right.token);
 	}
 	const parts = frame(page, room, info.title);
 	const chat = chatBox(live);

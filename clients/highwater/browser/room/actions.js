@@ -6,7 +6,8 @@ import { forget, recall } from "../kit/storage.js";
 import { api } from "../net/api.js";
 import { paceControls } from "./pace.js";
 import { invitation } from "./sharing.js";
-import { closeRoom, playerName, sit, startRoom } from "./start.js";
+import { closeRoom, fillWithBots, playerName, sit, startRoom } from "./start.js";
+import { nameOf } from "./states.js";
 
 /** @param {ShownRoom} room @param {boolean} locked */
 function joinForm({ id, game }, locked) {
@@ -24,17 +25,44 @@ function joinForm({ id, game }, locked) {
 }
 
 /** @param {ShownRoom} room */
+const stillPlaying = ({ localSeats, state }) => localSeats.filter((seat) => !state.left?.includes(seat));
+
+/** @param {ShownRoom} room @param {string[]} bots @param {string} host */
+function botOffer(room, bots, host) {
+	/** @param {string} title @param {(bot: string) => unknown} seat */
+	const row = (title, seat) => [
+		h("b", {}, title),
+		h(
+			"div.row",
+			{ role: "group", "aria-label": title },
+			bots.map((bot) => button(bot, () => seat(bot))),
+		),
+	];
+	const one = (/** @type {string} */ bot) => room.call("POST", "seats", { house_bot: bot }, host);
+	if (room.state.seats.length <= 2) return row("Or play a bot", one);
+	const several = room.state.seats.filter((seat) => !seat).length > 1;
+	return [
+		row("Give the next seat to a bot", one),
+		several && row("Fill every seat with bots", (bot) => fillWithBots(room.id, bot, host)),
+	];
+}
+
+/** @param {ShownRoom} room */
 function resign(room) {
-	const { turn } = room.state;
+	const { waiting, state } = room;
 	// At a shared keyboard, it is the player to move who gives up.
-	const guest = room.localSeats.length > 1 && turn !== room.seat;
-	const [seat, token] = guest ? [turn, room.tokens.partner] : [room.seat];
-	ask("Resign this game?", "", "Yes, resign", () => room.call("DELETE", `seats/${seat}`, undefined, token));
+	const playing = stillPlaying(room);
+	const seat =
+		[room.seat ?? 0, ...playing].find((n) => playing.includes(n) && waiting.includes(n)) ?? playing[0];
+	const whose = room.localSeats.length > 1 ? `${nameOf(state, seat)} will lose. ` : "";
+	const others = state.teams ? "Your team may lose with you." : "The others may play on without you.";
+	const send = () => room.call("DELETE", `seats/${seat}`, undefined, room.tokenOf(seat));
+	ask("Resign this game?", whose + (state.seats.length > 2 ? others : ""), "Yes, resign", send);
 }
 
 /** @param {ShownRoom} room */
 async function leave(room) {
-	await (room.tokens.host ? closeRoom(room) : room.call("DELETE", `seats/${room.seat}`));
+	await (room.tokens.host ? closeRoom(room) : room.call("DELETE", `seats/${room.localSeats[0]}`));
 	forget(room.id);
 	go("./");
 }
@@ -50,7 +78,7 @@ async function repeat(room, info, options, sameSeed = false) {
 	const { seed, state } = await api("GET", `rooms/${room.id}`);
 	const bot = state.seats.find((seat) => seat?.bot)?.name ?? "";
 	const opponent = {
-		bot: info.seats > 1 && info.house_bots.includes(bot) ? bot : undefined,
+		bot: state.seats.length > 1 && info.house_bots.includes(bot) ? bot : undefined,
 		partner: !!room.tokens.partner,
 	};
 	const pace = state.pace && { steps_per_s: state.pace.steps_per_s };
@@ -72,16 +100,13 @@ export function actions(room, info, details) {
 	const options = room.tokens.options ?? (!details.custom ? {} : timing === "simulation" && room.options);
 
 	function waiting() {
-		const seatBot = (/** @type {string} */ bot) =>
-			button(bot, () => room.call("POST", "seats", { house_bot: bot }, host));
-		const bots = host ? info.house_bots.map(seatBot) : [];
-		const offer = bots.length > 0 && [h("b", {}, "Or play a bot"), h("div.row", {}, bots)];
+		const offer = host && info.house_bots.length > 0 && botOffer(room, info.house_bots, host);
 		const cancel = button(host ? "Cancel" : "Leave", () => leave(room), ".quiet");
 		return [join, (host || seated) && [invitation(room, details.url), offer, cancel]];
 	}
 
 	function playing() {
-		const buttons = [pace, seated && !owned && button("Resign", () => resign(room))];
+		const buttons = [pace, stillPlaying(room).length > 0 && !owned && button("Resign", () => resign(room))];
 		return [room.state.seats.includes(null) && join, h("div.row", {}, buttons)];
 	}
 
@@ -114,8 +139,8 @@ export function actions(room, info, details) {
 	}
 
 	room.onUpdate(() => {
-		const { status, seats, next, rematch } = room.state;
-		show([status, seats, next, rematch], { waiting, playing, finished }[status]);
+		const { status, seats, next, rematch, left } = room.state;
+		show([status, seats, next, rematch, left], { waiting, playing, finished }[status]);
 	});
 	return element;
 }

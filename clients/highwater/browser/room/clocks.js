@@ -1,4 +1,5 @@
 import { clockText } from "../kit/dom.js";
+import { waitingIn } from "./states.js";
 
 const LOW_MS = 20_000;
 
@@ -7,9 +8,9 @@ export function runClocks(live, seats, room) {
 	function draw() {
 		const { clock, state } = live;
 		if (!clock) return;
-		const elapsed = performance.now() - live.turnBegan;
 		seats.forEach(({ clock: face }, seat) => {
-			const running = clock.running && state.turn === seat && !state.paused;
+			const elapsed = performance.now() - live.turnBegan - (clock.began_ms?.[seat] ?? 0);
+			const running = clock.running && waitingIn(state).includes(seat) && !state.paused;
 			const bank = Math.max(0, clock.bank_ms[seat] - (running ? Math.max(0, elapsed - clock.move_ms) : 0));
 			const text = clockText(Math.ceil(bank / 1000));
 			if (face.textContent !== text) face.textContent = text;

@@ -2,24 +2,55 @@
 
 import { announce, append, fill, h, keyed, perFrame, tag } from "../kit/dom.js";
 import { setTitle } from "../kit/router.js";
+import { secrecyControls } from "./secrets.js";
+import { isFor } from "./states.js";
+import { ordinal, statusLine, teamName } from "./wording.js";
 
 const ANNOUNCE_GAP_MS = 400;
 
-/** @param {ShownRoom} room */
-function statusLine({ state, view, seat, localSeats, mode }) {
-	const { status, result, seats, turn, paused } = state;
-	if (status === "waiting") return "Waiting for a player";
-	if (result) {
-		const winner = seats.length > 1 && result.winner !== null && seats[result.winner]?.name;
-		if (winner) return `${winner} wins`;
-		const won = seat === null ? "Won" : "You win";
-		return { win: won, loss: "Game over", draw: "A draw" }[`${result.outcomes[0]}`] ?? "Finished";
-	}
-	if (paused) return "Paused";
-	const own = view?.status?.();
-	if (own) return own;
-	if (turn === null) return mode === "live" ? "Live" : "Replay";
-	return turn === seat && localSeats.length === 1 ? "Your turn" : `${seats[turn]?.name} to move`;
+/** What is said of a seat, besides its name. @param {ShownRoom} room @param {number} seat */
+function tagsOf({ state: { seats, teams, left, result }, localSeats }, seat) {
+	const rank = seats.length > 2 && result?.ranks?.[seat];
+	return [
+		rank && ordinal(rank),
+		seats[seat]?.bot && "bot",
+		localSeats.length === 1 && localSeats[0] === seat && "you",
+		teams?.[seat] !== undefined && teamName(teams[seat]),
+		left?.includes(seat) && "left",
+	];
+}
+
+/** The list of events. It keeps the private ones of every viewer, and shows the present one's. @param {ShownRoom} room */
+function eventFeed(room) {
+	const lines = h("ol");
+	const feed = h("section.card.feed", { "aria-label": "Events", tabindex: 0, hidden: true }, lines);
+	/** @type {WeakMap<Element, GameEvent>} */
+	const secret = new WeakMap();
+	let [announced, { viewer }] = [0, room];
+	room.record = (events) => {
+		for (const event of room.view?.ownEvents ? [] : events) {
+			const { kind, text, private_to: seats } = event;
+			const line = h("li", { hidden: !isFor(event, viewer) }, `${text}`, seats && [" ", tag("private")]);
+			if (seats) secret.set(line, event);
+			if (kind !== "end") append(lines, line);
+		}
+	};
+	room.onUpdate(({ events, jump }) => {
+		if (room.view?.ownEvents) return;
+		if (viewer !== room.viewer) {
+			viewer = room.viewer;
+			for (const line of lines.querySelectorAll("li")) {
+				const event = secret.get(line);
+				line.hidden = !!event && !isFor(event, viewer);
+			}
+		} else if (jump && room.mode === "replay" && !events.length) fill(lines);
+		feed.hidden = !lines.querySelector("li:not([hidden])");
+		if (events.length && performance.now() - announced > ANNOUNCE_GAP_MS) {
+			announced = performance.now();
+			announce(events.map(({ text }) => text).join(" "));
+		}
+	});
+	return feed;
 }
 
 /** @param {HTMLElement} page @param {ShownRoom} room @param {string} title */
@@ -38,21 +69,21 @@ export function frame(page, room, title) {
 	const ending = h("p.muted");
 	const rows = parts.seats.map(() => h("li.seat"));
 	const [showStatus, showEnding, ...showRows] = [status, ending, ...rows].map(keyed);
-	const lines = h("ol");
-	const feed = h("section.card.feed", { "aria-label": "Events", tabindex: 0, hidden: true }, lines);
-	let announced = 0;
+	rows.forEach((row, n) => {
+		row.style.setProperty("--seat", `var(--seat${n % 8})`);
+	});
 
 	const draw = perFrame(() => {
-		const { seats, turn, result, ending } = room.state;
+		const { seats, result, ending } = room.state;
 		showStatus(statusLine(room), () => statusLine(room));
 		showEnding(ending, () => ending);
 		page.classList.toggle("playing", room.mode === "replay" || room.state.status === "playing");
 		rows.forEach((row, n) => {
 			const { presence, clock } = parts.seats[n];
 			const note = h("span.note", {}, room.view?.seatNote?.(n) ?? result?.scores[n]);
-			const tags = [seats[n]?.bot && "bot", room.localSeats.length === 1 && room.seat === n && "you"];
-			row.ariaCurrent = `${turn === n}`;
-			showRows[n]([seats[n], note.textContent], () => [
+			const tags = tagsOf(room, n);
+			row.ariaCurrent = `${room.waiting.includes(n)}`;
+			showRows[n]([seats[n], note.textContent, tags], () => [
 				h("b.chip", {}, n + 1),
 				h("span.who", {}, h("bdi", {}, seats[n]?.name ?? "Free seat"), tags.map(tag), presence),
 				note,
@@ -61,27 +92,30 @@ export function frame(page, room, title) {
 		});
 	});
 
-	room.onUpdate(({ events, jump }) => {
+	room.onUpdate(() => {
 		// Not in `draw`, which a hidden tab skips. A simulation's status changes at every step.
 		setTitle(room.title || (room.state.pace ? title : `${statusLine(room)} · ${title}`));
 		draw();
-		if (room.view?.ownEvents) return;
-		if (jump && room.mode === "replay") fill(lines);
-		for (const { kind, text } of events) if (kind !== "end") append(lines, h("li", {}, `${text}`));
-		feed.hidden = !lines.firstChild;
-		if (events.length && performance.now() - announced > ANNOUNCE_GAP_MS) {
-			announced = performance.now();
-			announce(events.map(({ text }) => text).join(" "));
-		}
 	});
 
 	page.className = "room";
+	page.classList.toggle("crowded", rows.length > 2);
+	page.style.setProperty("--seat-rows", `${Math.ceil(rows.length / 2)}`);
 	const heading = h("div.heading", {}, h("h1", {}, title), parts.badge);
 	fill(
 		page,
-		h("section.card.lead", {}, heading, h("ul.seats", {}, rows), status, ending, parts.lead),
+		h(
+			"section.card.lead",
+			{},
+			heading,
+			h("ul.seats", {}, rows),
+			status,
+			ending,
+			secrecyControls(room),
+			parts.lead,
+		),
 		room.stage,
-		h("div.stack.side", {}, room.panel, parts.side, feed),
+		h("div.stack.side", {}, room.panel, parts.side, eventFeed(room)),
 	);
 	return parts;
 }

@@ -1,4 +1,5 @@
 import { applyOps } from "../net/ops.js";
+import { isSecret } from "./states.js";
 
 const KEYFRAME_EVERY = 200;
 
@@ -10,6 +11,7 @@ export class Recording {
 	diffs = [];
 	/** @type {RoomState[]} */
 	#keyframes = [];
+	hasSecrets = false;
 
 	/** @param {string} text */
 	constructor(text) {
@@ -29,6 +31,8 @@ export class Recording {
 		/** @type {Timing} */
 		this.timing = header.timing;
 		this.seq = header.seq;
+		/** Whose replay it is, in a game with secrets. @type {Viewer} */
+		this.viewer = Number.isInteger(header.seat) ? header.seat : null;
 		/** @type {RoomState} */
 		this.state = header.state;
 		this.#keyframes.push(structuredClone(this.state));
@@ -38,6 +42,9 @@ export class Recording {
 			try {
 				if (diff.seq !== this.seq + 1) throw new RangeError("out of order");
 				this.seek(this.diffs.push(diff));
+				this.hasSecrets ||=
+					!!this.state.revealed?.some(isSecret) ||
+					this.diffs.at(-1)?.events?.some((event) => event.private_to) === true;
 			} catch {
 				throw new Error(`Line ${n + 1} of this replay is damaged, or the one before it is missing.`);
 			}

@@ -15,12 +15,22 @@ export function invitation({ id }, url) {
 	return [copyField("Invite link", url), h("div.invite", {}, qr, text), local && caveat];
 }
 
+/** In a game with secrets, with as many of them as we may have. @param {ShownRoom} room @param {string} route */
+function fetchRecord(room, route) {
+	const { id, state, right } = room;
+	if (!state.waiting) return request("GET", `rooms/${id}/${route}`);
+	const seesAll = right || state.status === "finished";
+	const query = seesAll && !route.startsWith("board") ? "?seat=all" : "";
+	const token = seesAll ? right?.token : room.viewer === null ? undefined : room.tokenOf();
+	return request("GET", `rooms/${id}/${route}${query}`, undefined, token);
+}
+
 /** @param {ShownRoom} room @param {string} url */
 export function sharing(room, url) {
 	/** @param {string} text @param {string} route @param {string} suffix */
 	const save = (text, route, suffix) =>
 		button(text, async () => {
-			const reply = await request("GET", `rooms/${room.id}/${route}`);
+			const reply = await fetchRecord(room, route);
 			download(`${room.game}-${room.id}${suffix}`, await reply.blob());
 		});
 	return h(

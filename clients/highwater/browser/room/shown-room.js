@@ -4,7 +4,8 @@ import { h, loadStyles, toast } from "../kit/dom.js";
 import { play } from "../kit/sound.js";
 import { held, hold } from "../kit/storage.js";
 import { api } from "../net/api.js";
-import { mayAct, waitingIn } from "./states.js";
+import { SharedKeyboard } from "./keyboard.js";
+import { isFor, mayAct, seenBy, waitingIn } from "./states.js";
 
 /** A room on the screen, with its game's view. The view sees only the `Room` part. @implements {Room} */
 export class ShownRoom {
@@ -20,11 +21,22 @@ export class ShownRoom {
 	/** The sockets of the seats played here: two when a keyboard is shared. @type {LiveRoom[]} */
 	sockets = [];
 	#mirror;
+	#keyboard = new SharedKeyboard();
+	/** @type {Viewer} */
+	#chosen;
+	/** False for a game whose seats only move at once, so that every viewer would see the same. */
+	hasSecrets = true;
+	/** What lets a watcher see all of a live game. @type {{token?: string} | undefined} */
+	right;
+	/** Gets every event, whoever may see it. @type {(events: GameEvent[]) => void} */
+	record = () => {};
 
 	/** @param {Room["mode"]} mode @param {Mirror} mirror @param {AbortSignal} signal */
 	constructor(mode, mirror, signal) {
 		this.mode = mode;
 		this.#mirror = mirror;
+		// A live game may be on a projector that its players can see.
+		this.#chosen = mode === "live" ? null : "all";
 		this.signal = signal;
 		this.id = mirror.id;
 		this.game = mirror.game;
@@ -32,12 +44,15 @@ export class ShownRoom {
 		this.timing = mirror.timing;
 	}
 
+	/** @returns {RoomState} */
 	get state() {
-		return this.#mirror.state;
+		const { state } = this.#shown ?? this.#mirror;
+		if (this.#keyboard.covered) return { ...state, private: {}, legal: null };
+		return state.revealed ? seenBy(state, this.#chosen) : state;
 	}
 
 	get seat() {
-		return this.sockets[0]?.seat ?? null;
+		return this.#shown?.seat ?? null;
 	}
 
 	get localSeats() {
@@ -46,7 +61,29 @@ export class ShownRoom {
 
 	/** @returns {Viewer} */
 	get viewer() {
-		return this.seat;
+		if (this.#mirror.state.revealed) return this.#chosen;
+		return this.#keyboard.covered ? null : (this.seat ?? this.#mirror.viewer ?? null);
+	}
+
+	/** Whether we have everyone's secrets, and so can show any viewer's state. */
+	get mayChoose() {
+		return !!this.#mirror.state.revealed && this.hasSecrets;
+	}
+
+	/** @param {Viewer} viewer */
+	choose(viewer) {
+		this.#chosen = viewer;
+		this.#show([], true);
+	}
+
+	/** At a shared keyboard, the seat whose player has yet to ask for its secrets. */
+	get coveredSeat() {
+		return this.#keyboard.covered && !this.state.result ? this.seat : null;
+	}
+
+	uncover(forGood = false) {
+		Object.assign(this.#keyboard, { covered: false, asks: !forGood });
+		this.#show([], true);
 	}
 
 	get waiting() {
@@ -56,11 +93,17 @@ export class ShownRoom {
 	/** @param {number | null} seat */
 	legalFor(seat) {
 		const state = this.#socket(seat)?.state;
+		if (this.#keyboard.hasSecrets && seat !== this.viewer) return [];
 		return state && mayAct(state, seat) ? state.legal : [];
 	}
 
 	get tokens() {
 		return held(this.id);
+	}
+
+	/** The token of a seat that is played here. */
+	tokenOf(seat = this.seat) {
+		return this.sockets[1]?.seat === seat ? this.tokens.partner : this.tokens.token;
 	}
 
 	/** @param {StoredRoom} tokens */
@@ -87,7 +130,7 @@ export class ShownRoom {
 
 	busy(seat = this.seat) {
 		const socket = this.#socket(seat);
-		return !socket || socket.pending.length > 0 || socket.seq > this.#mirror.seq;
+		return !socket || socket.pending.length > 0 || socket.seq > (this.#shown ?? socket).seq;
 	}
 
 	/** @type {Room["call"]} */
@@ -110,12 +153,29 @@ export class ShownRoom {
 		this.update([], true);
 	}
 
+	/** @param {GameEvent[]} events @param {boolean} jump @param {LiveRoom} [from] which socket had them */
+	update(events, jump, from = this.sockets[0]) {
+		// What both seats at a keyboard are told is taken from the one that is shown.
+		const news = from === this.#shown ? events : events.filter((event) => !isFor(event, this.seat));
+		const hasPassed = this.sockets.length > 1 && this.#keyboard.follow(this.sockets);
+		this.record(news);
+		this.#show(news, jump || hasPassed);
+	}
+
 	/** @param {GameEvent[]} events @param {boolean} jump */
-	update(events, jump) {
+	#show(events, jump) {
 		if (!this.view) return;
-		const change = { events, jump: jump || document.hidden };
+		const change = {
+			events: events.filter((event) => isFor(event, this.viewer)),
+			jump: jump || document.hidden,
+		};
 		this.view.update(change);
 		for (const listener of this.#listeners) listener(change);
+	}
+
+	/** @returns {LiveRoom | undefined} */
+	get #shown() {
+		return this.sockets[this.#keyboard.shown];
 	}
 
 	/** @param {number | null} seat */

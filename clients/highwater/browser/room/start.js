@@ -23,10 +23,16 @@ export async function sit(id, game, password, name = playerName()) {
 	hold(id, { game, token });
 }
 
+/** @param {string} id @param {string} bot @param {string} host */
+export async function fillWithBots(id, bot, host) {
+	while ((await api("GET", `rooms/${id}`)).state.status === "waiting")
+		await api("POST", `rooms/${id}/seats`, { house_bot: bot }, host);
+}
+
 /**
  * Creates a room, sits down in it and goes there. Gives its id.
  * @param {GameInfo} info the game's, from the server @param {Fields & {password?: string, options?: Fields}} [settings] the rest of the request
- * @param {{bot?: string, partner?: boolean}} [opponent] a house bot, or a second player at this keyboard
+ * @param {Company} [company]
  */
 export async function startRoom(info, settings = {}, { bot, partner } = {}) {
 	const { password, options } = settings;
@@ -37,7 +43,7 @@ export async function startRoom(info, settings = {}, { bot, partner } = {}) {
 	hold(id, { game, token, host, options: options ?? {} });
 	// An option may give a seat to a game that usually has none.
 	if (!token && (await api("GET", `rooms/${id}`)).state.seats.length) await sit(id, game, password);
-	if (bot) await api("POST", seats, { house_bot: bot }, host);
+	if (bot) await fillWithBots(id, bot, host);
 	if (partner) hold(id, { partner: (await api("POST", seats, { name: "Guest", password })).token });
 	go(`r/${id}`);
 	if (warnings.length) dialog("The board was adapted", bullets(warnings));

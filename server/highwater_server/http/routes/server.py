@@ -67,6 +67,7 @@ def describe_game(name: str) -> rest.GameInfo | None:
         return rest.GameInfo(
             *(name, kind.title, kind.summary, traits.seats, traits.timing, options, bots),
             owned=traits.owned,
+            clock=traits.clock,
             presets=[_describe_preset(kind, each) for each in kind.offered_presets()] or None,
             daily=has_daily(kind),
             study=offers_study(kind),

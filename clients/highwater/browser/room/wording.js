@@ -1,0 +1,43 @@
+// How a room's state is put into words.
+
+import { nameOf } from "./states.js";
+
+const MOST_NAMED = 2;
+const together = new Intl.ListFormat("en-GB");
+
+/** @param {number} rank */
+export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+
+/** @param {number} team */
+export const teamName = (team) => `team ${team + 1}`;
+
+/** @param {RoomState} state @param {number[]} seats */
+const names = (state, seats) => together.format(seats.map((seat) => nameOf(state, seat)));
+
+/** @param {ShownRoom} room @param {Result} result */
+function verdict({ state, seat }, { outcomes }) {
+	const winners = [...outcomes.keys()].filter((n) => outcomes[n] === "win");
+	if (state.seats.length > 1 && winners.length === 1) return `${names(state, winners)} wins`;
+	if (winners.length > 1) return `${names(state, winners)} win`;
+	if (winners.length) return seat === null ? "Won" : "You win";
+	return outcomes.includes("draw") ? "A draw" : outcomes.includes("loss") ? "Game over" : "Finished";
+}
+
+/** @param {ShownRoom} room */
+export function statusLine(room) {
+	const { state, view, localSeats, mode, waiting } = room;
+	const { status, result, seats, paused, left } = state;
+	if (status === "waiting") {
+		const free = seats.filter((seat) => !seat).length;
+		return seats.length > 2 && free > 1 ? `Waiting for ${free} players` : "Waiting for a player";
+	}
+	if (result) return verdict(room, result);
+	if (paused) return "Paused";
+	if (localSeats.length && localSeats.every((seat) => left?.includes(seat)))
+		return "You have left. Play goes on";
+	const own = view?.status?.();
+	if (own) return own;
+	if (!waiting.length) return mode === "live" ? "Live" : "Replay";
+	if (localSeats.length === 1 && waiting.includes(localSeats[0])) return "Your turn";
+	return `${waiting.length > MOST_NAMED ? `${waiting.length} players` : names(state, waiting)} to move`;
+}
