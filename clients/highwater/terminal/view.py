@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from highwater.terminal.room import Room
+from highwater.terminal.theme import seat_colour
 from highwater.terminal.wording import sentence
 from highwater_protocol.codec import json_or_text
 from highwater_protocol.errors import Refusal
@@ -59,6 +60,10 @@ class GameView(Widget, can_focus=True):
     def seat_note(self, seat: int) -> str:
         """What stands under a player's name, such as a score."""
         return ""
+
+    def colour_of(self, seat: int) -> str:
+        """The colour of a player's name, for a game whose sides have colours of their own."""
+        return seat_colour(seat)
 
     def facts(self) -> list[str]:
         """Short lines for the panel, under the players."""

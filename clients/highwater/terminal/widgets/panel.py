@@ -49,7 +49,7 @@ def _rows(room: Room, view: GameView, seat: int) -> list[tuple[Text, Text]]:
         return [(Text("  empty seat", "dim italic"), Text())]
     has_turn = state.get("turn") == seat
     name = Text.assemble("▶ " if has_turn else "  ", room.name_of(seat))
-    name.stylize(f"bold {seat_colour(seat)}")
+    name.stylize(f"bold {view.colour_of(seat)}")
     tags = {
         "you": room.seats == [seat],
         "bot": taken.get("bot"),
@@ -57,11 +57,11 @@ def _rows(room: Room, view: GameView, seat: int) -> list[tuple[Text, Text]]:
     }
     return [
         (name, Text(" ".join(tag for tag, applies in tags.items() if applies), "dim")),
-        (Text(f"  {view.seat_note(seat)}"), _clock_face(room.clock, seat, has_turn)),
+        (Text(f"  {view.seat_note(seat)}"), clock_face(room.clock, seat, has_turn)),
     ]
 
 
-def _clock_face(clock: ClockReading | None, seat: int, has_turn: bool) -> Text:
+def clock_face(clock: ClockReading | None, seat: int, has_turn: bool) -> Text:
     if clock is None or seat >= len(clock.bank_ms):
         return Text()
     is_ticking = has_turn and clock.running
