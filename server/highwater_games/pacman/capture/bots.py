@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from highwater_games.botkit.turn import Turn
 from highwater_games.pacman.capture.board import Board, Pos, pos_of
-from highwater_games.pacman.capture.tracking import Tracker, links_of, steps_from
+from highwater_games.pacman.capture.tours import Tours
+from highwater_games.pacman.capture.tracking import FAR, Tracker, links_of, steps_from
 
-_FAR = 10_000
-_HORIZON = 7
-"""The steps for which a route must keep ahead of the ghosts. Further on, they will have moved."""
-_CHASE = 7
-"""The steps that a ghost goes out of its way for an invader."""
-_SHARING = 8
-"""How much further away food seems if the team-mate is nearer to it."""
+_HORIZON, _ESCAPE_HORIZON = 4, 9
+"""The steps for which a way in, and then out, must keep ahead of the ghosts. Later they move."""
+_CHASE, _POUNCE = 3, 10
+"""The steps that a ghost goes out of its way for any invader, and for a cornered one."""
+_CORNER = 8
+"""An invader with no more cells than this to flee to is cornered."""
 
 
 def greedy(turn: Turn) -> str:
@@ -28,7 +28,11 @@ def expert(turn: Turn) -> str:
     tracker = turn.memory.setdefault("tracker", Tracker(board))
     tracker.update(view, known)
     plan = _Plan(turn, board, list(tracker.possible.values()))
-    step = plan.defend() or plan.attack() or plan.retreat()
+    tours = turn.memory.setdefault("tours", Tours(links_of(board)))
+    starts = [pos_of(each["pos"]) for each in known[turn.seat % 2 :: 2]]
+    tours.update(starts, plan.food_by_distance(), turn.rng)
+    route = tours.routes[view["mover"] // 2][1:]
+    step = plan.defend() or plan.attack(route) or plan.retreat()
     return next(action for action, pos in board.moves(plan.me).items() if pos == step)
 
 
@@ -40,31 +44,35 @@ class _Plan:
         self._board, self._links, self._rng = board, links_of(board), turn.rng
         self._team, self._opponents = turn.seat % 2, opponents
         self._food = [pos_of(pos) for pos in view["food"][1 - self._team]]
-        self._is_ahead = view["scores"][self._team] > view["scores"][1 - self._team]
+        self._lead: int = view["scores"][self._team] - view["scores"][1 - self._team]
         self.me = pos_of(known[view["mover"]]["pos"])
         self._from_mate = steps_from(self._links, [pos_of(known[view["mover"] ^ 2]["pos"])])
         self._from_ghosts = steps_from(self._links, set().union(*opponents))
-        self._steps, self._first = self._safe_routes(self.me, 0)
+        self._steps, self._first = self._safe_routes(self.me, 0, _HORIZON)
+
+    def food_by_distance(self) -> list[Pos]:
+        """The nearest to either character first."""
+        mine, mates = self._steps, self._from_mate
+        return sorted(self._food, key=lambda pos: min(mine.get(pos, FAR), mates.get(pos, FAR)))
 
     def defend(self) -> Pos | None:
-        """The nearer of the two goes for an invader, and both do if both are close."""
+        """Go for an invader that is close or cornered. A longer chase only loses time."""
         chases = []
         for cells in self._opponents:
             inside = sorted(pos for pos in cells if self._is_home(pos) and pos in self._steps)
             if len(inside) * 2 > len(cells):
                 pos = min(inside, key=self._steps.__getitem__)
-                mine, mates = self._steps[pos], self._from_mate.get(pos, _FAR)
-                if mine <= 2 or (mine <= _CHASE and mine <= mates):
+                mine, mates = self._steps[pos], self._from_mate.get(pos, FAR)
+                if mine <= _CHASE or (mine <= min(mates, _POUNCE) and self._is_cornered(pos)):
                     chases.append((mine, pos))
         return self._first[min(chases)[1]] if chases else None
 
-    def attack(self) -> Pos | None:
-        def cost(pos: Pos) -> int:
-            steps = self._steps[pos]
-            return steps + _SHARING * (self._from_mate.get(pos, _FAR) < steps)
-
-        for pos in sorted((pos for pos in self._food if pos in self._steps), key=cost):
-            if self._can_escape(pos, self._steps[pos]):
+    def attack(self, route: list[Pos]) -> Pos | None:
+        """The next food on its route, or if that is guarded, the nearest that is not."""
+        if len(self._food) == 1 and self._lead < 0:
+            return None  # eating it would end a game that is not won
+        for pos in (*route[:1], *sorted(self._food, key=lambda pos: self._steps.get(pos, FAR))):
+            if pos in self._steps and self._can_escape(pos, self._steps[pos]):
                 return self._first[pos]
         return None
 
@@ -81,27 +89,40 @@ class _Plan:
         return self._furthest_from_ghosts(self._links[self.me])
 
     def _furthest_from_ghosts(self, cells: Iterable[Pos]) -> Pos:
-        return max(cells, key=lambda pos: self._from_ghosts.get(pos, _FAR) + self._rng.random())
+        return max(cells, key=lambda pos: self._from_ghosts.get(pos, FAR) + self._rng.random())
 
     def _is_home(self, pos: Pos) -> bool:
         return self._board.owner(pos) == self._team
 
     def _is_safe(self, pos: Pos, steps: int) -> bool:
-        return self._from_ghosts.get(pos, _FAR) > steps or self._is_home(pos)
+        return self._from_ghosts.get(pos, FAR) > steps or self._is_home(pos)
 
-    def _safe_routes(self, start: Pos, taken: int) -> tuple[dict[Pos, int], dict[Pos, Pos]]:
+    def _safe_routes(
+        self, start: Pos, taken: int, horizon: int
+    ) -> tuple[dict[Pos, int], dict[Pos, Pos]]:
         """The steps to each cell that no ghost can bar the way to, and the first of them."""
         steps, first, queue = {start: taken}, {start: start}, [start]
         for pos in queue:
             further = steps[pos] + 1
             for near in self._links[pos]:
-                if near not in steps and (further > _HORIZON or self._is_safe(near, further)):
+                if near not in steps and (further > horizon or self._is_safe(near, further)):
                     steps[near], first[near] = further, near if pos == start else first[pos]
                     queue.append(near)
         return steps, first
 
+    def _is_cornered(self, invader: Pos) -> bool:
+        steps, queue = {invader: 0}, [invader]
+        for pos in queue:
+            if not self._is_home(pos) or len(queue) > _CORNER:
+                return False
+            for near in self._links[pos]:
+                if near not in steps and self._steps.get(near, FAR) > steps[pos] + 2:
+                    steps[near] = steps[pos] + 1
+                    queue.append(near)
+        return True
+
     def _can_escape(self, food: Pos, taken: int) -> bool:
-        """Whether a way home is left after eating there. The last food needs none if it wins."""
-        if taken > _HORIZON or (len(self._food) == 1 and self._is_ahead):
+        """Whether a way home is left after eating there. The last food needs none."""
+        if taken > _ESCAPE_HORIZON or len(self._food) == 1:
             return True
-        return any(map(self._is_home, self._safe_routes(food, taken)[0]))
+        return any(map(self._is_home, self._safe_routes(food, taken, _ESCAPE_HORIZON)[0]))

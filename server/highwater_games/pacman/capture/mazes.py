@@ -1,7 +1,8 @@
 """Generating a maze that is the same for both teams: turned upside down, it is itself.
 
 Thin walls are drawn into an empty frame, a straight run at a time. A cell becomes wall only if
-the open cells around it stay joined to each other, so the whole maze stays joined.
+the open cells around it stay joined to each other, so the whole maze stays joined. Then most of
+the short loops are closed, since a ghost can never catch a Pac-Man that circles one.
 """
 
 from highwater_games import Rng, bad_request
@@ -11,7 +12,8 @@ MIN_ROWS, MIN_COLS = 6, 8
 CELLS_PER_FOOD = 17
 """Gives each team 30 on the usual board."""
 
-_DEAD_END_PERCENT = 12
+_DEAD_END_PERCENT = 25
+_SHORT_LOOP = 14
 _RUN_LENGTHS = (3, 8)
 _SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 _RING = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
@@ -32,6 +34,8 @@ def generate(rows: int, cols: int, rng: Rng) -> Opening:
     for pos in left:
         if plan.is_roomy(pos):
             plan.draw_run(pos, rng)
+    for pos in left:
+        plan.close_loop(pos, rng)
     board = plan.board()
     starts = board.respawns()
     free = [pos for pos in left if pos in plan.open and pos not in starts]
@@ -68,6 +72,23 @@ class _Plan:
                 return
             pos = pos[0] + down, pos[1] + right
 
+    def close_loop(self, pos: Pos, rng: Rng) -> None:
+        ring, both = self.ring(pos), {pos, self.opposite(pos)}
+        is_gap = ring[::2] in ([True, False, True, False], [False, True, False, True])
+        if pos not in self.open or pos in self._kept or not is_gap or _has_square(ring):
+            return
+        one, other = self._exits(pos)
+        if self._leaves_dead_end(pos) and not rng.chance(_DEAD_END_PERCENT):
+            return
+        self.open -= both
+        reached = edge = {one} & self.open
+        for _ in range(_SHORT_LOOP - 2):
+            edge = {near for cell in edge for near in self._exits(cell)} - reached
+            if other in edge:
+                return
+            reached |= edge
+        self.open |= both
+
     def board(self) -> Board:
         return Board(
             "".join(" " if (row, col) in self.open else WALL for col in range(self.cols))
@@ -82,10 +103,13 @@ class _Plan:
         only_at_a_corner = any(ring) and not any(ring[::2])
         if walls_touched > 1 or only_at_a_corner or _has_square(ring):
             return False
-        if not dead_ends and any(len(self._exits(near)) <= 2 for near in self._exits(pos)):
+        if not dead_ends and self._leaves_dead_end(pos):
             return False
         self.open.remove(pos)
         return True
+
+    def _leaves_dead_end(self, pos: Pos) -> bool:
+        return any(len(self._exits(near)) <= 2 for near in self._exits(pos))
 
     def _exits(self, pos: Pos) -> list[Pos]:
         row, col = pos

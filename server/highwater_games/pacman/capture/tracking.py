@@ -11,6 +11,9 @@ from highwater_protocol.values import Map
 
 Links: TypeAlias = Mapping[Pos, tuple[Pos, ...]]
 
+FAR = 10_000
+"""Stands for the steps to a cell that cannot be reached."""
+
 
 @functools.lru_cache(maxsize=16)
 def links_of(board: Board) -> Links:
