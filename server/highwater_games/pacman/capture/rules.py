@@ -7,6 +7,7 @@ own character's place alone, which makes it safe to show to everyone.
 
 import copy
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from typing import Any, Self
 
 import attrs
@@ -26,6 +27,7 @@ from highwater_games import (
     Traits,
 )
 from highwater_games.directions import either
+from highwater_games.game import AdaptedBot
 from highwater_games.pacman.capture import bots
 from highwater_games.pacman.capture.board import (
     CHARACTERS,
@@ -339,6 +341,17 @@ class Capture(Game[CaptureOptions]):
     @classmethod
     def house_bots(cls) -> Mapping[str, Callable[[Any], Any]]:
         return {"greedy": bots.greedy, "expert": bots.expert}
+
+    @classmethod
+    def adapt_two_argument_bot(
+        cls, move: Callable[..., Any], names: Mapping[str, Any]
+    ) -> AdaptedBot:
+        if find_spec("pelita") is None:
+            raise ImportError("this is a Pelita bot, so it needs: pip install 'highwater[pelita]'")
+        from highwater_games.pacman.capture.pelita_bots import PelitaBot
+
+        name = str(names["TEAM_NAME"]) if "TEAM_NAME" in names else None
+        return AdaptedBot(PelitaBot(move, name), name)
 
     @classmethod
     def read_grid(cls, seen: SeatView) -> Grid | None:
