@@ -16,6 +16,7 @@ const LOOKS = {
 	"pacman-duel": { view: pacman, art: "pacman/art.svg#duel" },
 	"pacman-solo": { view: pacman, art: "pacman/art.svg#solo" },
 	"pacman-arcade": { view: pacman, art: "pacman/art.svg#arcade" },
+	"pacman-capture": { view: () => import("./pacman/capture/view.js"), art: "pacman/art.svg#capture" },
 };
 const GENERIC = { view: () => import("./generic.js"), art: "generic.svg" };
 

@@ -17,6 +17,7 @@ _VIEWS = {
     "pacman-duel": "highwater.terminal.games.pacman.view:PacmanView",
     "pacman-solo": "highwater.terminal.games.pacman.view:PacmanView",
     "pacman-arcade": "highwater.terminal.games.pacman.view:PacmanView",
+    "pacman-capture": "highwater.terminal.games.pacman.capture.view:CaptureView",
     "pet": "highwater.terminal.games.pet.view:PetView",
 }
 

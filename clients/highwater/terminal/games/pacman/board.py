@@ -9,16 +9,26 @@ from textual.widget import Widget
 from highwater.terminal.games.pacman.scales import best_scale, legend
 from highwater.terminal.games.pacman.tiles import Tiles
 
+STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+PAN_CELLS = 4
+
+_FACINGS = {step: direction for direction, step in STEPS.items()}
 _FRAME = Style(color="#2c3a66")
+
+
+def facing_of(before: tuple[int, int], after: tuple[int, int]) -> str | None:
+    """The direction of a move, if it was a single step."""
+    return _FACINGS.get((after[0] - before[0], after[1] - before[1]))
 
 
 class Board(Widget):
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
 
-    def __init__(self, you: int | None) -> None:
+    def __init__(self, you: int | None, *, glyphs_at_least: bool = False) -> None:
+        """With `glyphs_at_least`, a large board scrolls and is never shrunk to blocks of colour."""
         super().__init__()
-        self._you = you
+        self._you, self._glyphs_at_least = you, glyphs_at_least
         self.window = Region()
         """The cells on show: `x` counts columns and `y` rows."""
         self._tiles: Tiles = []
@@ -53,7 +63,8 @@ class Board(Widget):
     def _drawn(self) -> list[Strip]:
         width, height = self.size
         rows, cols = len(self._tiles), len(self._tiles[0])
-        scale = best_scale(rows, cols, width, height, colour=not self.app.no_color)
+        colour, at_least = not self.app.no_color, self._glyphs_at_least
+        scale = best_scale(rows, cols, width, height, colour=colour, glyphs_at_least=at_least)
         fit_rows, fit_cols = scale.cells_in(width, height)
         row, col = self._follow or (None, None)
         top, shown_rows = _span(self.window.y, fit_rows, rows, row)

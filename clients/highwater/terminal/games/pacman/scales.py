@@ -33,12 +33,14 @@ class Scale(NamedTuple):
         return int(height / self.height), width // self.width
 
 
-def best_scale(rows: int, cols: int, width: int, height: int, *, colour: bool) -> Scale:
+def best_scale(
+    rows: int, cols: int, width: int, height: int, *, colour: bool, glyphs_at_least: bool = False
+) -> Scale:
     """The largest scale that shows the whole board, or else one to scroll at."""
     scales = _COLOUR_SCALES if colour else _MONO_SCALES
     for scale in scales:
         fit_rows, fit_cols = scale.cells_in(width, height)
-        if rows <= fit_rows and cols <= fit_cols:
+        if rows <= fit_rows and cols <= fit_cols and (scale.height >= 1 or not glyphs_at_least):
             return scale
     return _GLYPHS if colour else _MONO_GLYPHS
 
@@ -94,6 +96,13 @@ def _glyphs(tiles: Tiles) -> list[Strip]:
 
 
 def _glyph(tile: Tile) -> _Char:
+    if tile.glyph and tile.highlight:
+        return tile.glyph, FLOOR, tile.highlight
+    if tile.glyph:
+        is_solid = tile.kind in ("pacman", "ghost")
+        return (
+            (tile.glyph, FLOOR, tile.colour) if is_solid else (tile.glyph, tile.colour, tile.floor)
+        )
     if tile.kind == "pacman":
         return _MOUTHS[tile.facing] if tile.open_mouth else "--", FLOOR, tile.colour
     if tile.kind == "ghost":
@@ -106,6 +115,8 @@ def _mono_glyphs(tiles: Tiles) -> list[Strip]:
 
 
 def _mono_glyph(tile: Tile) -> str:
+    if tile.glyph:
+        return tile.glyph
     if tile.kind in ("pacman", "ghost"):
         return f"{_mono_letter(tile)} "
     return _MARKS.get(tile.kind, "  ")

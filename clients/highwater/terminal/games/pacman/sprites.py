@@ -30,6 +30,11 @@ _PICTURES = {
         5: "..... .###. .###. .###. .....",
         7: "....... ...#... ..###.. .#####. ..###.. ...#... .......",
     },
+    "guess": {
+        3: "#.# ... #.#",
+        5: ".###. ...#. ..#.. ..... ..#..",
+        7: "..###.. .#...#. .....#. ...##.. ...#... ....... ...#...",
+    },
     "target": {
         3: "#.# .#. #.#",
         5: "..... .#.#. ..#.. .#.#. .....",
@@ -43,6 +48,8 @@ _SMALL_DOT = "#8c8470"  # a dot is a ninth of the smallest sprite, and would out
 def sprite(tile: Tile, side: int) -> list[list[str]]:
     """Rows of colours."""
     colours = {"#": tile.colour, ".": tile.floor, "o": "#ffffff", "*": "#10153a"}
+    if tile.highlight:
+        colours["."] = tile.highlight
     if is_timid(tile):
         colours["o"] = colours["*"]
     if tile.kind == "dot" and side == min(SIDES):

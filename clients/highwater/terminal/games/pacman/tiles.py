@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from highwater.terminal.theme import seat_colour
 from highwater_protocol.values import Map
 
-Kind: TypeAlias = Literal["wall", "floor", "dot", "power", "pacman", "ghost", "target"]
+Kind: TypeAlias = Literal["wall", "floor", "dot", "power", "pacman", "ghost", "target", "guess"]
 
 
 class Tile(NamedTuple):
@@ -16,6 +16,10 @@ class Tile(NamedTuple):
     floor: str
     facing: str = "right"
     open_mouth: bool = True
+    glyph: str | None = None
+    """Two characters to show in place of the usual ones."""
+    highlight: str | None = None
+    """A colour that makes it stand out."""
 
 
 Tiles: TypeAlias = list[list[Tile]]

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from highwater.terminal.games.pacman.board import Board
+from highwater.terminal.games.pacman.board import PAN_CELLS, STEPS, Board, facing_of
 from highwater.terminal.games.pacman.facts import facts_of, score_of
 from highwater.terminal.games.pacman.plain import PlainPacman
 from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of
@@ -15,10 +15,7 @@ from highwater.terminal.room import Room
 from highwater.terminal.view import GameView
 from highwater_protocol.values import Map
 
-_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_FACINGS = {step: direction for direction, step in _STEPS.items()}
 _ARROW_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
-_PAN_CELLS = 4
 
 
 class PacmanView(GameView):
@@ -56,8 +53,7 @@ class PacmanView(GameView):
         game = self.room.state["game"]
         for seat, player in enumerate(game["players"]):
             row, col = player["pos"]
-            old_row, old_col = self._positions.get(seat, (row, col))
-            if facing := _FACINGS.get((row - old_row, col - old_col)):
+            if facing := facing_of(self._positions.get(seat, (row, col)), (row, col)):
                 self._facings[seat] = facing
             self._positions[seat] = row, col
         seat = self._seat_in_focus()
@@ -117,7 +113,7 @@ class PacmanView(GameView):
             self.room.steer(direction, seat)
         else:
             self._panned = True
-            self.board.pan(*(_PAN_CELLS * step for step in _STEPS[direction]))
+            self.board.pan(*(PAN_CELLS * step for step in STEPS[direction]))
         self.post_message(self.Changed())
 
     def _seat_in_focus(self) -> int:

@@ -1,0 +1,1 @@
+"""Pac-Man capture in the terminal."""
