@@ -2,12 +2,14 @@
 
 import contextlib
 import math
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import Clock
 from highwater_server.settings import Settings
+
+_TRIED_CODES = 20_000
 
 
 class Allowance:
@@ -54,6 +56,9 @@ class Rates:
         limits = settings.limits
         self.new_rooms = allowance(limits.rooms_per_minute, 60, "new rooms from this address")
         self.refusals = allowance(limits.refusals_per_minute, 60, "refused requests")
+        self.wrong_codes = allowance(limits.refusals_per_minute, 60, "wrong room codes")
+        self.tried_codes: OrderedDict[tuple[str, str], None] = OrderedDict()
+        """Addresses with the codes whose answers they have had. Asking again is no guess."""
         self.guesses = allowance(60, 60, "wrong passwords or codes for this room")
         self.new_accounts = allowance(limits.accounts_per_hour, 3600, "new accounts")
         self.new_tournaments = allowance(limits.tournaments_per_hour, 3600, "new tournaments")
@@ -66,6 +71,11 @@ class Rates:
         self.unprompted = allowance(1000, 2, "actions in a game without turns")
         self._most_held = limits.sockets_per_address if settings.rate_limits else math.inf
         self._held: Counter[str] = Counter()
+
+    def note_tried(self, asked: tuple[str, str]) -> None:
+        self.tried_codes[asked] = None
+        if len(self.tried_codes) > _TRIED_CODES:
+            self.tried_codes.popitem(last=False)
 
     @contextlib.contextmanager
     def holding(self, address: str) -> Iterator[None]:

@@ -11,10 +11,11 @@ from aiohttp import web
 
 from highwater_games.registry import game_names
 from highwater_protocol.errors import Code, Refusal
-from highwater_server.clock import Clock, MonotonicClock
+from highwater_server.clock import MonotonicClock, ServiceClock, Uptime
 from highwater_server.http.addresses import Addresses, lan_addresses
 from highwater_server.http.app import make_app
 from highwater_server.http.call import Services
+from highwater_server.http.connections import Listener
 from highwater_server.http.routes.server import describe_game
 from highwater_server.settings import Settings
 from highwater_server.startup import GRACE_S, running_services
@@ -28,6 +29,8 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 # aiohttp logs a malformed request with its text, which may hold a token.
 _HTTP_LOG = logging.getLogger(f"{__name__}.http")
 _HTTP_LOG.setLevel(logging.CRITICAL)
+# It also logs a client's address and text, for each subprotocol that is offered.
+logging.getLogger("aiohttp.websocket").setLevel(logging.CRITICAL)
 
 
 class CannotServe(Refusal):
@@ -51,7 +54,7 @@ class RunningServer:
 
 @contextlib.asynccontextmanager
 async def serving(
-    settings: Settings, *, clock: Clock | None = None, store: Store | None = None
+    settings: Settings, *, clock: Uptime | None = None, store: Store | None = None
 ) -> AsyncIterator[RunningServer]:
     """Run a server for the length of the block. It closes the store, even one it was given."""
     for name in game_names():
@@ -80,19 +83,21 @@ async def serving(
         url, lan_urls = _urls(settings.host, listener.getsockname()[1])
         addresses.lan_url = next(iter(lan_urls), None)
         await runner.setup()
-        await web.SockSite(runner, listener, backlog=_BACKLOG).start()
+        assert runner.server is not None
+        accepting = Listener(listener, runner.server, current_services)
+        outer.push_async_callback(accepting.close)
         yield RunningServer(url, lan_urls, current_services)
 
 
 @contextlib.asynccontextmanager
 async def _alone(
-    settings: Settings, addresses: Addresses, clock: Clock | None, store: Store | None
+    settings: Settings, addresses: Addresses, clock: Uptime | None, store: Store | None
 ) -> AsyncIterator[Callable[[], Services]]:
     store = store or SqliteStore(settings.data, survive_power_loss=settings.survive_power_loss)
-    clock = clock or MonotonicClock()
-    clock.resume_from(store.opened_at)
-    async with running_services(settings, addresses, store, clock) as services:
-        yield lambda: services
+    with contextlib.nullcontext(clock) if clock else MonotonicClock().watching_the_loop() as uptime:
+        uptime.resume_from(store.opened_at)
+        async with running_services(settings, addresses, store, ServiceClock(uptime)) as services:
+            yield lambda: services
 
 
 def _node(
@@ -110,7 +115,9 @@ def _node(
 def _listen(host: str, port: int) -> socket.socket:
     try:
         if host == "::" and socket.has_dualstack_ipv6():
-            return socket.create_server((host, port), family=socket.AF_INET6, dualstack_ipv6=True)
+            return socket.create_server(
+                (host, port), family=socket.AF_INET6, backlog=_BACKLOG, dualstack_ipv6=True
+            )
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except OSError as error:

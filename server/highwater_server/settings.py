@@ -31,6 +31,10 @@ class Limits:
     chat_length: int = spec("Characters in a chat line", default=500, between=(1, 4000))
     unsent_bytes: int = spec("Output waiting for one socket", default=_MIB, between=(_KIB, 2**30))
     sockets_per_address: int = spec("Sockets and long polls", default=2000, between=_COUNT)
+    header_bytes: int = spec("A request's headers", default=64 * _KIB, between=(_KIB, _MIB))
+    unfinished_bytes: int = spec(
+        "Requests from one address that are still arriving", default=32 * _MIB, between=_BYTES
+    )
     rooms_per_minute: int = spec("New rooms from one address", default=600, between=_COUNT)
     accounts_per_hour: int = spec("New accounts from one address", default=1000, between=_COUNT)
     tournaments_per_hour: int = spec("New tournaments from one address", default=60, between=_COUNT)
@@ -38,6 +42,9 @@ class Limits:
         "Refused requests from one address, or with one valid token", default=1200, between=_COUNT
     )
     rooms_in_memory: int = spec("Rooms in use at once", default=20_000, between=_COUNT)
+    arranged_in_memory: int = spec(
+        "Ladder and tournament games in use at once, besides", default=10_000, between=_COUNT
+    )
     steps_per_s: int = spec(
         "Steps of all simulations and real-time games together", default=10_000, between=_COUNT
     )

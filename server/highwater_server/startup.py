@@ -9,7 +9,7 @@ from highwater_games.registry import CHANNEL_GAME, game_names
 from highwater_protocol.rest import LobbyQuery, NewRoom, Pace
 from highwater_server import credentials
 from highwater_server.arena.arena import Arena
-from highwater_server.clock import Clock, Periodic
+from highwater_server.clock import Periodic, ServiceClock
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.call import Services
 from highwater_server.http.idempotency import Receipts
@@ -30,12 +30,12 @@ GRACE_S = 0.5
 
 @contextlib.asynccontextmanager
 async def running_services(
-    settings: Settings, addresses: Addresses, store: Store, clock: Clock
+    settings: Settings, addresses: Addresses, store: Store, clock: ServiceClock
 ) -> AsyncIterator[Services]:
     """The clock must have resumed from the store's time. This closes the store."""
     async with contextlib.AsyncExitStack() as stack:
-        hub = Hub(store, clock, settings.limits)
-        rates, peers = Rates(settings, clock), Peers(clock, settings.limits)
+        hub = Hub(store, clock, settings.limits, by_address=settings.rate_limits)
+        rates, peers = Rates(settings, clock.uptime), Peers(clock, hub.queue, settings.limits)
         arena = Arena(hub, hub.journal, clock)
         metrics = stack.enter_context(contextlib.closing(Metrics(hub, peers)))
         # Undone in reverse: rooms are saved and given up before any socket is waited for.
@@ -45,10 +45,10 @@ async def running_services(
         stack.push_async_callback(hub.close)
         sweeper = Sweeper(hub)
         stack.callback(sweeper.cancel)
-        stack.callback(Periodic(clock, 60_000, rates.forget_idle).cancel)
         storage = Storage(hub, settings, rates.new_rooms)
         stack.callback(storage.cancel)
         metrics.sources.append(lambda: space_metrics(storage.space))
+        stack.callback(Periodic(clock.uptime, 60_000, rates.forget_idle).cancel)
         await arena.open()
         if settings.channel and arena.documents.is_ours:  # so only one node of a cluster does it
             await _open_channel(hub)

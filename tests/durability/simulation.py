@@ -23,12 +23,14 @@ from tests.support.servers import LocalServer, ManualClock
 
 _LENGTHS = (20, 60)
 _FAILURE_RATE = 0.01
+_OUTAGE_MS = 5000
 _MISHAPS = ("crash", "crash", "restart", "full disk", "leap in time")
 
 
 class Simulation:
     def __init__(self, data, seed, open_store=SqliteStore):
         self._seed, self._rng, self._history = seed, random.Random(seed), History()
+        self._overcharges = []
 
         def open_faulty_store():
             rng = random.Random(self._rng.random())
@@ -55,7 +57,7 @@ class Simulation:
                         await self._suffer(_MISHAPS[number % len(_MISHAPS)])
                     self._store.failure_rate = 0
                 time.cancel()
-            violations = await idle.regained(_usage)
+            violations = self._overcharges + await idle.regained(_usage)
             await self._server.restart()  # so that the audit reads the disk, and not memory
             async with (link := Link(self._history)).http:
                 link.point_at(self._server.url)
@@ -84,6 +86,11 @@ class Simulation:
             self._store.broken, failures = True, self._store.failures
             while self._store.failures < failures + 20:  # noqa: ASYNC110
                 await asyncio.sleep(0.001)
+            clock = self._server.hub.clock
+            began = clock.now()
+            await self._pass(_OUTAGE_MS)
+            if (charged_ms := clock.now() - began) > 2000:
+                self._overcharges.append(f"a full disk took {charged_ms} ms of service time")
             self._store.broken = False
         else:
             if mishap == "crash":  # nothing more is stored, and no socket is told

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 
 import attrs
 
-from highwater.client.network import Outage, Unreachable
+from highwater.client.network import Outage, Patience, Unreachable, under_a_clock
 from highwater.client.room_socket import RoomSocket
 from highwater.client.transport import Http
 from highwater_protocol import messages as wire
@@ -55,6 +55,7 @@ class LiveRoom:
         self.failure: Refusal | None = None
         self._http = http
         self._hello = hello
+        self._haste = under_a_clock(http.patience)
         self._socket: RoomSocket | None = None
         self._listeners: list[Callable[[Update], object]] = []
         self._last_id = 0
@@ -175,7 +176,7 @@ class LiveRoom:
                     # Once inside a room, a client waits for its server however long that takes.
                     if not has_entered and (outage.is_too_long or not self._http.was_reached):
                         raise
-                await outage.pause()
+                await outage.pause(self._patience())
         except Refusal as refusal:
             failure = refusal
         finally:
@@ -185,15 +186,23 @@ class LiveRoom:
 
     async def _follow_one_socket(self) -> None:
         """Raises `Unreachable` unless it gets as far as a snapshot."""
-        async with RoomSocket.open(self._http, self.id, self._hello) as socket:
+        async with RoomSocket.open(self._http, self.id, self._hello, self._patience()) as socket:
             self._socket = socket
-            async with contextlib.aclosing(socket.messages()) as received:
+            async with contextlib.aclosing(socket.messages(self._silence_s)) as received:
                 async for message in received:
                     await self._receive(message)
             if not self.connected:
                 raise Unreachable(self._http.server, "it keeps closing the connection")
             self.connected = False
             self._tell(Connection(False))
+
+    def _patience(self) -> Patience:
+        is_timed = self._clock and self.seat is not None and self.state["status"] == "playing"
+        return self._haste if is_timed else self._http.patience
+
+    def _silence_s(self) -> float:
+        awaits_snapshot = self._syncing or not self.connected  # which takes long on a slow link
+        return (self._http.patience if awaits_snapshot else self._patience()).silence_s
 
     async def _receive(self, message: wire.ServerMessage) -> None:
         match message:

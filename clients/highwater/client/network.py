@@ -39,6 +39,16 @@ class Patience:
     """How long a request is tried again while a server restarts or moves its rooms."""
 
 
+def under_a_clock(patience: Patience) -> Patience:
+    """For a player who pays for each second that it takes to notice a lost server and return."""
+    return attrs.evolve(
+        patience,
+        silence_s=min(patience.silence_s, 2.5),
+        connect_s=min(patience.connect_s, 3),
+        longest_retry_s=min(patience.longest_retry_s, 1),
+    )
+
+
 def retry_delay(patience: Patience, failures: int) -> float:
     """Doubling, with jitter, so that a restarted server is not hit by everyone at once."""
     ceiling = min(patience.longest_retry_s, patience.first_retry_s * 2 ** min(failures, 16))
@@ -58,12 +68,12 @@ class Outage:
         lasted_s = time.monotonic() - self._began if self.failures else 0
         return lasted_s >= self._patience.outage_s
 
-    async def pause(self) -> None:
+    async def pause(self, patience: Patience | None = None) -> None:
         """Count a failure, and wait until it is time to try again."""
         if not self.failures:
             self._began = time.monotonic()
         self.failures += 1
-        await asyncio.sleep(retry_delay(self._patience, self.failures - 1))
+        await asyncio.sleep(retry_delay(patience or self._patience, self.failures - 1))
 
     def end(self) -> None:
         self.failures = 0

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from http import HTTPStatus
 
 import aiohttp
 
-from highwater.client.network import Unreachable
+from highwater.client.network import Patience, Unreachable
 from highwater.client.transport import PASSING_STATUSES, REPLY_DEPTH, Http
 from highwater_protocol.codec import Encoding, decode, pack
 from highwater_protocol.errors import FINAL_CLOSES, Code, Refusal
@@ -25,16 +25,17 @@ _CLOSING_S = 1
 
 
 class RoomSocket:
-    def __init__(self, socket: aiohttp.ClientWebSocketResponse, silence_s: float) -> None:
+    def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         self._socket = socket
-        self._silence_s = silence_s
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def open(cls, http: Http, room: str, hello: Hello) -> AsyncIterator["RoomSocket"]:
+    async def open(
+        cls, http: Http, room: str, hello: Hello, patience: Patience
+    ) -> AsyncIterator["RoomSocket"]:
         """Raises `Unreachable` for a fault that may pass, and another `Refusal` for good."""
         try:
-            async with asyncio.timeout(http.patience.connect_s):
+            async with asyncio.timeout(patience.connect_s):
                 socket = await http.session.ws_connect(f"{http.server}/v1/rooms/{room}/ws")
         except aiohttp.WSServerHandshakeError as error:
             http.was_reached |= error.status in PASSING_STATUSES
@@ -46,13 +47,13 @@ class RoomSocket:
             raise Unreachable(http.server) from None
         http.was_reached = True
         try:
-            opened = cls(socket, http.patience.silence_s)
+            opened = cls(socket)
             await opened.send(hello)
             yield opened
         finally:
             # A peer that has gone silent would never answer the closing handshake.
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(min(_CLOSING_S, http.patience.silence_s)):
+                async with asyncio.timeout(min(_CLOSING_S, patience.silence_s)):
                     await socket.close()
 
     async def send(self, message: ClientMessage) -> None:
@@ -60,13 +61,13 @@ class RoomSocket:
         with contextlib.suppress(ConnectionError, aiohttp.ClientError):
             await self._socket.send_bytes(pack(to_wire(message)))
 
-    async def messages(self) -> AsyncGenerator[ServerMessage, None]:
+    async def messages(self, silence_s: Callable[[], float]) -> AsyncGenerator[ServerMessage, None]:
         """Ends when the socket is lost. Raises `Refusal` when it was closed for good."""
         last_error = Refusal("closed", "the server closed the connection")
         pinged = False
         while True:
             try:
-                frame = await self._socket.receive(self._silence_s)
+                frame = await self._socket.receive(silence_s())
             except TimeoutError:
                 if pinged:
                     return

@@ -97,7 +97,10 @@ class Calls:
 
     def _on_request(self, channel: Channel, request: messages.Request) -> None:
         async def answer() -> None:
-            outcome = await self._run(self._routes.get(request.route), call, request.fields)
+            hub, kind = self._services.hub, f"{request.route} {'after' in request.fields}"
+            lane = hub.lane(call.address, kind, call.params.get("id", ""), call.info.token)
+            route = self._routes.get(request.route)
+            outcome = await hub.queue.run(lane, self._run(route, call, request.fields))
             self._open.discard(key)
             channel.send(messages.Response(request.number, messages.to_wire(outcome)))
 

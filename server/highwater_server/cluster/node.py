@@ -12,11 +12,12 @@ import time
 from collections.abc import AsyncIterator, Callable
 
 from highwater_protocol.errors import Refusal
-from highwater_server.clock import MonotonicClock
+from highwater_server.clock import MonotonicClock, ServiceClock
 from highwater_server.cluster.bus import Bus
 from highwater_server.cluster.other_nodes import OtherNodes
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.call import Services
+from highwater_server.rooms.hub import Hub
 from highwater_server.settings import Settings
 from highwater_server.startup import running_services
 from highwater_server.store.interface import StoreError
@@ -72,7 +73,9 @@ class _Session:
         self.node: str | None = None
         self.failure: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._settings, self._addresses = settings, addresses
-        self._clock = MonotonicClock()
+        self._uptime = MonotonicClock()
+        self._clock = ServiceClock(self._uptime)
+        self._hub: Hub | None = None
         self._bus = Bus(self._end)
         self._store: PostgresStore | None = None
         self._others: OtherNodes | None = None
@@ -102,7 +105,7 @@ class _Session:
         stack.push_async_callback(self._bus.close)
         store = self._store = await PostgresStore.open(self._settings.database)
         stack.callback(self._disconnect, store)
-        self._clock.resume_from(store.opened_at)
+        stack.enter_context(self._uptime.watching_the_loop()).resume_from(store.opened_at)
         with translating(store.url):
             await store.leases.evict([self.node] if self.node else [])
         self.node = store.leases.node
@@ -112,6 +115,7 @@ class _Session:
         services = await stack.enter_async_context(
             running_services(self._settings, self._addresses, store, self._clock)
         )
+        self._hub = services.hub
         others = OtherNodes(services, self._bus, store.leases)
         await self._bus.listen(self.node)
         services.cluster = self._others = others
@@ -123,6 +127,8 @@ class _Session:
         try:
             while True:
                 await asyncio.sleep(RENEWAL_MS / 1000)
+                if self._hub is not None and not self._hub.journal.healthy:
+                    continue  # if that lasts, the leases lapse and the rooms get their time back
                 known = set(self._bus.channels)  # any that are heard of later may be new
                 renewal = await self._renew(store)
                 if self._others is not None:
@@ -136,7 +142,10 @@ class _Session:
         await self._bus.ping()  # a node that others cannot reach should not keep its rooms
         with translating(store.url):
             renewal = await store.leases.renew(self._clock.now())
-        self._clock.resume_from(max(self._clock.now(), renewal.now))
+        if self._hub is None:
+            self._clock.skip(max(0, renewal.now - self._clock.now()))
+        else:
+            self._hub.skip_to(renewal.now)
         if self._lapse is not None:
             self._lapse.cancel()
         left_s = store.leases.good_until - time.monotonic()

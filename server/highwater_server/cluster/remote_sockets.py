@@ -7,6 +7,7 @@ diff crosses NATS once for each node, however many watch there.
 import asyncio
 import logging
 from collections import deque
+from time import perf_counter
 from weakref import WeakValueDictionary
 
 from highwater_protocol.errors import Close, Refusal
@@ -16,6 +17,7 @@ from highwater_server.cluster.relay import SEARCH_AGAIN
 from highwater_server.http.call import Services
 from highwater_server.rooms.audience import Output, Reader
 from highwater_server.rooms.journal import unavailable
+from highwater_server.shares import Lane
 from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.peer import Wait
 from highwater_server.store.postgres.leases import Leases
@@ -35,9 +37,11 @@ class RemoteSockets:
 
     def _on_attach(self, channel: Channel, message: messages.Attach) -> None:
         async def greet() -> None:
-            if lease := await peer.conversation.greet(message.hello, again=message.again):
-                self._leases.forget_holder(lease.name)
-                peer.close(Close.RESTART, unavailable("the room has moved"))
+            with (conversation := peer.conversation).closing_if_refused():
+                hello = conversation.read_hello(message.hello)
+                if lease := await conversation.enter(hello, again=message.again):
+                    self._leases.forget_holder(lease.name)
+                    peer.close(Close.RESTART, unavailable("the room has moved"))
 
         feed = self._feeds.setdefault((channel, message.room_id), _Feed(channel, message.room_id))
         peer = self.present[channel, message.socket] = _RemotePeer(self._services, feed, message)
@@ -76,6 +80,7 @@ class _RemotePeer:
         self._feed, self._channel, self._number = feed, feed.channel, attach.socket
         self._hub = services.hub
         self._unread: deque[tuple[bytes, bool]] = deque()
+        self._is_queued = False
         self._waiting: asyncio.Task[None] | None = None
 
     def send(self, output: Output) -> None:
@@ -102,24 +107,48 @@ class _RemotePeer:
     def wait(self, wait: Wait) -> None:
         async def then_read() -> None:
             try:
-                await wait()
+                await self._hub.queue.run(self._lane, waited())
             except Exception:
                 self._fail()
             self._waiting = None
             self._read()
 
+        async def waited() -> None:
+            await wait()
+
         self._waiting = asyncio.create_task(then_read())
 
+    @property
+    def _lane(self) -> Lane:
+        """The other node has shared its time by address already, and so stands for them all."""
+        return Lane(self._channel.node, (self._feed.room_id, self.conversation.seat))
+
     def _read(self) -> None:
-        while self._unread and self._waiting is None and not self.closed:
-            try:
-                wait = self.conversation.receive(*self._unread.popleft())
-            except Exception:
-                self._fail()
-                return
-            self.conversation.when_answered(self._send_answered)
-            if wait is not None:
-                self.wait(wait)
+        queue = self._hub.queue
+        while self._unread and self._waiting is None and not (self.closed or self._is_queued):
+            if self.conversation.seat is not None and queue.players_left_s > 0:
+                began = perf_counter()
+                self._take_one()
+                queue.players_left_s -= perf_counter() - began
+            else:
+                self._is_queued = True
+                queue.add(self._lane, self._take_turn)
+
+    def _take_turn(self) -> None:
+        self._is_queued = False
+        if not self.closed:
+            self._take_one()
+            self._read()
+
+    def _take_one(self) -> None:
+        try:
+            wait = self.conversation.receive(*self._unread.popleft())
+        except Exception:
+            self._fail()
+            return
+        self.conversation.when_answered(self._send_answered)
+        if wait is not None:
+            self.wait(wait)
 
     def _fail(self) -> None:
         """After a bug a local socket is dropped, but a relay would wait for ever unless told."""

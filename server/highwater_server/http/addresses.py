@@ -72,7 +72,7 @@ class Addresses:
         address = request.remote or ""
         if self._proxies:
             forwarded = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
-            while self._is_proxy(address) and forwarded and forwarded[-1].strip():
+            while self.is_proxy(address) and forwarded and forwarded[-1].strip():
                 address = forwarded.pop().strip()
         # A header may hold stray bytes, which could be neither logged nor packed as text.
         return address.encode(errors="replace").decode()
@@ -82,12 +82,12 @@ class Addresses:
         host = request.headers.get("Host", "localhost")
         parsed = _HOST.fullmatch(host.lower())
         local = parsed is not None and is_loopback(parsed["name"])
-        proxied = self._is_proxy(request.remote or "")
+        proxied = self.is_proxy(request.remote or "")
         secure = proxied and request.headers.get("X-Forwarded-Proto") == "https"
         asked = f"{'https' if secure else 'http'}://{host}"
         return self.public_url or (local and self.lan_url) or asked
 
-    def _is_proxy(self, address: str) -> bool:
+    def is_proxy(self, address: str) -> bool:
         try:
             return any(ipaddress.ip_address(address) in network for network in self._proxies)
         except ValueError:

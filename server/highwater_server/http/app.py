@@ -7,6 +7,7 @@ from aiohttp import web
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.http import bodies
 from highwater_server.http.call import Call, Services
+from highwater_server.http.connections import answering
 from highwater_server.http.pages import PAGE_PATHS, Pages
 from highwater_server.http.routes.server import all_routes
 from highwater_server.http.routing import refusal_for
@@ -61,6 +62,14 @@ class _Resource:
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         call = Call.of(self._current_services(), request)
+        hub, room_id = call.services.hub, call.params.get("id", "")
+        # The wake-ups of many long polls are not to hold up a plain read of their room.
+        kind = f"{request.method == 'GET'} {self._path} {'after' in request.query}"
+        with answering(request):
+            lane = hub.lane(call.address, kind, room_id, call.info.token)
+            return await hub.queue.run(lane, self._answer(call, request))
+
+    async def _answer(self, call: Call, request: web.Request) -> web.StreamResponse:
         try:
             call.services.addresses.check(request)
             return await self._endpoint(call, request)(call, request)

@@ -9,13 +9,16 @@ import attrs
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from highwater_protocol.codec import Encoding, decode, encode
+from highwater_protocol.codec import Encoding, decode
 from highwater_protocol.errors import Code, Refusal, bad_request, http_status
 from highwater_protocol.shapes import fields_of
 from highwater_protocol.values import Map, check_value, quoted
-from highwater_server.settings import Limits
+from highwater_server.http.call import Call
+from highwater_server.rooms.recent_states import encode_with_state
 
 _BODY_TIMEOUT_S = 30
+_LARGE_BYTES = 16_384
+"""Checking every value in more than this could hold up the loop."""
 _ENCODINGS = {encoding.value: encoding for encoding in Encoding}
 
 
@@ -27,7 +30,8 @@ class Download:
     file_name: str | None = None
 
 
-async def body_fields(request: web.Request, limits: Limits) -> Map:
+async def body_fields(call: Call, request: web.Request) -> Map:
+    limits = call.services.settings.limits
     if not request.body_exists:
         return {}
     if (encoding := _ENCODINGS.get(request.content_type)) is None:
@@ -45,6 +49,9 @@ async def body_fields(request: web.Request, limits: Limits) -> Map:
         raise too_large from None
     except (TimeoutError, ConnectionError, HttpProcessingError, web.RequestPayloadError):
         raise bad_request("the body did not arrive whole") from None
+    if len(data) > _LARGE_BYTES:
+        pool = call.services.hub.blocking_pool
+        return await pool.run(call.address, decode, data, encoding, limits.nesting)
     return decode(data, encoding, limits.nesting) if data else {}
 
 
@@ -71,7 +78,9 @@ def _from_text(text: str, kinds: set[Any]) -> object:
 def respond(request: web.Request, value: Map, status: int = 200) -> web.Response:
     wants_msgpack = Encoding.MSGPACK.value in request.headers.get("Accept", "")
     encoding = Encoding.MSGPACK if wants_msgpack else Encoding.JSON
-    return web.Response(body=encode(value, encoding), status=status, content_type=encoding.value)
+    return web.Response(
+        body=encode_with_state(value, encoding), status=status, content_type=encoding.value
+    )
 
 
 def refuse(request: web.Request, refusal: Refusal) -> web.Response:

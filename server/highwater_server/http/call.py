@@ -100,6 +100,12 @@ class Call:
             is_open,
         )
 
+    def bearing(self, token: str | None) -> "Call":
+        """The same call with the token from a socket's hello."""
+        digest = None if token is None else credentials.digest(token)
+        info = self.info._replace(token=digest, is_key=credentials.is_key(token or ""))
+        return Call(self.services, info, self.is_open)
+
     async def identify(self) -> None:
         if self.info.is_key and self._token is not None:
             self._account = await self.services.arena.accounts.id_for(self._token)

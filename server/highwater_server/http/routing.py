@@ -13,6 +13,7 @@ from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map
 from highwater_server.http import bodies, idempotency
 from highwater_server.http.call import Call
+from highwater_server.http.room_codes import asking_for
 from highwater_server.rooms.journal import unavailable
 from highwater_server.store.interface import Elsewhere, HeldElsewhere, StoreError
 
@@ -51,10 +52,12 @@ class Route:
         argument = self.argument_of(fields)
         if self.idempotent:
             call.receipt_secret = idempotency.secret_of(request, argument or _Nothing())
-        reply = await self.run(call, argument)
-        if isinstance(reply, Elsewhere):
-            assert call.services.cluster is not None
-            reply = await call.services.cluster.forward(self.name, call, fields, reply)
+        in_path = self.path.startswith("/v1/rooms/{id}")
+        async with asking_for(call, call.params["id"] if in_path else fields.get("room")):
+            reply = await self.run(call, argument)
+            if isinstance(reply, Elsewhere):
+                assert call.services.cluster is not None
+                reply = await call.services.cluster.forward(self.name, call, fields, reply)
         if reply is None:
             return web.Response(status=204)
         if self.media is not None:
@@ -82,7 +85,7 @@ class Route:
         in_query = bodies.query_fields(request, self.query or _Nothing)
         if self.query is None:
             read(_Nothing, in_query)
-        in_body = await bodies.body_fields(request, call.services.settings.limits)
+        in_body = await bodies.body_fields(call, request)
         if self.body is None:
             read(_Nothing, in_body)
         return in_body if self.body else in_query

@@ -6,7 +6,8 @@ import functools
 from aiohttp import web
 
 from highwater_protocol.errors import bad_request
-from highwater_server.http.call import Call, Services
+from highwater_server.http.call import Call
+from highwater_server.http.room_codes import asking_for
 from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.peer import SocketHandler, SocketPeer, Wait
 
@@ -18,14 +19,15 @@ async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
     with call.services.rates.holding(call.address):
         await handshake.prepare(request)
         if not transport.is_closing():
-            await _Socket(call.services, transport, call.params["id"]).follow()
+            await _Socket(call, transport).follow()
     return handshake
 
 
 class _Socket:
-    def __init__(self, services: Services, transport: asyncio.Transport, room_id: str) -> None:
-        self._services, self._room_id = services, room_id
-        self._peer = SocketPeer(transport, services.peers, self._take_hello)
+    def __init__(self, call: Call, transport: asyncio.Transport) -> None:
+        self._call, self._services, self._room_id = call, call.services, call.params["id"]
+        lane = call.services.hub.lane(call.address, "socket", self._room_id)
+        self._peer = SocketPeer(transport, call.services.peers, lane, self._take_hello)
         self._handler: SocketHandler | None = None
 
     async def follow(self) -> None:
@@ -39,13 +41,20 @@ class _Socket:
         self._peer.greeted(binary=binary)
         return functools.partial(self._greet, hello)
 
-    async def _greet(self, hello: bytes) -> None:
+    async def _greet(self, data: bytes) -> None:
         services, peer = self._services, self._peer
         conversation = Conversation(
             services.hub, services.rates, services.arena.accounts, peer, self._room_id
         )
         self._handler = conversation
-        if lease := await conversation.greet(hello):
-            assert services.cluster is not None
-            self._handler = services.cluster.relay(peer, lease.name, hello, lease.node)
-        self._peer.receive = self._handler.receive
+        with conversation.closing_if_refused():
+            hello = conversation.read_hello(data)
+            async with asking_for(self._call.bearing(hello.token), self._room_id):
+                lease = await conversation.enter(hello)
+            if lease is not None:
+                assert services.cluster is not None
+                self._handler = services.cluster.relay(peer, lease.name, data, lease.node)
+            if hello.token is not None:  # or the socket is about to be closed
+                peer.lane = peer.lane._replace(name=(self._room_id.upper(), hello.token))
+                peer.is_player = True
+        peer.receive = self._handler.receive

@@ -66,7 +66,7 @@ class Attendance:
                 seq=engine.progress.seq,
                 seat=self.seat,
                 last_id=None if self.seat is None else engine.seat(self.seat).last_id,
-                state=room.state(self._viewer),
+                state=room.shared_state(self._viewer),
                 options=engine.setup.options,
                 custom=engine.setup.custom,
                 clock=engine.clock_reading(now),

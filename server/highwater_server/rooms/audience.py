@@ -6,25 +6,37 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from highwater_games.engine.visibility import diff_for
-from highwater_protocol.codec import pack, unpack
+from highwater_protocol.codec import Encoding, encode, pack, unpack
 from highwater_protocol.errors import Close, Refusal
 from highwater_protocol.messages import ServerMessage, to_wire
 from highwater_protocol.rest import Viewer
+from highwater_protocol.values import Map
+from highwater_server.rooms.recent_states import encode_with_state
 
 
 class Output:
     """Messages in msgpack that go out together. Peers share the framing work through it."""
 
-    __slots__ = ("binary", "messages", "text")
+    __slots__ = ("binary", "fields", "messages", "text")
 
     def __init__(self, message: bytes) -> None:
         self.messages = [message]
         self.binary: bytes | None = None
         self.text: bytes | None = None
+        self.fields: Map | None = None
+        """A snapshot's, whose state may be in JSON already."""
 
     @classmethod
     def of(cls, message: ServerMessage) -> "Output":
-        return cls(pack(to_wire(message)))
+        fields = to_wire(message)
+        output = cls(encode_with_state(fields, Encoding.MSGPACK))
+        output.fields = fields if "state" in fields else None
+        return output
+
+    def in_json(self) -> list[bytes]:
+        if self.fields is not None:
+            return [encode_with_state(self.fields, Encoding.JSON)]
+        return [encode(unpack(message), Encoding.JSON) for message in self.messages]
 
 
 class Reader(Protocol):
@@ -69,7 +81,7 @@ class Audience:
         """How many of them each reader stands for."""
         self._viewers: dict[Reader, Viewer] = {}
         """The readers that see more than a spectator does."""
-        self.pollers: list[asyncio.Event] = []
+        self.pollers: set[asyncio.Event] = set()
 
     def __bool__(self) -> bool:
         return bool(self.players or self.spectators or self.pollers)
@@ -81,7 +93,7 @@ class Audience:
     @contextlib.contextmanager
     def polling(self) -> Iterator[asyncio.Event]:
         """An event that is set when a diff goes out or the room goes. It counts as watching."""
-        self.pollers.append(changed := asyncio.Event())
+        self.pollers.add(changed := asyncio.Event())
         try:
             yield changed
         finally:

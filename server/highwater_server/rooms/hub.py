@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import copy
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, TypeVar
 
 import attrs
@@ -17,9 +17,9 @@ from highwater_games.engine.setup import RoomSetup
 from highwater_games.engine.teams import rotations
 from highwater_games.registry import game_names
 from highwater_games.running import AnyGame
-from highwater_protocol.errors import Close, Code, Refusal
+from highwater_protocol.errors import Close, Refusal
 from highwater_server import credentials
-from highwater_server.clock import Clock
+from highwater_server.clock import ServiceClock
 from highwater_server.rooms import saving
 from highwater_server.rooms.attendance import pause_for_absence
 from highwater_server.rooms.blocking_pool import BlockingPool
@@ -27,11 +27,14 @@ from highwater_server.rooms.daily import todays_challenge
 from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.parting import part
+from highwater_server.rooms.recent_states import RecentStates
+from highwater_server.rooms.residents import Residents
 from highwater_server.rooms.room import Room, no_such_room
 from highwater_server.rooms.schedule import Schedule
 from highwater_server.rooms.setup import prepare_sequel
 from highwater_server.rooms.ticker import Ticker
 from highwater_server.settings import Limits
+from highwater_server.shares import Lane
 from highwater_server.store.interface import (
     AT_ONCE,
     Elsewhere,
@@ -40,6 +43,7 @@ from highwater_server.store.interface import (
     StoredRoom,
     StoreError,
 )
+from highwater_server.work_queue import WorkQueue
 
 _log = logging.getLogger(__name__)
 
@@ -49,17 +53,24 @@ PARK_AHEAD_MS = 60_000
 """A room with something to do within this time stays in memory."""
 _SHUTDOWN_SNAPSHOTS = 2000
 """The journal has every room anyway; a snapshot only spares the next start some work."""
+_DRIFT_MS = 100
+"""Nodes' clocks differ by less than this unless one has stalled."""
 _FAILED = inputs.Stop("error", "The game stopped because of a fault in its code.")
 
 
 class Hub:
-    def __init__(self, store: Store, clock: Clock, limits: Limits) -> None:
+    def __init__(
+        self, store: Store, clock: ServiceClock, limits: Limits, *, by_address: bool
+    ) -> None:
         self.store, self.clock, self.limits = store, clock, limits
         self.journal = Journal(store, clock, self._drop_unsaved)
         self.ticker = Ticker(clock, limits.steps_per_s)
         self.house_bots = HouseBots()
         self.blocking_pool = BlockingPool()
-        self.rooms: dict[str, Room] = {}
+        self.queue = WorkQueue()
+        self.recent_states = RecentStates()
+        self._residents = Residents(limits, shared=by_address)
+        self.rooms: Mapping[str, Room] = self._residents.rooms
         self.closing = False
         self.why_closing = "the server is restarting"
         self.on_arranged_end: Callable[[str], None] = lambda _: None
@@ -105,13 +116,13 @@ class Hub:
         """The new room is in the open batch when this returns: await its `saved`."""
         if self.admit is not None:
             await self.admit(setup)
-        if len(self.rooms) >= self.limits.rooms_in_memory:
-            self._make_space()
         while await self.store.room(setup.id) or setup.id in self.rooms:
             setup = attrs.evolve(setup, id=credentials.new_room_id())
         self.require_open()
+        self.make_space(setup)
         now = self.clock.now()
-        room = self.rooms[setup.id] = Room(Engine.new(setup, game, seated, now), self, parked=False)
+        room = Room(Engine.new(setup, game, seated, now), self, parked=False)
+        self._residents.add(room)
         room.save(origin=True)
         room.schedule.update(now)
         return room
@@ -120,6 +131,17 @@ class Hub:
         """Remove a room that an attempt to load has just found to be damaged."""
         self.journal.changes().removed.append(room_id)
         await self.journal.stored()
+
+    def make_space(self, setup: RoomSetup) -> None:
+        """Raises unless one more room like this may be in use."""
+        self._residents.make_space(setup, self.clock.now() + PARK_AHEAD_MS)
+
+    def lane(self, owner: str, kind: str, room_id: str = "", token: str | None = None) -> Lane:
+        """An address has a lane for each kind of work, room and seat. Only those that exist count,
+        since a new lane goes first. `token` is a digest."""
+        if (room := self.rooms.get(room_id.upper())) is None:
+            return Lane(owner, kind)
+        return Lane(owner, (kind, room.id, room.engine.progress.seat_of(token, None)))
 
     def schedule_for(self, room: Room) -> Schedule:
         return Schedule(room, self)
@@ -130,7 +152,7 @@ class Hub:
 
     def forget(self, room: Room, *, game_failed: bool = False) -> None:
         if self.rooms.get(room.id) is room:
-            del self.rooms[room.id]
+            self._residents.remove(room)
         if game_failed:
             self._failed.add(room.id)
             self.dropped.add(room.id)
@@ -182,6 +204,13 @@ class Hub:
         await self.journal.close()
         self.blocking_pool.close()
 
+    def skip_to(self, now: int) -> None:
+        """Catch up with the other nodes' time, which runs on while this node stalls."""
+        if (behind_ms := now - self.clock.now()) > 0:
+            self.clock.skip(behind_ms)
+            for room in self.rooms.values() if behind_ms > _DRIFT_MS else ():
+                room.refund(behind_ms)
+
     def require_open(self) -> None:
         if self.closing:
             raise unavailable(self.why_closing)
@@ -198,9 +227,18 @@ class Hub:
         while (room := self.rooms.get(room_id)) is None:
             if not credentials.is_room_id(room_id):
                 raise no_such_room()
-            if lease := await asyncio.shield(self.run_once("load", room_id, self._load(room_id))):
+            if lease := await asyncio.shield(self._start_loading(room_id)):
                 return lease
         return room
+
+    def _start_loading(self, room_id: str) -> asyncio.Task[Elsewhere | None]:
+        """Loading is charged to whoever asks for it first."""
+
+        async def load() -> Elsewhere | None:
+            return await self.queue.run(lane, self._load(room_id))
+
+        lane = self.queue.current or Lane(None, "load")
+        return self.run_once("load", room_id, load())
 
     async def _load(self, room_id: str) -> Elsewhere | None:
         await self.journal.drain()  # the room's last changes may still be on their way
@@ -232,10 +270,9 @@ class Hub:
             with saving.reading(room_id):
                 frozen = saving.restore_without_rules(setup, stored, entries)
             room = Room(frozen, self, parked=False)
-        self.rooms[room_id] = room
+        self.skip_to(room.engine.progress.changed_at)  # its last node may have been ahead
+        self._residents.add(room)
         self._failed.discard(room_id)
-        if room.engine.progress.changed_at > self.clock.now():  # its last node was a little ahead
-            self.clock.resume_from(room.engine.progress.changed_at)
         if stored.left_at is not None:
             room.refund_downtime(stored.left_at)
         if setup.event is not None and room.engine.progress.result is not None and not parked:
@@ -263,16 +300,9 @@ class Hub:
             sequel = await self.create(setup, game, players[shift:] + players[:shift])
             room.submit(inputs.SetNext(sequel.id))
 
-    def _make_space(self) -> None:
-        until = self.clock.now() + PARK_AHEAD_MS
-        idle = next((room for room in self.rooms.values() if room.is_idle(until)), None)
-        if idle is None:
-            message = "this server has as many rooms in use as it allows; try again shortly"
-            raise Refusal(Code.RATE_LIMITED, message, retry_after=10)
-        idle.park()
-
     def _drop_unsaved(self, room_ids: set[str]) -> None:
         self.dropped |= room_ids
         for room_id in room_ids:
-            if (room := self.rooms.pop(room_id, None)) is not None:
+            if (room := self.rooms.get(room_id)) is not None:
+                self._residents.remove(room)
                 room.abandon(Close.BUSY, unavailable())

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from highwater_protocol.errors import Code, Refusal
-from highwater_server.clock import Clock
+from highwater_server.clock import ServiceClock, Timer
 from highwater_server.store.interface import Changes, EntryRow, Store, StoreError
 
 _log = logging.getLogger(__name__)
@@ -15,6 +15,9 @@ _log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _GATHER_MS = 2
+_SLOW_COMMIT_MS = 250
+"""Service time stops once a commit has taken this long, and at once when one fails."""
+_RETRY_MS = 250
 
 
 def unavailable(cause: str = "the server could not save this") -> Refusal:
@@ -57,7 +60,9 @@ class Batch:
 
 
 class Journal:
-    def __init__(self, store: Store, clock: Clock, on_loss: Callable[[set[str]], None]) -> None:
+    def __init__(
+        self, store: Store, clock: ServiceClock, on_loss: Callable[[set[str]], None]
+    ) -> None:
         """`on_loss` gets the rooms whose memory is now ahead of the store, and must drop them."""
         self.healthy = True
         self.commits = self.failures = self.entries = self.moves = 0
@@ -67,6 +72,7 @@ class Journal:
         self._committing: Batch | None = None
         self._last_entries: list[EntryRow] = []
         self._last_at = 0
+        self._retry: Timer | None = None
         self._work = asyncio.Event()
         self._writer = asyncio.create_task(self._write_batches())
 
@@ -105,6 +111,8 @@ class Journal:
         await self.drain()
         self._writer.cancel()
         await asyncio.wait([self._writer])
+        if self._retry is not None:
+            self._retry.cancel()
         self._open, unfinished = None, (self._committing, self._open)
         for batch in filter(None, unfinished):
             batch.settle(stored=False)
@@ -123,11 +131,15 @@ class Journal:
             if batch is None:
                 continue
             self._committing, began = batch, time.perf_counter()
+            now = self._clock.now()
+            self._clock.stop_at(now + _SLOW_COMMIT_MS)
             try:
-                await self._store.commit(batch.changes, self._clock.now())
+                # A store could skip writing a time that it has already, and so seem to work.
+                await self._store.commit(batch.changes, now if self.healthy else now + 1)
             except Exception as error:
                 self._fail(batch, error)
             else:
+                self._clock.run_on()
                 self.on_commit(time.perf_counter() - began)
                 if not self.healthy:
                     _log.warning("saving works again", extra={"event": "saving_again"})
@@ -137,6 +149,10 @@ class Journal:
                 self._last_entries, self._last_at = batch.changes.entries, self._clock.now()
                 batch.settle(stored=True)
             self._committing = None
+
+    def _try_again(self) -> None:
+        self._retry = None
+        self.batch()
 
     def _refuse_open_batch(self) -> None:
         batch, self._open = self._open, None
@@ -161,6 +177,10 @@ class Journal:
             _log.error("cannot save: %s", error, exc_info=is_bug, extra={"event": "cannot_save"})
         self.healthy = False
         self.failures += 1
+        self._clock.stop_at(self._clock.now())
+        if self._retry is None:
+            uptime = self._clock.uptime
+            self._retry = uptime.call_at(uptime.now() + _RETRY_MS, self._try_again)
         # The open batch depends on the failed one, so it is dropped too.
         batches = [failed] if self._open is None else [failed, self._open]
         self._open = None

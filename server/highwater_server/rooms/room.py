@@ -18,13 +18,14 @@ from highwater_protocol.codec import pack
 from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.rest import Viewer
 from highwater_protocol.values import MAX_DEPTH, Map, check_value
-from highwater_server.clock import Clock, Timer
+from highwater_server.clock import ServiceClock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience
 from highwater_server.rooms.daily import DailyWatch
 from highwater_server.rooms.deadlines import REMOVE, next_deadline
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.outbox import Outbox
+from highwater_server.rooms.recent_states import RecentStates
 from highwater_server.settings import Limits
 
 _log = logging.getLogger(__name__)
@@ -64,9 +65,10 @@ class Scheduler(Protocol):
 class Host(Protocol):
     """What a room needs from the hub."""
 
-    clock: Clock
+    clock: ServiceClock
     journal: Journal
     limits: Limits
+    recent_states: RecentStates
     on_arranged_end: Callable[[str], None]
     overdrawn: set[str]
 
@@ -91,6 +93,8 @@ class Room:
         self.visitors = 0
         self.used_at = host.clock.now()
         self._host = host
+        self._identity = object()
+        """Not the id: after a lost commit, the same room may have another state at one `seq`."""
         self._differ = Differ(engine)
         may_score = self.setup.day is not None or self.setup.timing == "lasting"
         self._daily = DailyWatch(engine) if may_score else None
@@ -182,6 +186,11 @@ class Room:
         except Exception:
             raise self._fail() from None
 
+    def shared_state(self, viewer: Viewer) -> Map:
+        """Like `state`, for what many may ask for."""
+        key = self._identity, self.engine.progress.seq, viewer
+        return self._host.recent_states.get(key, lambda: self.state(viewer))
+
     # Entering and leaving memory
 
     def save(self, *, origin: bool = False, wake_at: int | None = None) -> None:
@@ -201,13 +210,20 @@ class Room:
 
         There is no diff: whoever reconnects gets a snapshot, which has the clock.
         """
-        progress = self.engine.progress
-        if progress.clock is not None and progress.status == "playing":
-            lost_ms = max(0, self._host.clock.now() - max(since, progress.changed_at))
-            progress.began_at += lost_ms
-            progress.clock.turn_began_at += lost_ms
-            self.deadline = next_deadline(self.engine, self._host.limits)
+        lost_ms = self._host.clock.now() - max(since, self.engine.progress.changed_at)
+        if self.refund(max(0, lost_ms)):
             self.save()
+
+    def refund(self, lost_ms: int) -> bool:
+        """Put back the players' clock, if one runs. The next change stores that."""
+        progress = self.engine.progress
+        if progress.clock is None or progress.status != "playing":
+            return False
+        progress.began_at += lost_ms
+        progress.clock.turn_began_at += lost_ms
+        self.deadline = next_deadline(self.engine, self._host.limits)
+        self._snapshot_seq = -_SNAPSHOT_EVERY
+        return True
 
     def hold(self) -> None:
         """Tell the store that the room is in memory, so that it stops listing it as due."""

@@ -6,6 +6,7 @@ from typing import Protocol
 from highwater_games.engine.inputs import Tick
 from highwater_protocol.errors import Refusal
 from highwater_server.clock import Timer
+from highwater_server.rooms.attendance import pause_for_absence
 from highwater_server.rooms.deadlines import AGE, NEVER
 from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.room import Host, Room
@@ -15,6 +16,7 @@ _TICK = Tick()
 _REPEAT_PAUSE_MS = 5000
 _STEP_BACKLOG_MS = 100
 """A room that has fallen further behind than this runs slow, instead of rushing to catch up."""
+_DESERTED_MS = 60_000
 _AGEING_INTERVAL_MS = 100
 _READERS_PER_STEP = 10
 """Sending a step to this many readers costs about as much as taking it."""
@@ -91,9 +93,17 @@ class Schedule:
             cost = 1 + len(room.audience.readers) / _READERS_PER_STEP
             with contextlib.suppress(Refusal):  # the room has dealt with its game's failure
                 room.submit(_TICK, now)
+                if self._is_deserted(now):
+                    pause_for_absence(room)
         self._awaiting_step = self._step_due(now)
         self.update(now)
         return cost, self._awaiting_step
+
+    def _is_deserted(self, now: int) -> bool:
+        """Someone who plays over REST has no socket to close, and leaves by asking no more."""
+        room = self._room
+        is_attended = room.audience.players or room.visitors or not room.engine.progress.seats
+        return not is_attended and now - room.used_at >= _DESERTED_MS
 
     def _step_due(self, now: int) -> bool:
         return self._room.gone is None and self._step_at is not None and self._step_at <= now
@@ -123,5 +133,6 @@ class Schedule:
                     self._host.start_sequel(room)
                 if self._step_due(now) and not self._awaiting_step:
                     self._awaiting_step = True
-                    self._host.ticker.request(self, played=bool(room.engine.progress.seats))
+                    played = bool(room.engine.progress.seats)
+                    self._host.ticker.request(self, room.setup.maker, played=played)
             self.update(now)

@@ -31,7 +31,7 @@ class Storage:
         self._was_low = False
         self._stages: dict[str, int] = {}
         """How far each long game in memory had got at the last check."""
-        self._checks = Periodic(hub.clock, _CHECK_MS, self._start_check)
+        self._checks = Periodic(hub.clock.uptime, _CHECK_MS, self._start_check)
         hub.admit = self.admit
         self._start_check()
 

@@ -1,8 +1,9 @@
 """The messages of a room's WebSocket, and their answers."""
 
 import asyncio
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from highwater_games.engine.visibility import choose_viewer
 from highwater_protocol import messages
@@ -40,28 +41,36 @@ class Conversation:
         self._peer, self._room_id = peer, room_id
         self._attendance: Attendance | None = None
 
-    async def greet(self, hello: bytes, *, again: bool = False) -> Elsewhere | None:
-        """Enter the room, close the peer, or say which node has the room.
+    async def enter(self, hello: messages.Hello, *, again: bool = False) -> Elsewhere | None:
+        """Enter the room, or say which node has it.
 
         A socket that comes `again`, after its room has moved, gives way to a newer one.
         """
         try:
-            greeting = self._read_hello(hello)
             async with self._hub.visit(self._room_id) as room:
-                seat, viewer = await self._identify(room, greeting)
+                seat, viewer = await self._identify(room, hello)
                 other = None if seat is None else room.audience.players.get(seat)
                 if again and other is not None and other.greeted_at > self._peer.greeted_at:
                     raise replaced()
                 if not self._peer.closed:
                     self._attendance = Attendance(room, self._hub.clock, self._peer, seat, viewer)
-                    self._attendance.enter(preview=greeting.preview, parting=greeting.parting)
-        except Refusal as refusal:
-            self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
+                    self._attendance.enter(preview=hello.preview)
         except HeldElsewhere as held:
             return held.lease
+        return None
+
+    @contextlib.contextmanager
+    def closing_if_refused(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._peer.close(_CLOSES.get(refusal.code, Close.BUSY), refusal)
         except StoreError:
             self._peer.close(Close.BUSY, unavailable("the server could not read this room"))
-        return None
+
+    @property
+    def seat(self) -> int | None:
+        return None if self._attendance is None else self._attendance.seat
 
     def end(self) -> None:
         if (attendance := self._attendance) is not None:
@@ -109,7 +118,7 @@ class Conversation:
         wanted = hello.view if seat is None else seat
         return seat, choose_viewer(room.setup, engine.progress, wanted, digest, account)
 
-    def _read_hello(self, data: bytes) -> messages.Hello:
+    def read_hello(self, data: bytes) -> messages.Hello:
         try:
             hello = self._read(self._parse(data, binary=self._peer.binary))
         except Refusal as refusal:

@@ -9,16 +9,18 @@ reading.
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
+from time import perf_counter
 from typing import Protocol, Self, TypeAlias
 
-from highwater_protocol.codec import Encoding, encode, unpack
 from highwater_protocol.errors import Close, Code, Refusal
 from highwater_protocol.messages import error_for
-from highwater_server.clock import Clock, Periodic
+from highwater_server.clock import Periodic, ServiceClock, Timer
 from highwater_server.rooms.audience import Output
 from highwater_server.settings import Limits
+from highwater_server.shares import Lane
 from highwater_server.sockets import frames
 from highwater_server.sockets.frames import BINARY, TEXT, frame
+from highwater_server.work_queue import WorkQueue
 
 _ROUND_MS = 5000
 _PING_AFTER, _DROP_AFTER = 3, 7
@@ -26,8 +28,8 @@ _PING_AFTER, _DROP_AFTER = 3, 7
 _HELLO_MS = 10_000
 _CLOSE_MS = 10_000
 """How long a peer has to read its close frame."""
-_FRAMES_AT_ONCE = 32
-"""After this many frames from one socket, the others get a turn."""
+_WRITE_S = 0.00002
+"""A write's cost, which cannot be timed: the loop may make the system call later."""
 _NORMAL_CLOSE, _PROTOCOL_ERROR = 1000, 1002
 _REASONS = {code.value: code.name.lower() for code in Close} | {_PROTOCOL_ERROR: "bad_frame"}
 
@@ -45,18 +47,27 @@ class SocketHandler(Protocol):
 
 
 class SocketPeer(asyncio.Protocol):
-    def __init__(self, transport: asyncio.Transport, peers: "Peers", receive: Receiver) -> None:
+    def __init__(
+        self, transport: asyncio.Transport, peers: "Peers", lane: Lane, receive: Receiver
+    ) -> None:
+        self.lane, self.is_player = lane, False
         self.binary = False
         self.closed = False
         self.greeted_at = self.silent_rounds = 0
         self.receive = receive
         self._transport, self._peers = transport, peers
+        self._queue = peers.queue
+        self._outputs: list[Output] = []
+        """Waiting for a turn to be written. However many gather, that takes one write."""
+        self._held: tuple[int, bytes] | None = None
+        """A frame that waits for its turn. Nothing after it is read meanwhile."""
+        self._is_paused = False
         self._unsent_limit = peers.limits.unsent_bytes
         self._reader: frames.FrameReader | None = frames.FrameReader(peers.limits.message_bytes)
         self._wait: Wait | None = None
         self._lost = False
         self._wakeup = asyncio.get_running_loop().create_future()
-        self._timer = peers.clock.call_at(peers.clock.now() + _HELLO_MS, self._miss_hello)
+        self._timer = peers.call_later(_HELLO_MS, self._miss_hello)
         self._http = transport.get_protocol()
         transport.set_protocol(self)
         peers.open.add(self)
@@ -73,8 +84,6 @@ class SocketPeer(asyncio.Protocol):
                     return
                 self._wait, self._wakeup = None, asyncio.get_running_loop().create_future()
                 self._read()
-                if self._wait is None and not self._transport.is_closing():
-                    self._transport.resume_reading()
         finally:
             self.abort()
 
@@ -88,12 +97,37 @@ class SocketPeer(asyncio.Protocol):
         return self
 
     def send(self, output: Output) -> None:
+        queue = self._queue
+        if self._outputs:
+            self._outputs.append(output)
+        elif self.is_player and self.binary:
+            self.write(self._framed(output))
+        elif queue.players_left_s > 0 if self.is_player else queue.is_free:
+            began = perf_counter()
+            self.write(self._framed(output))
+            self._charge(perf_counter() - began + _WRITE_S)
+        else:
+            self._outputs.append(output)
+            queue.add(self.lane._replace(name=("write", self.lane.name)), self._flush)
+
+    def _flush(self) -> None:
+        outputs, self._outputs = self._outputs, []
+        if outputs and not self.closed:
+            self.write(b"".join(map(self._framed, outputs)))
+
+    def _framed(self, output: Output) -> bytes:
         if not self.binary:
             if (data := output.text) is None:
-                data = output.text = b"".join(map(_text_frame, output.messages))
+                data = output.text = b"".join([frame(TEXT, m) for m in output.in_json()])
         elif (data := output.binary) is None:
             data = output.binary = b"".join([frame(BINARY, m) for m in output.messages])
-        self.write(data)
+        return data
+
+    def _charge(self, spent_s: float) -> None:
+        if self.is_player:
+            self._queue.players_left_s -= spent_s
+        else:
+            self._queue.left_s -= spent_s
 
     def write(self, data: bytes) -> None:
         transport = self._transport
@@ -107,6 +141,7 @@ class SocketPeer(asyncio.Protocol):
     def close(self, code: int, reason: Refusal | None) -> None:
         """Say why, then give the peer a while to read that and answer. Hanging up on unread input
         would reset the connection, and could destroy the reason on its way."""
+        self._flush()
         if self.closed:
             return
         self.closed = True
@@ -114,12 +149,11 @@ class SocketPeer(asyncio.Protocol):
             self._peers.dropped[_REASONS[code]] += 1
         closing = frame(frames.CLOSE, code.to_bytes(2))
         if reason is not None:
-            [error] = Output.of(error_for(reason)).messages
-            closing = (frame(BINARY, error) if self.binary else _text_frame(error)) + closing
+            closing = self._framed(Output.of(error_for(reason))) + closing
         if not self._transport.is_closing():
             self._transport.write(closing)
         self._timer.cancel()
-        self._timer = self._peers.clock.call_at(self._peers.clock.now() + _CLOSE_MS, self.abort)
+        self._timer = self._peers.call_later(_CLOSE_MS, self.abort)
 
     def abort(self) -> None:
         self.closed = True
@@ -131,7 +165,10 @@ class SocketPeer(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if self._reader is not None:
             self._reader.feed(data)
-            self._read()
+            if self._held is None:
+                self._read()
+            else:
+                self._pause()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed = self._lost = True
@@ -141,25 +178,53 @@ class SocketPeer(asyncio.Protocol):
         self._wake()
 
     def _read(self) -> None:
-        self.silent_rounds = count = 0
+        self.silent_rounds, queue = 0, self._queue
         while (reader := self._reader) is not None and self._wait is None:
+            began = perf_counter()
             try:
                 if (received := reader.next()) is None:
-                    return
+                    break
             except frames.BadFrame as error:
                 self._reader = None
                 self.close(_PROTOCOL_ERROR, Refusal(Code.BAD_MESSAGE, str(error)))
+                break
+            if not (queue.players_left_s > 0 if self.is_player else queue.is_free):
+                self._held = received
+                queue.add(self.lane, self._take_held)
                 return
-            opcode, payload = received
-            if opcode != BINARY and opcode != TEXT:
-                self._handle_control(opcode, payload)
-            elif not self.closed:
-                self._wait = self.receive(payload, opcode == BINARY)
-            if (count := count + 1) == _FRAMES_AT_ONCE:
-                self._wait = self._wait or _yield_to_others
-        if self._wait is not None and not self._transport.is_closing():
-            self._transport.pause_reading()
+            self._take(*received)
+            self._charge(perf_counter() - began)
+        if self._wait is not None:
+            self._pause()
             self._wake()
+        elif self._is_paused and not self._transport.is_closing():
+            self._is_paused = False
+            self._transport.resume_reading()
+
+    def _take_held(self) -> None:
+        held, self._held = self._held, None
+        if held is not None and not self._lost:
+            try:
+                self._take(*held)
+                self._read()
+            except Exception:
+                self.abort()
+                raise
+
+    def _take(self, opcode: int, payload: bytes) -> None:
+        if opcode != BINARY and opcode != TEXT:
+            self._handle_control(opcode, payload)
+        elif not self.closed:
+            self._wait = self.receive(payload, opcode == BINARY)
+
+    def _pause(self) -> None:
+        if not (self._is_paused or self._transport.is_closing()):
+            self._is_paused = True
+            self._transport.pause_reading()
+
+    def eof_received(self) -> None:
+        """A client may send its last move and hang up at once."""
+        self._take_held()
 
     def _handle_control(self, opcode: int, payload: bytes) -> None:
         if opcode == frames.PING:
@@ -181,23 +246,18 @@ class SocketPeer(asyncio.Protocol):
         self.close(Close.BAD_HELLO, late)
 
 
-def _text_frame(message: bytes) -> bytes:
-    return frame(TEXT, encode(unpack(message), Encoding.JSON))
-
-
-def _yield_to_others() -> Awaitable[None]:
-    return asyncio.sleep(0)
-
-
 class Peers:
     """Every open socket. One timer pings the quiet ones and drops the dead."""
 
-    def __init__(self, clock: Clock, limits: Limits) -> None:
-        self.clock, self.limits = clock, limits
+    def __init__(self, clock: ServiceClock, queue: WorkQueue, limits: Limits) -> None:
+        self.clock, self.queue, self.limits = clock, queue, limits
         self.open: set[SocketPeer] = set()
         self.dropped = dict.fromkeys([*_REASONS.values(), "silent"], 0)
         """How many sockets the server has ended, for each reason."""
-        self._rounds = Periodic(clock, _ROUND_MS, self._check_silence)
+        self._rounds = Periodic(clock.uptime, _ROUND_MS, self._check_silence)
+
+    def call_later(self, ms: int, callback: Callable[[], None]) -> Timer:
+        return self.clock.uptime.call_at(self.clock.uptime.now() + ms, callback)
 
     async def close(self, reason: Refusal, grace_s: float) -> None:
         self._rounds.cancel()

@@ -4,6 +4,9 @@ import { applyOps } from "./ops.js";
 
 const FINAL_CLOSES = [4400, 4401, 4404, 4409];
 const BEAT_MS = 8000;
+/** A player under a clock pays for each second that it takes to notice a lost server and return. */
+const HASTY_BEAT_MS = 1250;
+const HASTY_RETRY_MS = 1000;
 const SILENT_BEATS = 3;
 
 /** A room's mirror, kept current over a socket that reconnects, resyncs and resends by itself. */
@@ -34,7 +37,8 @@ export class LiveRoom {
 	#silence = 0;
 	#syncing = false;
 	#retry = 0;
-	#beat;
+	#beat = 0;
+	#beatMs = 0;
 	#token;
 	#notify;
 	/** @type {"all" | undefined} */
@@ -49,12 +53,6 @@ export class LiveRoom {
 		this.id = id;
 		this.#token = token;
 		this.#notify = notify;
-		// Counting beats rather than time keeps a hidden tab's slow timers from looking like silence.
-		this.#beat = setInterval(() => {
-			if (!this.#socket) return;
-			if (++this.#silence > SILENT_BEATS) this.#lost();
-			else if (this.#silence > 1) this.send({ type: "ping" });
-		}, BEAT_MS);
 		signal.addEventListener("abort", () => this.#stop());
 		if (signal.aborted) this.#stop();
 		else this.#connect();
@@ -82,6 +80,26 @@ export class LiveRoom {
 		return this.connected;
 	}
 
+	get #timed() {
+		return this.seat !== null && this.clock !== null && this.state.status === "playing";
+	}
+
+	/** Counting beats rather than time keeps a hidden tab's slow timers from looking like silence. */
+	#keepBeat() {
+		// A snapshot takes long on a slow link.
+		const awaitsSnapshot = this.#socket?.readyState === WebSocket.OPEN && (this.#syncing || !this.connected);
+		const ms = this.#timed && !awaitsSnapshot ? HASTY_BEAT_MS : BEAT_MS;
+		if (ms === this.#beatMs) return;
+		clearInterval(this.#beat);
+		this.#beatMs = ms;
+		this.#beat = setInterval(() => {
+			if (!this.#socket) return;
+			if (++this.#silence > SILENT_BEATS) return this.#lost();
+			if (this.#silence > 1) this.send({ type: "ping" });
+			this.#keepBeat();
+		}, ms);
+	}
+
 	#connect() {
 		const url = new URL(`v1/rooms/${this.id}/ws`, document.baseURI);
 		const socket = new WebSocket(url.href.replace("http", "ws"));
@@ -105,6 +123,7 @@ export class LiveRoom {
 		};
 		this.#socket = socket;
 		this.#silence = 0;
+		this.#keepBeat();
 	}
 
 	#drop() {
@@ -115,7 +134,8 @@ export class LiveRoom {
 
 	#lost() {
 		this.#drop();
-		this.#retry = setTimeout(() => this.#connect(), backOff(this.#failures++));
+		const pause = Math.min(backOff(this.#failures++), this.#timed ? HASTY_RETRY_MS : Infinity);
+		this.#retry = setTimeout(() => this.#connect(), pause);
 		this.#notify({ type: "offline" });
 	}
 
@@ -143,6 +163,7 @@ export class LiveRoom {
 			this.#lastId = Math.max(this.#lastId, message.last_id ?? 0);
 			return this.#answer(message.id, new Refusal(message.code, message.message));
 		}
+		this.#keepBeat();
 		this.#notify(message);
 	}
 

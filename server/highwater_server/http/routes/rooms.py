@@ -83,7 +83,7 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
             id=room.id,
             game=setup.game,
             seq=progress.seq,
-            state=room.state(call.viewer(setup, progress, query.seat)),
+            state=room.shared_state(call.viewer(setup, progress, query.seat)),
             options=setup.options,
             custom=setup.custom,
             clock=room.engine.clock_reading(clock.now()),
@@ -98,10 +98,10 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
 
 
 async def _wait_for_newer(call: Call, room: Room, after: int) -> None:
-    clock = call.services.hub.clock
+    clock = call.services.hub.clock.uptime
     until = clock.now() + LONG_POLL_MS
     with call.services.rates.holding(call.address), room.audience.polling() as changed:
-        room.schedule.update(clock.now())
+        room.schedule.update(call.services.hub.clock.now())
         while room.engine.progress.seq <= after and room.gone is None and clock.now() < until:
             await wait_for_news(clock, changed, until)
 
@@ -126,6 +126,8 @@ async def control_room(call: Call, body: rest.Control) -> rest.Done:
     async with call.room() as room:
         if room.setup.timing != "real-time" or call.seat_if_any(room) is None:
             call.require_host(room)
+        if body.do == "resume" and room.setup.timing == "simulation":  # it will stay in memory
+            call.services.hub.make_space(room.setup)
         room.submit(inputs.Control(body.do, body.value))
         return rest.Done(room.engine.progress.seq)
 

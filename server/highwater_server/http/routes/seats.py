@@ -113,7 +113,7 @@ async def act(call: Call, body: rest.NewAction) -> rest.Applied:
 
 async def _slow_down(call: Call, seat: tuple[str, int]) -> None:
     """Past its allowance, a seat's actions wait in line. Nothing is refused for that."""
-    allowance, clock = call.services.rates.unprompted, call.services.hub.clock
+    allowance, clock = call.services.rates.unprompted, call.services.hub.clock.uptime
     wait_ms = allowance.wait_ms(seat)
     allowance.charge(seat)
     if wait_ms:

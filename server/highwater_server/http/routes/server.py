@@ -1,6 +1,5 @@
 """What the server says about itself."""
 
-import asyncio
 import base64
 import functools
 import importlib.metadata
@@ -91,7 +90,7 @@ async def read_text(call: Call, body: rest.TextFile) -> rest.Text:
         data = base64.b64decode(body.base64, validate=True)
     except ValueError:
         raise bad_request("base64 must be a file's bytes in Base64, with no line breaks") from None
-    return rest.Text(await asyncio.to_thread(decode_text, data))
+    return rest.Text(await call.services.hub.blocking_pool.run(call.address, decode_text, data))
 
 
 @routes.add("GET", "/v1/server")

@@ -1,0 +1,116 @@
+"""Sharing the event loop: all that a client asks for is timed, and waits its turn if it must.
+
+Work runs at once while there is time left in the current *slice* and nothing is waiting. Otherwise
+it joins its lane, and is done after the loop has looked at the sockets again, in the order that
+gives each address, and each of its lanes, an equal share of the time. Players' messages have a
+larger slice of their own, which waiting work does not close.
+"""
+
+import asyncio
+import logging
+import types
+from collections.abc import Callable, Coroutine, Generator
+from time import perf_counter
+from typing import Any, TypeVar
+
+from highwater_server.shares import Lane, Shares
+
+_log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_SLICE_S = 0.002
+_PLAYERS_SLICE_S = 0.006
+_GUESS_S = 0.0002
+"""What a task is taken to need when it is woken. Once it has run, the real time replaces that."""
+
+
+class WorkQueue:
+    def __init__(self) -> None:
+        self.left_s, self.players_left_s = _SLICE_S, _PLAYERS_SLICE_S
+        """Work that runs at once takes its time off one of these."""
+        self.current: Lane | None = None
+        """The lane of the coroutine that is running now."""
+        self._shares: Shares[Callable[[], object] | asyncio.Future[None]] = Shares()
+        self._is_serving = False
+
+    @property
+    def is_free(self) -> bool:
+        return self.left_s > 0 and not self._shares.waiting
+
+    def add(self, lane: Lane, work: Callable[[], object]) -> None:
+        """Call `work` in its turn."""
+        self._shares.add(lane, work)
+        self._serve_soon()
+
+    async def run(self, lane: Lane, work: Coroutine[Any, Any, T]) -> T:
+        """Await `work`. Each stretch of it, from one wait to the next, takes a turn."""
+        return await self._run_in_stretches(lane, work)
+
+    @types.coroutine
+    def _run_in_stretches(self, lane: Lane, work: Coroutine[Any, Any, T]) -> Generator[Any, Any, T]:
+        error: BaseException | None = None
+        while True:
+            if error is None and not self.is_free:
+                try:
+                    yield from self._wait_for_turn(lane)
+                except BaseException as cancellation:
+                    error = cancellation
+            began, self.current = perf_counter(), lane
+            try:
+                awaited = work.send(None) if error is None else work.throw(error)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            finally:
+                error = self.current = None
+                self.left_s -= (spent_s := perf_counter() - began)
+                self._shares.charge(lane, spent_s)
+            try:
+                yield awaited
+            except BaseException as thrown:
+                error = thrown
+
+    def _wait_for_turn(self, lane: Lane) -> Generator[Any, Any, None]:
+        again = False
+        while not again or self.left_s <= 0:  # those woken with it may have used up the slice
+            turn = asyncio.get_running_loop().create_future()
+            self._shares.add(lane, turn, first=again)
+            self._serve_soon()
+            yield from turn
+            self._shares.charge(lane, -_GUESS_S)
+            again = True
+
+    def _serve_soon(self) -> None:
+        if not self._is_serving:
+            self._is_serving = True
+            asyncio.get_running_loop().call_soon(self._serve)
+
+    def _serve(self) -> None:
+        shares, left_s = self._shares, _SLICE_S
+        if is_quiet := not shares.waiting:
+            shares.forget()
+        while shares.waiting and left_s > 0:
+            lane, work = shares.take()
+            spent_s = _start(work)
+            shares.charge(lane, spent_s)
+            left_s -= spent_s
+        self.left_s, self.players_left_s = _SLICE_S, _PLAYERS_SLICE_S
+        self._is_serving = False
+        if not is_quiet:
+            self._serve_soon()
+
+
+def _start(work: Callable[[], object] | asyncio.Future[None]) -> float:
+    """Returns the time that it took, or for a task will take."""
+    if isinstance(work, asyncio.Future):
+        if work.cancelled():
+            return 0
+        work.set_result(None)
+        return _GUESS_S
+    began = perf_counter()
+    try:
+        work()
+    except Exception:
+        _log.exception("queued work failed")
+    return perf_counter() - began
