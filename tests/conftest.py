@@ -42,11 +42,27 @@ def outside_games(monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def openspiel_site(tmp_path_factory):
+    return _installed("openspiel", tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture
+def openspiel(openspiel_site, outside_games, monkeypatch):
+    """Installs `examples/openspiel` as well."""
+    monkeypatch.syspath_prepend(openspiel_site)
+    monkeypatch.setenv("PYTHONPATH", str(openspiel_site), prepend=os.pathsep)
+
+
+@pytest.fixture(scope="session")
 def light_cycles_site(tmp_path_factory):
-    site, source = tmp_path_factory.mktemp("site"), Path(__file__).parents[1] / "examples"
+    return _installed("light-cycles", tmp_path_factory.mktemp("site"))
+
+
+def _installed(example, site):
+    source = Path(__file__).parents[1] / "examples"
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
     install = (sys.executable, "-m", "pip", "install", "-q", *offline, "--target", site)
-    subprocess.run([*install, source / "light-cycles"], check=True)
+    subprocess.run([*install, source / example], check=True)
     return site
 
 

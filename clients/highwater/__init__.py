@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from highwater.client.network import Patience as Patience
     from highwater.client.network import Unreachable as Unreachable
     from highwater.client.rest import Client as Client
+    from highwater.hosting import run_server as run_server
     from highwater.runner.offline import play_game as play_game
     from highwater_games.botkit.house import house_bot as house_bot
     from highwater_games.botkit.model import Model as Model
@@ -33,6 +34,7 @@ _EXPORTS = {
     "Unreachable": "highwater.client.network",
     "house_bot": "highwater_games.botkit.house",
     "play_game": "highwater.runner.offline",
+    "run_server": "highwater.hosting",
 }
 __all__ = [
     "ArenaClient",
@@ -46,6 +48,7 @@ __all__ = [
     "Unreachable",
     "house_bot",
     "play_game",
+    "run_server",
 ]
 
 

@@ -3,32 +3,27 @@
 Arguments name the games to check, by default all.
 """
 
-import subprocess
+import multiprocessing
 import sys
 
+from click.testing import CliRunner
+
+from highwater.cli.check import check
 from highwater_openspiel import TYPES
 
-CHECK = [sys.executable, "-m", "highwater", "check", "openspiel", "--games", "1", "--steps", "30"]
-LIMIT_S = 300
+BRIEFLY = ["--games", "1", "--steps", "30"]
 
 
-def failure(name):
-    try:
-        done = subprocess.run(
-            [*CHECK, "--set", f"game={name}"], capture_output=True, text=True, timeout=LIMIT_S
-        )
-    except subprocess.TimeoutExpired:
-        return f"It took more than {LIMIT_S} s."
-    if done.returncode == 0:
-        return None
-    said = done.stdout.splitlines()[:1] or done.stderr.splitlines()[-1:]
-    return f"exit {done.returncode}: {''.join(said)}"
+def verdict(name):
+    done = CliRunner().invoke(check, ["openspiel", *BRIEFLY, "--set", f"game={name}"])
+    reason = done.stdout.partition("\n")[0] or str(done.exception)
+    return name, reason if done.exit_code else None
 
 
 if __name__ == "__main__":
     names, passed = sys.argv[1:] or sorted(TYPES), 0
-    for name in names:
-        reason = failure(name)
-        passed += reason is None
-        print(f"{name:28} {reason or 'passes'}", flush=True)
+    with multiprocessing.Pool(2) as pool:
+        for name, reason in pool.imap_unordered(verdict, names):
+            passed += reason is None
+            print(f"{name:28} {reason or 'passes'}", flush=True)
     print(f"{passed} of {len(names)} pass")

@@ -85,3 +85,12 @@ def test_the_terminal_client_finds_its_stylesheet(site, installed):
     assert Path(python(installed, "-c", script).strip()).samefile(
         site / "highwater/terminal/style.tcss"
     )
+
+
+def test_it_makes_a_new_game_whose_own_tests_pass(installed, tmp_path):
+    python(installed, "-m", "highwater", "new-game", "tug-of-war")
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
+    python(installed, "-m", "pip", "install", *offline, "--target", "added", "./tug-of-war")
+    installed["env"]["PYTHONPATH"] += f"{os.pathsep}{tmp_path / 'added'}"
+    installed["env"]["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    assert "3 passed" in python(installed, "-m", "pytest", "-p", "highwater", "tug-of-war")

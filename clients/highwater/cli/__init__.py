@@ -27,6 +27,7 @@ _COMMANDS = {
     "login": ("login", "Sign in, for the ladder and tournaments."),
     "board": ("games.pacman.board", "Check a Pac-Man board file and show it."),
     "simulate": ("games.milhouse.simulate", "Print a day of Milhouse, or statistics over many."),
+    "new-game": ("new_game", "Start a game of your own, from a working package."),
     "check": ("check", "Check that an installed game keeps the rules for games."),
     "loadtest": ("loadtest", "Measure a server of your own under many duels."),
 }
@@ -41,7 +42,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name][0]}")
-        command: click.Command = getattr(module, cmd_name)
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -124,12 +124,12 @@ class _LocalClient(Client):
                     return await self._host()
 
     async def _host(self) -> None:
-        from highwater.cli.common.hosting import embedded_server  # most runs need no server's code
+        from highwater.hosting import run_server  # most runs need no server's code
 
         async with AsyncExitStack() as stack:
             try:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                url = await stack.enter_async_context(embedded_server(self._folder))
+                url = await stack.enter_async_context(run_server(self._folder))
                 write_whole(self._folder / "address", url.encode(), private=True)
             except OSError as error:
                 message = f"cannot keep rooms in {self._folder}: {error.strerror}"

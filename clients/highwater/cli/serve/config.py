@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from highwater.cli.common.arguments import read_text_file
-from highwater.cli.common.hosting import BROWSER_FILES, default_data_folder
 from highwater.cli.serve.options import OPTIONS, Option
+from highwater.hosting import BROWSER_FILES, default_data_folder
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.shapes import fields_of, read
 from highwater_protocol.values import Map, printable, quoted

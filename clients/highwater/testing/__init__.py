@@ -1,0 +1,1 @@
+"""A real server for tests. Public: the pytest fixture `highwater_server`, and what it gives."""
