@@ -12,6 +12,8 @@ from highwater_games import Game, IllegalAction, Report, Result, Rng, Traits, ba
 TYPES = {kind.short_name: kind for kind in pyspiel.registered_games() if kind.default_loadable}
 PARTNERSHIPS = ("bridge", "euchre", "spades", "tiny_bridge_4p")
 SEED_PARAMETERS = ("rng_seed", "seed")
+SPECIFICATIONS = {"bridge": "bridge(use_double_dummy_result=false)"}
+"""By default a solver plays bridge's cards, which takes a second at every deal."""
 
 
 @attrs.frozen
@@ -22,7 +24,7 @@ class Options:
 
 @functools.lru_cache(maxsize=256)
 def shared_game(name: str) -> pyspiel.Game:
-    return pyspiel.load_game(name)
+    return pyspiel.load_game(SPECIFICATIONS.get(name, name))
 
 
 def opening(name: str, seed: int) -> pyspiel.State:
