@@ -42,7 +42,8 @@ def test_no_example_is_left_out_of_these_tests():
 def test_the_manuals_code_is_taken_from_the_examples(page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     blocks = re.findall(r"^```(?:python|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    code = [path.read_text(encoding="utf-8") for path in sources()]
+    template = (ROOT / "clients/highwater/tools/new_game").rglob("*.in")
+    code = [path.read_text(encoding="utf-8") for path in (*sources(), *template)]
     assert blocks
     assert [block for block in blocks if not any(block in each for each in code)] == []
 

@@ -77,7 +77,7 @@ class LocalServer:
         defaults: dict[str, Any] = {"port": 0, "browser_files": BROWSER_FILES}
         self.settings = Settings(data=data, **defaults | settings)
         self.clock = clock
-        self._make_store = store or (lambda: None)
+        self._make_store: Callable[[], Store | None] = store or (lambda: None)
         self._stack = contextlib.AsyncExitStack()
 
     async def __aenter__(self) -> Self:

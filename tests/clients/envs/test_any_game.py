@@ -19,6 +19,8 @@ GAMES = [
     ("light-cycles", {}),
     ("light-cycles", {"players": 5}),
     ("pacman-duel", {"rows": 6, "cols": 6}),
+    ("pacman-capture", {"rounds": 12}),
+    ("pacman-capture", {"rounds": 12, "seats": 4}),
     ("pacman-arcade", {}),
 ]
 every_game = pytest.mark.parametrize(("game", "options"), GAMES, ids=str)
