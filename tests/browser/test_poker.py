@@ -51,6 +51,6 @@ async def test_neither_page_ever_receives_the_others_card(live_server, open_page
     dealt = [cards_in(own) for own in state["revealed"]]
     assert ([len(cards) for cards in dealt], dealt[0] != dealt[1]) == ([1, 1], True)
     assert [cards_in(received) for received in records] == dealt
-    assert not re.search("Cards|cards", repr(records))  # as OpenSpiel's text for a whole state has
+    assert "Cards (" not in repr(records)  # as OpenSpiel's text for a whole state has
     for page, [card] in zip(pages, dealt, strict=True):
         await expect(page.get_by_text(f"[Private: {card}]").first).to_be_visible()

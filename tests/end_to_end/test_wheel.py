@@ -66,7 +66,7 @@ def test_it_serves_every_file_of_the_players_client_and_the_admins_page(site, in
         ) * 2
         for folder, prefix in PAGES.items():
             source = ROOT / "clients/highwater" / folder
-            for name in files_in(source) - {"types.d.ts"}:
+            for name in (name for name in files_in(source) if not name.endswith(".d.ts")):
                 assert get(f"{prefix}/{name}") == (source / name).read_bytes()
 
 

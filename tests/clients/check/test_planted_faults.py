@@ -118,6 +118,16 @@ class Draws(Race):
         report.event("draw", f"Seat {seat} draws card-{self.total}.")
 
 
+class Dealt(Race):
+    @property
+    def hands(self):
+        rng = self.rng.copy()
+        return [[rng.below(52) for _ in range(3)] for _ in range(2)]
+
+    def private_view(self, seat):
+        return {"hand": self.hands[seat]}
+
+
 class Lasting(Race):
     traits = fixed(Traits(seats=1, timing="lasting"))
     start = classmethod(lambda cls, options, rng: cls(options, rng, 0, None))
@@ -179,11 +189,9 @@ FAULTS = {
     "shape changed": encoded(BOTH, lambda seen: [0] * (seen.view["total"] + 1)),
     "give different numbers": encoded(BOTH, lambda seen: [0], observe_game=lambda *_: [1]),
     "Everyone is sent `legal`": race(dump=lambda g: {"total": g.total, "hands": [BOTH, BOTH]}),
-    "`view\\(\\)\\['all'\\]\\[0\\]` gave away": planted(
-        Auction, view=lambda g: Auction.view(g) | {"all": [sorted(hand) for hand in g.hands]}
-    ),
-    "`private_view\\(2\\).*` gave away": planted(
-        Auction, private_view=lambda g, s: Auction.private_view(g, s) | {"n": g.hands[s - 2]}
+    "`view.*all.*` gave away": planted(Dealt, view=lambda g: {"total": g.total, "all": g.hands}),
+    "`private_view.1.*next.*` gave away": planted(
+        Dealt, private_view=lambda g, s: {"hand": g.hands[s], "next": g.hands[1 - s][::-1]}
     ),
     "can tell whether.*events": planted(Auction, act=announces),
     "can tell whether.*game.down": planted(
@@ -203,7 +211,12 @@ def check(kind, options=None):
 
 @pytest.mark.parametrize(
     ("kind", "options"),
-    [(Race, {}), (Auction, {}), (Auction, {"seats": 4, "pairs": True, "goes_on": False})],
+    [
+        (Race, {}),
+        (Dealt, {}),
+        (Auction, {}),
+        (Auction, {"seats": 4, "pairs": True, "goes_on": False}),
+    ],
 )
 def test_without_a_fault_the_games_pass(kind, options):
     check(kind, options)

@@ -7,7 +7,7 @@ from typing import Any
 from highwater.tools.check.flaws import Flaw, require_same, sent
 from highwater.tools.check.positions import shown
 from highwater.tools.check.trial import Trial
-from highwater_games import Report
+from highwater_games import SILENT, Report, Rng
 from highwater_games.engine.inputs import Act
 from highwater_games.engine.machine import Engine
 from highwater_games.engine.states import complete_state
@@ -28,8 +28,7 @@ def check_deals(trial: Trial) -> None:
     """Nothing that chance deals to one seat may always be found in another's state."""
     if not any(trial.hooks["private_view"]):
         return
-    seeds = [f"{trial.seed} {number}" for number in range(_DEALS)]
-    deals = [shown(Engine.offline(start(trial.kind, trial.options, s), s)) for s in seeds]
+    deals = [_after(trial, moves) for moves in range(_DEALS)]
     public = _columns([deal["view"] for deal in deals], "view()")
     private = [
         _columns([deal["private_view"][seat] for deal in deals], f"private_view({seat})")
@@ -108,6 +107,20 @@ def check_last_events(trial: Trial) -> None:
                     f"A public event names {quoted(word)}, which only seat {seat}'s "
                     "`private_view` shows. Use `report.private_event`."
                 )
+
+
+def _after(trial: Trial, moves: int) -> Map:
+    """A new deal, played on a little: what all know at the start may become secret only later."""
+    seed = f"{trial.seed} {moves}"
+    engine, dice = Engine.offline(start(trial.kind, trial.options, seed), seed), Rng(seed, "check")
+    hooks = shown(engine)
+    for _ in range(moves):
+        for seat in hooks["waiting_for"][:1]:
+            engine.apply(Act(seat, None, dice.choice(hooks["legal"][seat])), 0, SILENT)
+        if engine.progress.result is not None:
+            break
+        hooks = shown(engine)
+    return hooks
 
 
 def _parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:

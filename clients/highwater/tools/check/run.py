@@ -55,12 +55,12 @@ class Checker:
         """Like the others, it raises `Flaw`, or returns how many inputs it checked."""
         with self._trial(seed, "between random bots") as trial:
             repeats.check_opening_repeats(trial)
-            if self.seek_leaks:
-                leaks.check_deals(trial)
             player = Player(trial, None, seek_leaks=self.seek_leaks)
             _play(trial, player, self.steps)
             repeats.check_repeats(trial)
             player.finish()
+            if self.seek_leaks:
+                leaks.check_deals(trial)
             if new_process:
                 repeats.check_in_new_process(trial)
         return len(trial.inputs)
