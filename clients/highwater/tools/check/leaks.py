@@ -25,26 +25,34 @@ class Leak(Flaw):
 
 
 def check_deals(trial: Trial) -> None:
-    """Nothing that chance deals to one seat may always be found in another's state."""
+    """A part of the private view that chance decides must not always show in a rival's state.
+
+    It must show for every seat, since a private view may well repeat what is public of others.
+    """
     if not any(trial.hooks["private_view"]):
         return
     deals = [_after(trial, moves) for moves in range(_DEALS)]
-    public = _columns([deal["view"] for deal in deals], "view()")
-    private = [
-        _columns([deal["private_view"][seat] for deal in deals], f"private_view({seat})")
-        for seat in range(trial.engine.setup.needed_seats)
-    ]
-    teams = trial.engine.setup.teams or range(len(private))
-    for seat, own in enumerate(private):
-        rivals = [(n, other) for n, other in enumerate(private) if teams[n] != teams[seat]]
-        for path, values in own.items():
-            own_place = path.partition(")")[2]
-            is_common = any(o.get(f"private_view({n}){own_place}") == values for n, o in rivals)
-            if len(set(values)) == 1 or is_common:
-                continue
-            for place, found in (i for o in (public, *dict(rivals).values()) for i in o.items()):
-                if found == values:
-                    raise Leak(f"In each of {_DEALS} deals, `{place}` gave away `{path}`.")
+    seats = range(trial.engine.setup.needed_seats)
+    teams = trial.engine.setup.teams or seats
+    states = {"view()": _columns([deal["view"] for deal in deals])}
+    own = [_columns([deal["private_view"][seat] for deal in deals]) for seat in seats]
+
+    def given_away(seat: int, path: str) -> str | None:
+        rivals = {f"private_view({n})": own[n] for n in seats if teams[n] != teams[seat]}
+        if any(rival.get(path) == own[seat][path] for rival in rivals.values()):
+            return None  # they are told the same on purpose
+        places = (
+            (name, *item) for name, each in (states | rivals).items() for item in each.items()
+        )
+        return next((name + at for name, at, found in places if found == own[seat][path]), None)
+
+    for path in dict.fromkeys(path for columns in own for path in columns):
+        dealt = [seat for seat in seats if len(set(own[seat].get(path, ()))) > 1]
+        if dealt and all(given_away(seat, path) for seat in dealt):
+            raise Leak(
+                f"In each of {_DEALS} deals, `{given_away(dealt[0], path)}` "
+                f"gave away `private_view({dealt[0]}){path}`."
+            )
 
 
 def check_legal_is_public(trial: Trial) -> None:
@@ -135,9 +143,9 @@ def _key(value: Any) -> bytes:
     return pack(sorted(map(pack, value)) if isinstance(value, list) else value)
 
 
-def _columns(views: list[Map], name: str) -> dict[str, list[bytes]]:
+def _columns(views: list[Map]) -> dict[str, list[bytes]]:
     """For each place in the first view, what every view has there."""
-    rows = [{path: _key(part) for path, part in _parts(view, name)} for view in views]
+    rows = [{path: _key(part) for path, part in _parts(view, "")} for view in views]
     return {path: [row.get(path, b"") for row in rows] for path in rows[0]}
 
 
