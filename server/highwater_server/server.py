@@ -20,6 +20,7 @@ from highwater_server.http.routes.server import describe_game
 from highwater_server.settings import Settings
 from highwater_server.startup import GRACE_S, running_services
 from highwater_server.store.interface import Store, StoreError
+from highwater_server.store.scratch import remove_leftovers
 from highwater_server.store.sqlite.store import SqliteStore
 
 _BACKLOG = 4096
@@ -59,6 +60,8 @@ async def serving(
     """Run a server for the length of the block. It closes the store, even one it was given."""
     for name in game_names():
         describe_game(name)  # import each game now, while no player's clock is running
+    with contextlib.suppress(OSError):  # there may be no temporary folder
+        remove_leftovers()
     addresses = Addresses(settings)
     # The rooms close first, so that their sockets are told why before anything is cut off.
     async with contextlib.AsyncExitStack() as outer, contextlib.AsyncExitStack() as inner:

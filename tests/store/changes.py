@@ -8,8 +8,8 @@ from highwater_server.store.interface import Changes, RoomRecord
 
 def record(room, seq=0, **fields):
     usual = {"game": "duel", "status": "playing", "listed": True, "channel": False, "wake_at": None}
-    snapshot = f"{room} at {seq}".encode()
-    return RoomRecord(id=room, seq=seq, snapshot=snapshot, listing=room.encode(), **usual | fields)
+    usual["snapshot"] = f"{room} at {seq}".encode()
+    return RoomRecord(id=room, seq=seq, listing=room.encode(), **usual | fields)
 
 
 def opening(*rooms, **fields):

@@ -2,16 +2,17 @@
 
 import contextlib
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any
 
-from highwater_server.store.interface import StoreError
+from highwater_server.store.interface import Damaged, StoreError
+from highwater_server.store.scratch import scratch_folder
 from highwater_server.store.sqlite.file import (
     FILE_NAME,
     explain,
+    is_damage,
     open_database,
     open_to_read,
     require_ours,
@@ -67,7 +68,7 @@ class Contents:
                 _require_empty(target, path)
                 self._db.backup(target)
         except sqlite3.Error as error:
-            raise (_in_the_way(path) if _is_damage(error) else explain(path, error)) from None
+            raise (_in_the_way(path) if is_damage(error) else explain(path, error)) from None
         except OSError as error:
             raise StoreError(f"cannot use the data folder {folder}: {error.strerror}") from None
 
@@ -87,8 +88,8 @@ class Contents:
 @contextlib.asynccontextmanager
 async def contents_of(path: Path) -> AsyncIterator[Contents]:
     """Check all of a backup, or of a stopped server's file. The file itself is only read."""
-    with tempfile.TemporaryDirectory(prefix="highwater-restore-") as folder:
-        copy = Path(folder, FILE_NAME)
+    with scratch_folder() as folder:
+        copy = folder / FILE_NAME
         with _reading_soundly(path) as source, contextlib.closing(sqlite3.connect(copy)) as target:
             try:
                 source.backup(target)
@@ -96,9 +97,9 @@ async def contents_of(path: Path) -> AsyncIterator[Contents]:
                 message = f"cannot make a working copy in {folder}: {error}. TMPDIR chooses where"
                 raise StoreError(message) from None
         try:
-            await _empty_tail(SqliteStore(Path(folder)))
+            await _empty_tail(SqliteStore(folder))
         except StoreError as error:
-            raise StoreError(str(error).replace(str(copy), str(path))) from None
+            raise type(error)(str(error).replace(str(copy), str(path))) from None
         with contextlib.closing(open_to_read(copy)) as db:
             try:
                 contents = Contents(db)
@@ -134,7 +135,7 @@ def _reading_soundly(path: Path) -> Iterator[sqlite3.Connection]:
                 raise _unsound(path, "it is cut short")
             yield db
     except sqlite3.Error as error:
-        if _is_damage(error):
+        if is_damage(error):
             raise _unsound(path, str(error)) from None
         if _name(error).startswith("SQLITE_BUSY"):
             raise StoreError(
@@ -156,13 +157,9 @@ def _in_the_way(path: Path) -> StoreError:
     )
 
 
-def _unsound(path: Path, cause: str) -> StoreError:
-    return StoreError(f"{path} is damaged, or is not Highwater's data ({cause})")
+def _unsound(path: Path, cause: str) -> Damaged:
+    return Damaged(f"{path} is damaged, or is not Highwater's data ({cause})")
 
 
 def _name(error: sqlite3.Error) -> str:
     return getattr(error, "sqlite_errorname", "")
-
-
-def _is_damage(error: sqlite3.Error) -> bool:
-    return _name(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))

@@ -1,9 +1,8 @@
 """The admin's routes for rooms and backups."""
 
 import asyncio
-import tempfile
+import contextlib
 from collections.abc import AsyncIterator
-from pathlib import Path
 
 from highwater_games.engine import inputs
 from highwater_games.registry import find_game
@@ -21,6 +20,7 @@ from highwater_server.http.paging import next_cursor, position_of
 from highwater_server.http.routing import Routes
 from highwater_server.rooms.attendance import dismiss_player
 from highwater_server.store.interface import Damaged, RoomFilter, Store, StoreError
+from highwater_server.store.scratch import scratch_folder
 
 routes = Routes()
 
@@ -131,8 +131,10 @@ async def admin_back_up(call: Call) -> Download:
 
 async def _backup(store: Store) -> AsyncIterator[bytes]:
     """An empty chunk says that the copy is made, while a failure can still be the reply."""
-    with tempfile.TemporaryDirectory(prefix="highwater-backup-") as folder:
-        path = Path(folder, "backup.sqlite3")
+    with scratch_folder() as folder:
+        path = folder / "backup.sqlite3"
+        with contextlib.suppress(StoreError):  # a full or damaged disk is the more worth copying
+            await store.shrink()
         await store.back_up(path)
         with await asyncio.to_thread(path.open, "rb") as file:
             yield b""

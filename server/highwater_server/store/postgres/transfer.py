@@ -13,12 +13,22 @@ from typing import Any
 from highwater_protocol.codec import pack
 from highwater_server.store.backups import TABLES, Contents, Row
 from highwater_server.store.interface import StoreError
-from highwater_server.store.postgres.database import Connection, migrate, open_pool, translating
+from highwater_server.store.postgres.database import (
+    DAMAGE,
+    Connection,
+    migrate,
+    open_pool,
+    translating,
+)
 from highwater_server.store.postgres.leases import LEASE_MS, RENEWAL_MS
+from highwater_server.store.salvage import UNREADABLE
 from highwater_server.store.sqlite.file import migrate_file
 from highwater_server.store.sqlite.packing import pack_origin, pack_run
 
 _ROWS_AT_ONCE = 200
+_PLACES_IN_PAGE = 512
+"""More rows than a page of 8 KiB holds."""
+_PAGES_AT_ONCE = 16
 _IN_BULK = """
     SET LOCAL statement_timeout = 0;
     SET LOCAL idle_in_transaction_session_timeout = 0;
@@ -58,8 +68,14 @@ async def _export(url: str, path: Path, not_before: int) -> None:
             now = max(not_before, await db.fetchval(_NOW))
             salt = await db.fetchval("SELECT salt FROM service")
             for table in TABLES:
-                async for rows in _pages(db, table):
-                    await in_thread(file.add, table, rows)
+                try:
+                    async with db.transaction():
+                        async for rows in _pages(db, table):
+                            await in_thread(file.add, table, rows)
+                except DAMAGE:
+                    await in_thread(file.clear, table)
+                    async for found in _readable_rows(db, table):
+                        await in_thread(file.add_unordered, table, found)
         await in_thread(file.finish, now, salt)
 
 
@@ -81,8 +97,11 @@ async def load(url: str, contents: Contents) -> None:
                 stored.add(page)
             if (stored.count, stored.sum) != (contents.counts[table], sent.sum):
                 raise StoreError(f"the table {table} did not read back as it was written")
-        await db.execute("UPDATE service SET now = $1, at = clock_timestamp()", contents.now)
-        await db.execute("UPDATE service SET salt = $1", contents.salt)
+        await db.execute(
+            "UPDATE service SET now = $1, salt = $2, at = clock_timestamp()",
+            contents.now,
+            contents.salt,
+        )
         await db.execute(
             "SELECT setval(pg_get_serial_sequence('rooms', 'position'), max(position)) FROM rooms;"
             f"ANALYZE {', '.join(TABLES)}"
@@ -113,6 +132,27 @@ async def _pages(db: Connection, table: str) -> AsyncIterator[list[Row]]:
     cursor = await db.cursor(f"SELECT {', '.join(TABLES[table])} FROM {table}{order}")
     while rows := await cursor.fetch(_ROWS_AT_ONCE):
         yield [tuple(row) for row in rows]
+
+
+async def _readable_rows(db: Connection, table: str) -> AsyncIterator[list[Row] | None]:
+    """A damaged table's rows, found by their places. None stands for an unreadable one."""
+    await db.execute("SET LOCAL enable_seqscan = off")
+    sql = "SELECT pg_relation_size($1::text) / current_setting('block_size')::int"
+    end, step = await db.fetchval(sql, table) * _PLACES_IN_PAGE, _PAGES_AT_ONCE * _PLACES_IN_PAGE
+    sql = f"SELECT {', '.join(TABLES[table])} FROM {table} WHERE ctid BETWEEN $1 AND $2"
+    stretches = [range(start, start + step) for start in range(0, end, step)]
+    while stretches:
+        places = stretches.pop()
+        try:
+            async with db.transaction():
+                rows = await db.fetch(sql, *(divmod(places[n], _PLACES_IN_PAGE) for n in (0, -1)))
+        except DAMAGE:
+            if half := len(places) // 2:
+                stretches += places[:half], places[half:]
+            else:
+                yield None
+        else:
+            yield [tuple(row) for row in rows]
 
 
 class _Tally:
@@ -153,6 +193,17 @@ class _Writer:
             columns = (*columns, "packed")
         marks = ", ".join("?" * len(columns))
         self._db.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)
+
+    def clear(self, table: str) -> None:
+        self._db.execute(f"DELETE FROM {'history' if table == 'entries' else table}")
+
+    def add_unordered(self, table: str, rows: Sequence[Row] | None) -> None:
+        """None records that the table lacks a row."""
+        if rows is None:
+            self._db.execute(f"CREATE TABLE IF NOT EXISTS {UNREADABLE} (name TEXT PRIMARY KEY)")
+            self._db.execute(f"INSERT OR IGNORE INTO {UNREADABLE} VALUES (?)", (table,))
+        for row in rows or ():
+            self.add(table, [row])
 
     def finish(self, now: int, salt: bytes) -> None:
         self._db.execute("UPDATE service SET now = ?, salt = ?", (now, salt))

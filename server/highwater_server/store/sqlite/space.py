@@ -12,17 +12,25 @@ from highwater_server.store.interface import Space, StoreError
 
 _log = logging.getLogger(__name__)
 
-RESERVE_NAME = "reserve"
+_RESERVE_NAME = "reserve"
 _RESERVE_BYTES = 4 * 1024 * 1024
 """Enough to move a whole write-ahead log into the file, and then to log a deletion."""
 _PAGES_AT_ONCE = 64
 _INCREMENTAL = 2
 
 
+def make_room_to_open(folder: Path) -> None:
+    """Opening needs some space, so on a full disk the reserve that a killed server left must go."""
+    with contextlib.suppress(OSError):
+        if shutil.disk_usage(folder).free < _RESERVE_BYTES // 8:
+            (folder / _RESERVE_NAME).unlink()
+
+
 class FileSpace:
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self._db, self._path = db, path
-        self._reserve = path.with_name(RESERVE_NAME)
+        self._reserve = path.with_name(_RESERVE_NAME)
+        self._reserve_bytes = 0
         self._is_spent = False
 
     def measure(self) -> Space:
@@ -55,15 +63,15 @@ class FileSpace:
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def make_reserve(self) -> None:
-        """Unless that would itself fill the disk."""
-        if (self.measure().free or 0) > 2 * _RESERVE_BYTES:
-            self._fill_reserve()
+        self.drop_reserve()
+        self._reserve_bytes = min(_RESERVE_BYTES, (self.measure().free or 0) // 2)
+        self._fill_reserve()
 
     def _fill_reserve(self) -> bool:
         """Returns whether the disk had room for all of it. What did fit is kept."""
         try:
             with self._reserve.open("ab") as file:
-                file.write(bytes(max(0, _RESERVE_BYTES - file.tell())))
+                file.write(bytes(max(0, self._reserve_bytes - file.tell())))
         except OSError:
             return False
         return True

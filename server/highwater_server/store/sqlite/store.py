@@ -34,7 +34,7 @@ from highwater_server.store.interface import (
 from highwater_server.store.sqlite.backup import copy_in_steps
 from highwater_server.store.sqlite.file import FILE_NAME, explain, is_damage, open_database
 from highwater_server.store.sqlite.packing import pack_origin, pack_run, unpack_origin, unpack_run
-from highwater_server.store.sqlite.space import FileSpace
+from highwater_server.store.sqlite.space import FileSpace, make_room_to_open
 
 _TAIL_ROWS = 40_000
 _TAIL_ENTRIES = 100_000
@@ -44,10 +44,10 @@ the tail can be cut. That bounds memory, and the work of a restart."""
 _FILED_AT_ONCE = 8
 _SCANNED_AT_ONCE = 500
 
-_REMOVAL = 0
+REMOVAL = 0
 """The `seq` of a mark in the tail: the entries before it belong to an earlier room of that id."""
 
-_ROOM_COLUMNS = {"rooms": "id", "origins": "room", "history": "room", "seats": "room"}
+ROOM_COLUMNS = {"rooms": "id", "origins": "room", "history": "room", "seats": "room"}
 _KEPT = "id NOT IN abandoned"
 _WRITE_RECORD = """
     INSERT INTO rooms
@@ -89,6 +89,7 @@ class SqliteStore:
 
     def __init__(self, folder: Path, *, survive_power_loss: bool = False) -> None:
         self._path = folder / FILE_NAME
+        make_room_to_open(folder)
         self._db = open_database(folder, survive_power_loss=survive_power_loss)
         self._space = FileSpace(self._db, self._path)
         self._unfiled: dict[str, _Unfiled] = {}  # in the order of their first rows
@@ -249,7 +250,7 @@ class SqliteStore:
             for room_id, seq, entry in entries:
                 if room_id not in filed:
                     filed[room_id] = self._filed_up_to(room_id)
-                if seq == _REMOVAL:
+                if seq == REMOVAL:
                     self._unfiled.pop(room_id, None)
                 elif (last_filed := filed[room_id]) is not None and seq > last_filed:
                     waiting.append((room_id, seq, entry))
@@ -316,7 +317,7 @@ class SqliteStore:
         return True
 
     def _remove(self, room_id: str) -> None:
-        for table, column in _ROOM_COLUMNS.items():
+        for table, column in ROOM_COLUMNS.items():
             self._db.execute(f"DELETE FROM {table} WHERE {column} = ?", (room_id,))
 
     def _roll_back(self) -> None:
@@ -341,7 +342,7 @@ class SqliteStore:
         db.execute("BEGIN")
         db.execute("UPDATE service SET now = ?", (now,))
         db.execute("DELETE FROM tail WHERE position < ?", (oldest_row,))
-        if appended := staying + [(room_id, _REMOVAL, b"") for room_id in changes.removed]:
+        if appended := staying + [(room_id, REMOVAL, b"") for room_id in changes.removed]:
             self._append_to_tail(appended, now)
         db.executemany("UPDATE rooms SET wake_at = NULL WHERE id = ?", zip(changes.held))
         for room_id, fresh in leaving.items():
