@@ -50,7 +50,8 @@ services:
     environment:
       SITE: ${HIGHWATER_PUBLIC_URL:-http://}
       NODES: node1:8717 node2:8717 node3:8717
-    volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    command: [sh, /etc/caddy/caddy.sh]
+    volumes: ["./deploy:/etc/caddy:ro", "certificates:/data"]
     ulimits:
       nofile: 262144
     depends_on:

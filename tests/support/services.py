@@ -1,4 +1,4 @@
-"""PostgreSQL, NATS and Caddy servers of a test's own, on loopback."""
+"""PostgreSQL, PgBouncer, NATS and Caddy servers of a test's own, on loopback."""
 
 import contextlib
 import itertools
@@ -99,13 +99,41 @@ class Caddy(_Service):
         self._folder, self._nodes = folder, [url.removeprefix("http://") for url in node_urls]
 
     def _launch(self):
-        shipped = (Path(__file__).parents[2] / "deploy" / "Caddyfile").read_text()
+        shutil.copytree(Path(__file__).parents[2] / "deploy", self._folder, dirs_exist_ok=True)
+        shipped = (self._folder / "Caddyfile").read_text()
         on_loopback = shipped.replace("admin off", "admin off\ndefault_bind 127.0.0.1")
         (self._folder / "Caddyfile").write_text(on_loopback)
-        variables = {"SITE": self.url, "NODES": " ".join(self._nodes), "HOME": str(self._folder)}
-        return subprocess.Popen(
-            [program("caddy"), "run"], cwd=self._folder, env=variables, stderr=subprocess.DEVNULL
+        variables = {
+            "SITE": f"{self.url}/",  # as people copy it from a browser
+            "NODES": " ".join(self._nodes),
+            "HOME": str(self._folder),
+            "PATH": f"{Path(program('caddy')).parent}:{os.defpath}",
+        }
+        command = ["sh", self._folder / "caddy.sh"]
+        return subprocess.Popen(command, env=variables, stderr=subprocess.DEVNULL)
+
+
+class PgBouncer(_Service):
+    """In front of the database that `Postgres.emptied_database` gives."""
+
+    CRASH = signal.SIGTERM
+
+    def __init__(self, postgres, mode, certificate):
+        super().__init__()
+        self.url = f"postgresql://test@127.0.0.1:{self.port}/postgres"
+        self._as, folder = postgres._as, Path(postgres._folder)
+        (folder / "pooler.pem").write_bytes(certificate.read_bytes())
+        (folder / "pooler.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={postgres.port} user=test\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            f"unix_socket_dir =\nauth_type = any\npool_mode = {mode}\n"
+            "client_tls_sslmode = allow\n"
+            "client_tls_cert_file = pooler.pem\nclient_tls_key_file = pooler.pem\n"
         )
+
+    def _launch(self):
+        pooler = shutil.which("pgbouncer", path="/usr/sbin") or program("pgbouncer")
+        return subprocess.Popen([pooler, "pooler.ini"], stderr=subprocess.DEVNULL, **self._as)
 
 
 class Postgres(_Service):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ssl
 from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -10,6 +11,7 @@ from asyncpg.pool import PoolConnectionProxy
 
 from highwater_server.settings import without_secrets
 from highwater_server.store.interface import Damaged, StoreError
+from highwater_server.store.postgres.urls import connect_options
 
 if TYPE_CHECKING:
     Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
@@ -19,11 +21,9 @@ else:  # these classes are generic only in their stubs
 
 DAMAGE = (asyncpg.DataCorruptedError, asyncpg.IndexCorruptedError)
 
-_CONNECT_S = 3
 _SILENT_S = 12
 """Longer than PostgreSQL lets a statement run."""
 _SESSION = {
-    "application_name": "highwater",
     "search_path": "highwater",
     # A node that freezes in a transaction must let go of its locks before its leases lapse.
     "idle_in_transaction_session_timeout": "3s",
@@ -33,6 +33,12 @@ _SESSION = {
     # Plans are kept, and one made while a table was small would read all of it once it has grown.
     "enable_seqscan": "off",
 }
+_SET_SESSION = ";".join(f"SET {name} = '{value}'" for name, value in _SESSION.items())
+"""Sent after connecting, since PgBouncer refuses these as parameters of the connection."""
+_WHOM_TO_TRUST = (
+    "In the URL, sslrootcert=FILE names the authority that signed it, and sslrootcert=system "
+    "trusts the usual ones"
+)
 _MIGRATION_LOCK = int.from_bytes(b"HiWa")
 
 MIGRATIONS: Sequence[str] = (
@@ -99,25 +105,43 @@ MIGRATIONS: Sequence[str] = (
 
 async def open_pool(url: str, size: int) -> Pool:
     async def skip_reset(_: object) -> None:
-        """No session state is ever set, so the usual reset would only cost a round trip."""
+        """A session's settings never change, so the usual reset would only cost a round trip."""
 
     async def connect(*arguments: Any, **options: Any) -> Any:
         if pool.is_closing():  # asyncpg would reconnect for each waiting caller
             raise asyncpg.InterfaceError("pool is closed")
-        return await asyncpg.connect(*arguments, **options)
+        async with asyncio.timeout(options["timeout"]):
+            db = await asyncpg.connect(*arguments, **options)
+            try:
+                await db.execute(_SET_SESSION)
+            except BaseException:
+                db.terminate()
+                raise
+        return db
 
+    with translating(url):
+        options = connect_options(url)
     pool: Pool = asyncpg.create_pool(
-        url,
+        **options,
         min_size=0,  # with a minimum, asyncpg logs each attempt to reconnect
         max_size=size,
-        timeout=_CONNECT_S,
-        server_settings=_SESSION,
+        server_settings={"application_name": "highwater"},
         connect=connect,
         reset=skip_reset,
     )
     with translating(url):
         await pool
     return pool
+
+
+async def require_own_sessions(first: Connection, second: Connection) -> None:
+    """A pooler in transaction mode gives both the server's connection that was used last."""
+    sql = "SELECT pg_backend_pid()"
+    if await first.fetchval(sql) == await second.fetchval(sql):
+        raise StoreError(
+            "the database's URL leads to a pooler in transaction mode, which loses a session's "
+            "settings. Use the direct URL, or one for session mode."
+        )
 
 
 @contextlib.asynccontextmanager
@@ -179,7 +203,15 @@ def translating(url: str) -> Iterator[None]:
         raise Damaged(f"{without_secrets(url)} is damaged ({cause})") from None
     except (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
         # Only the first line: the detail that follows may quote a row.
-        raise _cannot_use(url, str(error).partition("\n")[0]) from None
+        cause = str(error).partition("\n")[0]
+        if cause.startswith(("unrecognized configuration", "unsupported startup parameter")):
+            cause += ". Take it out of the URL"
+        elif cause.startswith("root certificate file"):
+            cause += f". {_WHOM_TO_TRUST}"
+        raise _cannot_use(url, cause) from None
+    except ssl.SSLCertVerificationError as error:
+        cause = f"its certificate is not trusted ({error.verify_message}). {_WHOM_TO_TRUST}"
+        raise _cannot_use(url, cause) from None
     except TimeoutError:
         raise _cannot_use(url, "it does not answer") from None
     except ConnectionRefusedError:

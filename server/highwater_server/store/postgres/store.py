@@ -29,6 +29,7 @@ from highwater_server.store.postgres.database import (
     borrowed,
     migrate,
     open_pool,
+    require_own_sessions,
     translating,
 )
 from highwater_server.store.postgres.leases import Leases
@@ -139,7 +140,8 @@ class PostgresStore:
                 pools.append(await open_pool(url, size))
                 on_failure.callback(pools[-1].terminate)
             store = cls(url, *pools)
-            async with store._writer.acquire() as db:
+            async with store._writer.acquire() as db, store._readers.acquire() as other:
+                await require_own_sessions(db, other)
                 await migrate(db)
                 store.salt = await db.fetchval("SELECT salt FROM service")
             store.opened_at = store._committed_at = await store.leases.join()
