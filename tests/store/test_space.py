@@ -14,6 +14,7 @@ from highwater_server.store.interface import Changes
 from highwater_server.store.scratch import remove_leftovers, scratch_folder
 from highwater_server.store.sqlite.file import FILE_NAME, MIGRATIONS, migrate_file
 from tests.store.changes import opening, record, run_sql
+from tests.support.programs import lacking
 from tests.support.servers import server_process
 from tests.support.wire import until, wire_to
 
@@ -69,7 +70,7 @@ def small_disk(tmp_path):
     (folder := tmp_path / "disk").mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder]
     if not psutil.LINUX or subprocess.run(mount, capture_output=True, check=False).returncode:
-        pytest.skip("this needs the right to mount a disk")
+        lacking("this needs the right to mount a disk")
     yield folder
     subprocess.run(["umount", folder], check=True)
 

@@ -169,7 +169,7 @@ async def offer_seat(call: Call) -> rest.Transfer:
     async with call.room() as room:
         code = credentials.new_transfer_code(room.id)
         ends_at = call.services.hub.clock.now() + _TRANSFER_S * 1000
-        offer = credentials.tied(credentials.digest(code), call.key)
+        offer = credentials.tied(credentials.digest(code), _key_to_tie(call, room))
         room.submit(inputs.OfferSeat(call.seat(room), offer, ends_at))
         url = f"{call.url_of(room.id)}#move={code}"  # browsers send no fragment, so no log has it
         qr = ["".join(map(str, row)) for row in segno.make_qr(url, mask=0).matrix]
@@ -196,7 +196,12 @@ async def replace_token(call: Call) -> rest.TakenSeat:
     """Replace a seat's token, if it has leaked. The old one stops working"""
     async with call.room() as room:
         why = "this seat's token has been replaced"
-        return _replace_token(call, room, call.seat(room), call.key, why)
+        return _replace_token(call, room, call.seat(room), _key_to_tie(call, room), why)
+
+
+def _key_to_tie(call: Call, room: Room) -> str | None:
+    """An arranged game's seat is the account's alone, so no way into it may outlive the key."""
+    return None if room.setup.event is None else call.key
 
 
 def _replace_token(call: Call, room: Room, seat: int, key: str | None, why: str) -> rest.TakenSeat:
