@@ -3,7 +3,7 @@ import asyncio
 from playwright.async_api import expect
 
 from tests.browser.steps import CORRIDOR, button, room_of
-from tests.support.arena import accounts, next_game, resign
+from tests.support.arena import accounts, next_game, play_out, resign
 from tests.support.browser import PHONE, assert_accessible
 
 MARKUP = "<img src=x>"
@@ -75,3 +75,24 @@ async def test_signing_in_does_not_take_a_seat_from_ones_bot(page, live_server):
         mine.key = await page.get_by_role("textbox", name="Your key").input_value()
         assert (await mine.account()).name == "mine"
         assert page.url.endswith("/arena")
+
+
+async def test_a_person_chooses_another_games_ladder(outside_games, page, live_server):
+    await page.goto(f"{live_server.url}/arena")
+    await button(page, "Sign in").click()
+    await register(page, "person")
+    await expect(button(page, "Account")).to_be_visible()
+    await page.get_by_label("The ladder's game").select_option("auction")
+    await expect(page.locator(".hero")).to_contain_text("in Auction")
+    await button(page, "Play a rated game").click()
+    await expect(page.get_by_text("Looking for 2 more players")).to_be_visible()
+    async with accounts(live_server.url, "a", "b") as bots:
+        (room,) = set(await asyncio.gather(*(next_game(bot, game="auction") for bot in bots)))
+        assert await room_of(page) == room
+        await button(page, "Resign").click()
+        await page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        await asyncio.gather(*(play_out(bot, room) for bot in bots))
+    await page.get_by_role("link", name="Continue").click()
+    await page.locator(".ranks").get_by_role("link", name="person").click()
+    await expect(page.locator(".ranks")).to_contain_text("Lost (place 3 of 3)")
+    await assert_accessible(page)

@@ -41,9 +41,7 @@ async def test_a_game_is_rated_once_though_the_arena_moves_while_it_is_played(no
         [seat] = (await other.wire.get("/v1/me/seats", token=one.key))["seats"]
         assert seat["room"] == room
         await resign(one, room)
-        profile = await eventually(
-            lambda: other.wire.get(f"/v1/players/{two.id}"), lambda r: r["games"]
-        )
+        profile = await other.wire.get(f"/v1/players/{two.id}")
         assert [(game["room"], game["outcome"]) for game in profile["games"]] == [(room, "win")]
         assert await next_game(one) == await next_game(two) != room
 

@@ -50,6 +50,6 @@ async def with_time(server, *work):
     return [task.result() for task in tasks]
 
 
-async def next_game(client, tournament=None):
-    async with contextlib.aclosing(client.arranged_games(tournament)) as games:
+async def next_game(client, tournament=None, game=None):
+    async with contextlib.aclosing(client.arranged_games(tournament, game=game)) as games:
         return await anext(games, None)

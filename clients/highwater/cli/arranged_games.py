@@ -1,6 +1,6 @@
 """`highwater bot --ladder` and `--tournament`: playing the games that a server arranges."""
 
-from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 import attrs
 import click
@@ -11,9 +11,14 @@ from highwater.client.known_server import KnownServer
 from highwater.client.live_room import LiveRoom
 from highwater_protocol.arena import Player
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.game_names import DEFAULT_GAME, full_name
 from highwater_protocol.values import printable
 
-Play = Callable[[KnownServer, LiveRoom], Awaitable[None]]
+
+class Bot(Protocol):
+    def check_can_play(self, game: str) -> None: ...
+
+    async def play_arranged(self, server: KnownServer, room: LiveRoom) -> None: ...
 
 
 @attrs.frozen(kw_only=True)
@@ -40,9 +45,14 @@ class AccountChoice:
 
 
 async def play_arranged_games(
-    choice: AccountChoice, play: Play, server: str | None, tournament: str | None, games: int | None
+    choice: AccountChoice,
+    bot: Bot,
+    server: str | None,
+    tournament: str | None,
+    game: str,
+    games: int | None,
 ) -> None:
-    """Play on the ladder, or else in a tournament, until it is over or `games` are played."""
+    """Play a tournament to its end, or else on a game's ladder until `games` are played."""
     linked = tournament and split_tournament(tournament)[0]
     async with open_accounts(linked or server, choice.key) as accounts:
         client = accounts.client
@@ -50,27 +60,34 @@ async def play_arranged_games(
             raise click.ClickException(
                 "no server is running here to find opponents on: name one with --server URL"
             )
+        # The link and the game are checked before an account is made.
         if tournament is not None:
-            await client.tournament(tournament)  # check the link before an account is made
+            about = (await client.tournament(tournament)).tournament
+            game, seats = about.game, about.seats
+        else:
+            game = full_name(game, [each.name for each in await client.games()])
+            seats = (await client.leaderboard(limit=1, game=game)).seats
+        bot.check_can_play(game)
         player = await choice.sign_in(accounts)
         if tournament is None:
-            _say(f"{player.name} is on the ladder: {client.server}/p/{player.id}")
+            page = f"{client.server}/p/{player.id}" + f"?game={game}" * (game != DEFAULT_GAME)
+            _say(f"{player.name} is on the ladder of {game}, for {seats} players: {page}")
         else:
             entered = await client.enter(tournament)
             _say(f"{player.name} is in {entered.name}: {entered.url}")
         _say("Waiting for a game. Ctrl-C stops, and the same command resumes.")
         played = 0
-        async for room_id in client.arranged_games(tournament):
-            await _play_room(accounts, room_id, play, player)
+        async for room_id in client.arranged_games(tournament, game=game):
+            await _play_room(accounts, room_id, bot, player)
             if (played := played + 1) == games:
                 break
-        click.echo(printable(await _summary(accounts, player, tournament)))
+        click.echo(printable(await _summary(accounts, player, tournament, game)))
 
 
-async def _play_room(accounts: Accounts, room_id: str, play: Play, player: Player) -> None:
+async def _play_room(accounts: Accounts, room_id: str, bot: Bot, player: Player) -> None:
     try:
         async with accounts.client.connect(room_id, accounts.client.key) as room:
-            await play(accounts.server, room)
+            await bot.play_arranged(accounts.server, room)
     except Refusal as refusal:
         if refusal.code != Code.REPLACED:
             raise
@@ -78,9 +95,9 @@ async def _play_room(accounts: Accounts, room_id: str, play: Play, player: Playe
         raise Refusal(refusal.code, message) from None
 
 
-async def _summary(accounts: Accounts, player: Player, tournament: str | None) -> str:
+async def _summary(accounts: Accounts, player: Player, tournament: str | None, game: str) -> str:
     if tournament is None:
-        now = await accounts.client.account()
+        now = await accounts.client.account(game=game)
         return f"{now.name} is rated {now.rating} ± {now.uncertainty}."
     standings = (await accounts.client.tournament(tournament)).standings
     for row in standings:

@@ -22,6 +22,7 @@ from highwater.terminal.entering import find_game
 from highwater_games.botkit.house import house_bot
 from highwater_games.registry import game_names, rules_of
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.values import printable
 
 _NAME_LENGTH = 32
@@ -34,6 +35,9 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 @click.option("--new", "game", metavar="GAME", help="Open a room instead, and print its link.")
 @click.option("--ladder", is_flag=True, help="Keep playing rated games instead, under an account.")
 @click.option("--tournament", metavar="LINK", help="Sign up for a tournament instead, and play it.")
+@click.option(
+    "--game", "rated_in", metavar="GAME", help=f"With --ladder: which; {DEFAULT_GAME} unless given."
+)
 @click.option("--games", type=click.IntRange(1), metavar="N", help="With --ladder: stop after N.")
 @click.option("--against", metavar="BOT", help="With --new: seat this house bot opposite.")
 @seed_option
@@ -51,6 +55,7 @@ def bot(
     game: str | None,
     ladder: bool,
     tournament: str | None,
+    rated_in: str | None,
     games: int | None,
     against: str | None,
     seed: int | str | None,
@@ -74,8 +79,8 @@ def bot(
         )
     if arranged and (against or assigned or rematch):
         raise click.UsageError("the server arranges these games: drop --against, --set, --rematch")
-    if games is not None and not ladder:
-        raise click.UsageError("--games is for --ladder")
+    if (games or rated_in) and not ladder:
+        raise click.UsageError("--games is for --ladder" if games else "--game is for --ladder")
     if room is not None and (against or assigned):
         raise click.UsageError("--against and --set are for a room of its own: use --new GAME")
     if my_seat and room is None:
@@ -86,7 +91,9 @@ def bot(
         await visit.load()
         if arranged:
             caller = AccountChoice(key=key, name=name, bot_name=visit.name, class_code=class_code)
-            await play_arranged_games(caller, visit.play_arranged, server, tournament, games)
+            await play_arranged_games(
+                caller, visit, server, tournament, rated_in or DEFAULT_GAME, games
+            )
             return
         async with contextlib.AsyncExitStack() as stack:
             if room is not None:
@@ -122,7 +129,7 @@ class _BotSession:
             raise click.ClickException(failure.fault.explain(self._name)) from None
 
     async def join(self, server: KnownServer, room: str, *, my_seat: bool) -> Ticket:
-        self._check_can_play((await server.client.room(room)).game)
+        self.check_can_play((await server.client.room(room)).game)
         if not my_seat:
             return await find_seat(server, room, self._name, self._password)
         for ticket in server.tickets(room=room):
@@ -136,7 +143,7 @@ class _BotSession:
         info = await find_game(server, typed)
         game, options = info.name, assigned.typed_by(info.options)
         if game in game_names():
-            self._check_can_play(game)
+            self.check_can_play(game)
             options = rules_of(game).options_for_bots() | options
         made, warnings = await server.create(
             game, options=options, seed=self._seed, password=self._password
@@ -208,7 +215,7 @@ class _BotSession:
         summary = f"{self._name} {verb}, scoring {' to '.join(map(str, scores))}."
         return f"{summary} {room.state.get('ending', '')} Seed: {seed}"
 
-    def _check_can_play(self, game: str) -> None:
+    def check_can_play(self, game: str) -> None:
         if isinstance(self._source, str):
             house_bot(self._source, game)
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Awaitable, Callable
 
 import click
+from click.core import ParameterSource
 
 from highwater.cli.common.accounts import Accounts, key_option, open_accounts
 from highwater.cli.common.arguments import Assignments, set_option
@@ -12,6 +13,7 @@ from highwater.cli.common.servers import server_option
 from highwater.client.arena import split_tournament
 from highwater_games.tournaments import FORMATS, TITLES
 from highwater_protocol.arena import Tournament, TournamentView
+from highwater_protocol.game_names import DEFAULT_GAME, full_name
 from highwater_protocol.shapes import write
 from highwater_protocol.values import printable
 
@@ -20,6 +22,9 @@ _tournament_argument = click.argument("tournament")
 
 @click.command()
 @click.argument("name")
+@click.option(
+    "--game", default=DEFAULT_GAME, show_default=True, help="Any game of turns, for 2 to 8."
+)
 @click.option("--format", "kind", type=click.Choice(FORMATS), default="swiss", show_default=True)
 @click.option("--rounds", type=int, help="For a Swiss. By default, enough to find a winner.")
 @click.option("--move-s", type=float, default=5, show_default=True, help="Free time for a move.")
@@ -32,6 +37,7 @@ _tournament_argument = click.argument("tournament")
 @server_option
 def host(
     name: str,
+    game: str,
     kind: str,
     rounds: int | None,
     move_s: float,
@@ -41,16 +47,32 @@ def host(
     key: str | None,
     server: str | None,
 ) -> None:
-    """Open a tournament on a server, and print its sign-up link."""
+    """Open a tournament on a server, and print its sign-up link.
+
+    With neither --move-s nor --bank-s, a game that has a usual clock keeps it.
+    """
+    source_of = click.get_current_context().get_parameter_source
+    is_timed = any(source_of(flag) != ParameterSource.DEFAULT for flag in ("move_s", "bank_s"))
+    clock = {"clock": {"move_s": move_s, "bank_s": bank_s}} if is_timed else {}
 
     async def create(accounts: Accounts) -> None:
         if accounts.server.is_local:
             raise click.ClickException("others must be able to join: run `highwater serve --lan`")
         await accounts.require_account()
-        options = assigned.typed_by({})
-        clock = {"move_s": move_s, "bank_s": bank_s}
+        offered = {each.name: each for each in await accounts.client.games()}
+        info = offered[full_name(game, list(offered))]
         made = await accounts.client.create_tournament(
-            name, format=kind, rounds=rounds, options=options, clock=clock, show_up_s=show_up_s
+            name,
+            game=info.name,
+            format=kind,
+            rounds=rounds,
+            options=assigned.typed_by(info.options),
+            show_up_s=show_up_s,
+            **clock,
+        )
+        _say(
+            f"{info.title}, at tables of {made.seats}, with {made.clock.move_s:g} s a move "
+            f"and {made.clock.bank_s:g} s in the bank."
         )
         _say(f"People sign up, and everyone watches, at {made.url}")
         _say(f"A bot signs up with: highwater bot FILE --tournament {made.url}")
@@ -128,7 +150,8 @@ def _heading(tournament: Tournament) -> str:
         "playing": f"round {tournament.round} of {tournament.rounds}",
         "finished": "finished",
     }[tournament.status]
-    return f"{tournament.name} ({TITLES[tournament.format]}, {progress}): {tournament.url}"
+    about = f"{tournament.game}, {TITLES[tournament.format]}, {progress}"
+    return f"{tournament.name} ({about}): {tournament.url}"
 
 
 def _table(view: TournamentView) -> list[str]:

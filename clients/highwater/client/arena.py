@@ -63,15 +63,17 @@ class ArenaClient(Client):
 
     async def leaderboard(self, **query: int | str) -> arena.Leaderboard:
         """Takes `game`, `offset` and `limit`."""
-        return await self._call(arena.Leaderboard, "GET", "/v1/ladder", query=query)
+        return await self._call(arena.Leaderboard, "GET", "/v1/ladder", query=_about(**query))
 
     async def player(self, player_id: str, **query: int | str) -> arena.Profile:
         """Takes `game`, `before` and `limit`."""
-        return await self._call(arena.Profile, "GET", f"/v1/players/{_id(player_id)}", query=query)
+        return await self._call(
+            arena.Profile, "GET", f"/v1/players/{_id(player_id)}", query=_about(**query)
+        )
 
     async def create_tournament(self, name: str, **fields: Any) -> arena.Tournament:
         """Takes `game`, `format`, `rounds`, `options`, `clock` and `show_up_s`."""
-        body = {"name": name, **fields}
+        body = _about(name=name, **fields)
         return await self._call(arena.Tournament, "POST", "/v1/tournaments", body)
 
     async def tournaments(self) -> list[arena.Tournament]:
@@ -130,9 +132,9 @@ class ArenaClient(Client):
         return await super()._call(reply, method, path, body, **{"token": self.key, **more})
 
 
-def _about(game: str | None) -> Map:
+def _about(game: object = None, **more: object) -> Map:
     """The default game is left out, since a server of the first release would refuse it."""
-    return {} if game in (None, DEFAULT_GAME) else {"game": game}
+    return more if game in (None, DEFAULT_GAME) else more | {"game": game}
 
 
 def _id(player_id: str) -> str:

@@ -73,8 +73,8 @@ class HighwaterApp(App[None]):
                     self._last_room = room
                     visit = await self.push_screen_wait(screen)
                 event = screen.event_to_go_on_with
-                if visit is None and event and await arranged.goes_on(server, event):
-                    visit = await self.push_screen_wait(WaitingDialog(server, event))
+                if visit is None and event and await arranged.goes_on(server, event, game.name):
+                    visit = await self.push_screen_wait(WaitingDialog(server, event, game.name))
         finally:
             if self.is_running and self.screen_stack[-1:] == [backdrop]:
                 self.pop_screen()

@@ -5,6 +5,7 @@ import contextlib
 from highwater.client.arena import ArenaClient
 from highwater.client.known_server import KnownServer
 from highwater.terminal.entering import Visit
+from highwater_protocol.arena import Leaderboard
 from highwater_protocol.errors import Code, Refusal
 
 LADDER = "ladder"
@@ -23,19 +24,27 @@ async def sign_up(server: KnownServer, tournament: str) -> str:
         return (await client.enter(tournament)).id
 
 
-async def next_game(server: KnownServer, event: str) -> Visit | None:
+async def ladder_for(server: KnownServer, game: str | None) -> Leaderboard:
+    """That game's ladder if it has one, and otherwise the default game's."""
+    async with _account(server) as client:
+        usual = await client.leaderboard(limit=1)
+        is_other = game != usual.game and game in usual.games
+        return await client.leaderboard(limit=1, game=game) if game and is_other else usual
+
+
+async def next_game(server: KnownServer, event: str, game: str | None) -> Visit | None:
     """Wait for the next game. None means that the tournament has no more for this player."""
     async with _account(server) as client:
-        games = client.arranged_games(None if event == LADDER else event)
+        games = client.arranged_games(None if event == LADDER else event, game=game)
         async with contextlib.aclosing(games):
             room = await anext(games, None)
     ticket = room and await server.account_ticket(room)
     return Visit(ticket.room, (ticket,)) if ticket else None
 
 
-async def goes_on(server: KnownServer, event: str) -> bool:
+async def goes_on(server: KnownServer, event: str, game: str) -> bool:
     """After a game. On the ladder only the return game follows: queuing is the player's choice."""
     if server.account_key is None or event != LADDER:
         return server.account_key is not None
     async with _account(server) as client:
-        return any(seat.event == LADDER for seat in await client.seats())
+        return any((seat.event, seat.game) == (LADDER, game) for seat in await client.seats())

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from highwater import ArenaClient
 from tests.support.servers import LocalServer
 
 
@@ -70,3 +71,14 @@ async def test_bots_on_the_ladder_play_as_whoever_is_signed_in_or_as_themselves(
     assert "student has seat 0" in student
     assert "student has seat 1" in student
     assert "greedy is rated" in own
+
+
+async def test_bots_on_another_games_ladder_print_their_new_ratings(outside_games, run):
+    common = ("bot", "random", "--ladder", "--games=1", "--class-code=tide")
+    assert "not played in turns" in await run("a", *common, "--game=pet", status=2)
+    said = await asyncio.gather(*(run(n, *common, "--game=auction", f"--name={n}") for n in "abc"))
+    async with ArenaClient(run.server.url) as client:
+        players = (await client.leaderboard(game="auction")).players
+    for player, output in zip(sorted(players, key=lambda each: each.name), said, strict=True):
+        assert f"is rated {player.rating} ± {player.uncertainty}." in output
+        assert player.uncertainty < 500

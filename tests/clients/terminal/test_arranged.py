@@ -34,13 +34,11 @@ async def other(live_server):
 
 
 async def win_both_games(screen, other, tournament=None):
-    for game in range(2):
+    for _ in range(2):
         room = await next_game(other, tournament)
         await screen.sees(room, "Resign")
         await resign(other, room)
         await screen.sees("You win!", "Enter continues")
-        if tournament is None and game == 0:
-            await next_game(other)  # the return game is made just after the ending is told
         await screen.press("enter")
 
 
@@ -52,6 +50,17 @@ async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
         await win_both_games(screen, other)
         await screen.sees("Your rooms")
         assert "Looking" not in screen.text
+
+
+async def test_the_rated_game_is_the_highlighted_one(outside_games, known, person, live_server):
+    names = [game.name for game in await known.client.games()]
+    async with terminal(partial(flows.home, known)) as screen:
+        await screen.sees("Rated game")
+        await screen.press(*["down"] * names.index("auction"), "r")
+        await screen.sees("Looking for 2 more players", "Auction: you play one game.")
+        async with accounts(live_server.url, "a", "b") as bots:
+            (room,) = set(await asyncio.gather(*(next_game(bot, game="auction") for bot in bots)))
+        await screen.sees(room, "Resign")
 
 
 async def test_a_person_signs_up_by_link_and_is_led_through_a_tournament(known, person, other):

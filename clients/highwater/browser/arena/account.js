@@ -7,9 +7,10 @@ import { api } from "../net/api.js";
 
 export const key = () => recall("key");
 
-export async function whoAmI() {
+/** @param {string} [query] names the game whose rating is wanted */
+export async function whoAmI(query = "") {
 	try {
-		return key() ? await api("GET", "me", undefined, key()) : undefined;
+		return key() ? await api("GET", `me?${query}`, undefined, key()) : undefined;
 	} catch (error) {
 		if (/** @type {Refusal} */ (error).code !== "bad_token") throw error;
 	}

@@ -5,16 +5,22 @@ import { fillPage, go } from "../kit/router.js";
 import { recall } from "../kit/storage.js";
 import { api, keepFresh } from "../net/api.js";
 import { accountDialog, followEvent, key, play, playButton, signIn, whoAmI } from "./account.js";
-import { FORMATS, named, progress, rating, table } from "./parts.js";
+import { FORMATS, gameMenu, inGame, named, progress, rating, table, titleOf } from "./parts.js";
 
-/** Stays in the ladder's queue until there is a game, or the dialog is closed. */
-async function seek() {
-	const box = dialog("Looking for an opponent…", "You play one board from both seats.");
+/** So that coming back from a game shows that game's ladder. */
+let lastChosen = "";
+
+/** Stays in the ladder's queue until there is a game, or the dialog is closed. @param {Ladder} ladder */
+async function seek({ game, seats }) {
+	const box =
+		seats === 2
+			? dialog("Looking for an opponent…", `${titleOf(game)}: you play a game from each seat.`)
+			: dialog(`Looking for ${seats - 1} more players…`, `${titleOf(game)}: you play one game.`);
 	const given = new AbortController();
 	box.addEventListener("close", () => given.abort());
 	try {
 		for (;;) {
-			const { room } = await api("POST", "ladder/next", undefined, key(), given.signal);
+			const { room } = await api("POST", `ladder/next?${inGame(game)}`, undefined, key(), given.signal);
 			if (room) return play(room, "ladder");
 		}
 	} catch (error) {
@@ -23,25 +29,27 @@ async function seek() {
 	}
 }
 
-function host() {
+/** @param {Ladder} ladder */
+function host(ladder) {
+	const game = gameMenu(ladder.games, ladder.game);
 	const name = h("input", { required: true });
 	const formats = Object.entries(FORMATS).map(([value, title]) => h("option", { value }, title));
 	const format = h("select", {}, formats);
 	async function create() {
-		go(`t/${(await api("POST", "tournaments", { name: name.value, format: format.value }, key())).id}`);
+		const asked = { name: name.value, game: game.value, format: format.value };
+		go(`t/${(await api("POST", "tournaments", asked, key())).id}`);
 	}
 	dialog(
 		"Host a tournament",
-		rowForm([field("Name", name), field("Format", format)], "Open the sign-up", create),
+		rowForm([field("Name", name), field("Game", game), field("Format", format)], "Open the sign-up", create),
 	);
 }
 
 /** @param {Ladder} board */
-function leaderboard({ players, total }) {
+function leaderboard({ players, total, game }) {
 	/** @param {Player} p @param {number} n */
-	const row = (p, n) => [n + 1, named(p.id, p), rating(p), p.wins, p.draws, p.losses];
+	const row = (p, n) => [n + 1, named(p.id, p, game), rating(p), p.wins, p.draws, p.losses];
 	return [
-		h("h2", {}, "Ladder"),
 		total
 			? table(["#", "Player", "Rating", "Won", "Drawn", "Lost"], players.map(row))
 			: h("p", {}, "No rated games yet."),
@@ -49,19 +57,35 @@ function leaderboard({ players, total }) {
 			"p.muted",
 			{},
 			"The top 200, by rating less its uncertainty. Enter a bot with ",
-			h("code", {}, `highwater bot FILE --ladder --server ${document.baseURI.slice(0, -1)}`),
+			h("code", {}, `highwater bot FILE --ladder --game ${game} --server ${document.baseURI.slice(0, -1)}`),
 		),
 	];
 }
 
+/** The ladder that the address names, or else the last one chosen here, or else the server's first. */
+async function chosenLadder() {
+	const usual = await api("GET", "ladder?limit=1");
+	const game = new URLSearchParams(location.search).get("game") ?? lastChosen;
+	if (game === usual.game || !usual.games.includes(game)) return usual;
+	return api("GET", `ladder?limit=1&${inGame(game)}`);
+}
+
 /** @type {Page} */
 export async function show(page, signal) {
-	const me = await whoAmI();
-	const [calls, ladder, events] = [h("div.row"), h("section.card"), h("div.stack")];
+	const chosen = await chosenLadder();
+	const { game } = chosen;
+	const me = await whoAmI(inGame(game));
+	if (signal.aborted) return;
+	lastChosen = game;
+	const menu = gameMenu(chosen.games, game);
+	menu.ariaLabel = "The ladder's game";
+	menu.onchange = () => go(`arena?${inGame(menu.value)}`);
+	const heading = h("div.row.spread", {}, h("h2", {}, "Ladder"), chosen.games.length > 1 && menu);
+	const [calls, ladder, events] = [h("div.row"), h("div.stack"), h("div.stack")];
 	const [showCalls, showLadder, showEvents] = [calls, ladder, events].map(keyed);
 	const ifSignedIn = (/** @type {() => unknown} */ task) => (me ? task : () => signIn());
 	const about = me
-		? [named(me.id, me), " · ", rating(me)]
+		? [named(me.id, me, game), " · ", rating(me), ` in ${titleOf(game)}`]
 		: "Rated games and tournaments, for people and bots.";
 	fillPage(
 		page,
@@ -74,7 +98,11 @@ export async function show(page, signal) {
 			h(
 				"div.row",
 				{},
-				button("Play a rated game", ifSignedIn(seek), ".primary"),
+				button(
+					"Play a rated game",
+					ifSignedIn(() => seek(chosen)),
+					".primary",
+				),
 				button(me ? "Account" : "Sign in", () => (me ? accountDialog(me) : signIn())),
 			),
 		),
@@ -82,13 +110,16 @@ export async function show(page, signal) {
 		h(
 			"div.halves",
 			{},
-			ladder,
+			h("section.card", {}, heading, ladder),
 			h(
 				"section.card",
 				{},
 				h("h2", {}, "Tournaments"),
 				events,
-				button("Host a tournament", ifSignedIn(host)),
+				button(
+					"Host a tournament",
+					ifSignedIn(() => host(chosen)),
+				),
 			),
 		),
 	);
@@ -98,7 +129,7 @@ export async function show(page, signal) {
 	await keepFresh(async () => {
 		const own = me ? api("GET", "me/seats", undefined, key()) : { seats: [] };
 		const [board, { tournaments }, { seats }] = await Promise.all([
-			api("GET", "ladder"),
+			api("GET", `ladder?${inGame(game)}`),
 			api("GET", "tournaments"),
 			own,
 		]);

@@ -1,18 +1,35 @@
 import { h, loadStyles, tag } from "../kit/dom.js";
+import { api } from "../net/api.js";
 
 await loadStyles(new URL("arena.css", import.meta.url));
 
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", knockout: "Knockout" };
 
+const { games: GAMES } = await api("GET", "games");
+
+/** @param {string} game */
+export const titleOf = (game) => GAMES.find(({ name }) => name === game)?.title ?? game;
+
+/** The query that names a game. @param {string} game */
+export const inGame = (game) => `game=${encodeURIComponent(game)}`;
+
+/** @param {string[]} games @param {string} chosen */
+export const gameMenu = (games, chosen) =>
+	h(
+		"select",
+		{},
+		games.map((value) => h("option", { value, selected: value === chosen }, titleOf(value))),
+	);
+
 /** @param {Tournament} tournament */
-export function progress({ format, status, round, rounds, entries }) {
+export function progress({ game, format, status, round, rounds, entries }) {
 	const stage = { waiting: "Signing up", playing: `Round ${round} of ${rounds}`, finished: "Finished" };
-	return `${FORMATS[format]} · ${entries} ${entries === 1 ? "player" : "players"} · ${stage[status]}`;
+	return `${titleOf(game)} · ${FORMATS[format]} · ${entries} ${entries === 1 ? "player" : "players"} · ${stage[status]}`;
 }
 
-/** @param {string} id @param {{name: string, bot?: boolean}} player */
-export const named = (id, { name, bot }) => [
-	h("a", { href: `p/${id}` }, h("bdi", {}, name)),
+/** @param {string} id @param {{name: string, bot?: boolean}} player @param {string} game whose ladder the link shows */
+export const named = (id, { name, bot }, game) => [
+	h("a", { href: `p/${id}?${inGame(game)}` }, h("bdi", {}, name)),
 	bot && [" ", tag("bot")],
 ];
 

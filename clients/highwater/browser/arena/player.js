@@ -1,9 +1,9 @@
 // A player's rating over time, and their games.
 
 import { button, fill, h, tag } from "../kit/dom.js";
-import { fillPage } from "../kit/router.js";
+import { fillPage, go } from "../kit/router.js";
 import { api } from "../net/api.js";
-import { named, rating, table } from "./parts.js";
+import { gameMenu, inGame, named, rating, table, titleOf } from "./parts.js";
 
 /** @type {Record<string, string>} */
 const WORDS = {
@@ -59,36 +59,58 @@ function chart(games) {
 	);
 }
 
-/** @param {RatedGame} game */
-const row = (game) => [
-	game.number,
-	named(game.opponent, { name: game.opponent_name }),
-	[h(`b.${game.outcome}`, {}, WORDS[game.outcome]), " ", WORDS[game.reason] ?? game.scores.join("–")],
-	game.rating,
-	h("a", { href: `replay?room=${game.room}` }, "Watch"),
-];
+/** @param {RatedGame} rated @param {string} game */
+function row(rated, game) {
+	const { outcome, reason, scores, rank, others } = rated;
+	const mates = others?.map((other, n) => [
+		n > 0 && ", ",
+		named(other.id, other, game),
+		other.partner && [" ", tag("partner")],
+	]);
+	const detail = others ? `(place ${rank} of ${scores.length})` : (WORDS[reason] ?? scores.join("–"));
+	return [
+		rated.number,
+		mates ?? named(rated.opponent, { name: rated.opponent_name }, game),
+		[h(`b.${outcome}`, {}, WORDS[outcome]), " ", detail],
+		rated.rating,
+		h("a", { href: `replay?room=${rated.room}` }, "Watch"),
+	];
+}
 
 /** @type {Page} */
 export async function show(page, signal, id) {
-	const { player, games } = await api("GET", `players/${id}`);
+	const [{ ladders }, usual] = await Promise.all([
+		api("GET", `players/${id}?limit=1`),
+		api("GET", "ladder?limit=1"),
+	]);
+	const asked = new URLSearchParams(location.search).get("game") ?? "";
+	const game = [...ladders, ...usual.games].includes(asked) ? asked : (ladders[0] ?? usual.game);
+	const path = /** @type {const} */ (`players/${id}?${inGame(game)}`);
+	const { player, games } = await api("GET", path);
+	const menu = gameMenu([...new Set([...ladders, game])], game);
+	menu.ariaLabel = "The ladder's game";
+	menu.onchange = () => go(`p/${id}?${inGame(menu.value)}`);
 	async function older() {
-		games.push(...(await api("GET", `players/${id}?before=${games.at(-1)?.number}`)).games);
+		games.push(...(await api("GET", `${path}&before=${games.at(-1)?.number}`)).games);
 		draw();
 	}
 	function draw() {
-		const record = ` · ${player.wins} won, ${player.draws} drawn, ${player.losses} lost`;
+		const record = ` in ${titleOf(game)} · ${player.wins} won, ${player.draws} drawn, ${player.losses} lost`;
 		const name = h("h1", {}, h("bdi", {}, player.name), player.bot && [" ", tag("bot")]);
 		fillPage(
 			page,
 			player.name,
 			"arena reference stack",
-			h("div.hero", {}, h("div", {}, name, h("p", {}, rating(player), record))),
+			h("div.hero", {}, h("div", {}, name, h("p", {}, rating(player), record)), menu.length > 1 && menu),
 			games.length > 1 && h("section.card", {}, h("h2", {}, "Rating"), chart(games.toReversed())),
 			h(
 				"section.card",
 				{},
 				games.length
-					? table(["#", "Opponent", "Result", "Rating", "Replay"], games.map(row))
+					? table(
+							["#", games[0].others ? "Players" : "Opponent", "Result", "Rating", "Replay"],
+							games.map((each) => row(each, game)),
+						)
 					: h("p", {}, "No rated games yet."),
 				Number(games.at(-1)?.number) > 1 && button("Older games", older),
 			),

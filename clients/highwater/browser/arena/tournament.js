@@ -1,6 +1,6 @@
 // A tournament: its sign-up, then its live page.
 
-import { bullets, button, fill, h, keyed } from "../kit/dom.js";
+import { bullets, button, fill, h, keyed, tag } from "../kit/dom.js";
 import { setTitle, signalSeries } from "../kit/router.js";
 import { api, keepFresh } from "../net/api.js";
 import { thumbnail } from "../pages/thumbnail.js";
@@ -11,14 +11,15 @@ import { named, progress, table } from "./parts.js";
 const liveRoom = (match) => (match.finished ? undefined : match.rooms.at(-1));
 const score = (/** @type {number} */ points) => `${points}`.replace(/^0?\.5|\.5/, "½");
 
-/** @param {Match} match @param {Map<string, Standing>} players */
-function matchCard(match, players) {
+/** @param {Match} match @param {Map<string, Standing>} players @param {Tournament} about */
+function matchCard(match, players, { teams }) {
 	/** @param {string | null} id @param {number} n */
 	const side = (id, n) =>
 		h(
-			id && id === match.winner ? "p.win" : "p",
+			id && [match.winner, ...match.through].includes(id) ? "p.win" : "p",
 			{},
 			id ? h("bdi", {}, players.get(id)?.name) : h("span.muted", {}, match.finished ? "bye" : "…"),
+			teams && match.players.length > 2 && id && tag(`team ${teams[n] + 1}`),
 			match.rooms.length > 0 && h("b", {}, score(match.points[n])),
 		);
 	/** @param {string} room @param {number} n */
@@ -73,13 +74,13 @@ export async function show(page, signal, id) {
 							button("Withdraw", withdraw(row), ".quiet"),
 					]
 				: [h("b", {}, score(row.points)), `${row.wins}–${row.draws}–${row.losses}`, row.strength, row.margin];
-		const rows = standings.map((row) => [row.rank, named(row.player, row), ...figures(row)]);
+		const rows = standings.map((row) => [row.rank, named(row.player, row, tournament.game), ...figures(row)]);
 		const heads = ["#", "Player", ...(open ? [""] : ["Points", "W–D–L", "Strength", "Margin"])];
 		return [h("h2", {}, open ? "Entries" : "Standings"), rows.length ? table(heads, rows) : "Nobody yet."];
 	}
 
 	/** @param {TournamentView} view */
-	function feature({ tournament: { status, url }, standings, matches }) {
+	function feature({ tournament: { status, url, match_games: games }, standings, matches }) {
 		if (status === "waiting") {
 			const command = ["Bots: ", h("code", {}, `highwater bot FILE --tournament ${url}`)];
 			return showTop(url, () => [h("h2", {}, "Sign up at"), h("p.winner", {}, url), h("p", {}, command)]);
@@ -92,11 +93,12 @@ export async function show(page, signal, id) {
 			const until = nextFeature();
 			if (!match) return [h("h2", {}, "Winner"), h("p.winner", {}, "🏆 ", h("bdi", {}, standings[0].name))];
 			const scores = h("p.winner");
-			const game = thumbnail(featured, `Game ${match.rooms.length} of 2`, until, ({ state, view }) => {
+			const game = thumbnail(featured, `Game ${match.rooms.length} of ${games}`, until, ({ state, view }) => {
 				game.describe(state);
+				const notes = state.seats.map((_, n) => view?.seatNote?.(n));
 				fill(
 					scores,
-					state.seats.map((_, n) => [n > 0 && " – ", view?.seatNote?.(n)]),
+					notes.some((note) => note !== undefined) && notes.map((note, n) => [n > 0 && " – ", note]),
 				);
 			});
 			game.element.append(scores);
@@ -108,10 +110,10 @@ export async function show(page, signal, id) {
 	function pairings({ tournament, matches }, players) {
 		if (tournament.format === "knockout") {
 			const columns = Array.from({ length: tournament.rounds }, () => h("div.stack"));
-			for (const match of matches) columns[match.round - 1].append(matchCard(match, players));
+			for (const match of matches) columns[match.round - 1].append(matchCard(match, players, tournament));
 			return [h("h2", {}, "Bracket"), h("div.bracket", { tabindex: 0 }, columns)];
 		}
-		const cards = matches.map((match) => matchCard(match, players));
+		const cards = matches.map((match) => matchCard(match, players, tournament));
 		const shown = round || tournament.round;
 		/** @param {string} label @param {number} to */
 		const turn = (label, to) =>

@@ -103,15 +103,25 @@ type Tally = { name: string; bot: boolean; wins: number; draws: number; losses: 
 type Player = Tally & Rating & { id: string };
 type Credentials = { player: Player; key: string };
 type Account = { player: Player; has_key: boolean };
-type Ladder = { players: Player[]; total: number };
-type Opponent = { opponent: string; opponent_name: string };
+type Ladder = {
+	players: Player[];
+	total: number;
+	waiting: number;
+	game: string;
+	games: string[];
+	seats: number;
+};
+type TableMate = { id: string; name: string; rank: number; partner: boolean };
+type Opponent = { opponent: string; opponent_name: string; rank?: number; others?: TableMate[] };
 type RatedGame = Rating &
 	Opponent & { number: number; room: string; outcome: string } & Pick<Result, "reason" | "scores">;
 type Progress = { status: Status; round: number; rounds: number; entries: number };
 type Format = "swiss" | "round-robin" | "knockout";
-type Tournament = Progress & { id: string; name: string; url: string; organiser: string; format: Format };
+type Lineup = { game: string; seats: number; match_games: number; teams?: number[] };
+type Tournament = Progress &
+	Lineup & { id: string; name: string; url: string; organiser: string; format: Format };
 type Standing = Tally & { player: string; rank: number; points: number; strength: number; margin: number };
-type Pairing = { round: number; players: (string | null)[] };
+type Pairing = { round: number; players: (string | null)[]; through: string[] };
 type Match = Pairing & { rooms: string[]; points: number[]; finished: boolean; winner: string | null };
 type TournamentView = { tournament: Tournament; standings: Standing[]; matches: Match[]; rules: string[] };
 
@@ -125,14 +135,14 @@ interface Replies {
 	[route: `GET rooms/${string}`]: RoomDetails;
 	[route: `POST rooms/${string}/${"seats" | "claim" | "token"}`]: { token: string };
 	[route: `POST rooms/${string}/transfer`]: { code: string; url: string; qr: string[]; expires_in_s: number };
-	"GET me": Player;
+	[route: `GET me?${string}`]: Player;
 	"GET me/seats": { seats: { room: string; event: string }[] };
 	"POST me/key": Credentials;
 	[route: `POST ${"" | "admin/"}accounts${string}`]: Credentials;
 	[route: `GET admin/accounts?${string}`]: { accounts: Account[]; total: number };
-	[route: `GET players/${string}`]: { player: Player; games: RatedGame[] };
-	"GET ladder": Ladder;
-	"POST ladder/next": { room: string | null };
+	[route: `GET players/${string}`]: { player: Player; games: RatedGame[]; ladders: string[] };
+	[route: `GET ladder?${string}`]: Ladder;
+	[route: `POST ladder/next?${string}`]: { room: string | null };
 	"GET tournaments": { tournaments: Tournament[] };
 	"POST tournaments": Tournament;
 	[route: `GET tournaments/${string}`]: TournamentView;

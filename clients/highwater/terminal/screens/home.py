@@ -91,7 +91,12 @@ class HomeScreen(Screen[None]):
         Binding(
             "c", "code", "Join by code", tooltip="Open a room, or sign up by a tournament's link"
         ),
-        Binding("r", "rated", "Rated game", tooltip="Play on the ladder, after `highwater login`"),
+        Binding(
+            "r",
+            "rated",
+            "Rated game",
+            tooltip="Play the highlighted game's ladder, after `highwater login`",
+        ),
         Binding("v", "watch", "Watch", tooltip="Watch the highlighted room"),
         Binding("question_mark,f1", "help", "Help"),
         Binding("q", "dismiss", "Quit"),
@@ -177,7 +182,10 @@ class HomeScreen(Screen[None]):
         self._go(self._ask_for_code)
 
     def action_rated(self) -> None:
-        self._go(lambda: self.app.push_screen_wait(WaitingDialog(self._server, arranged.LADDER)))
+        game = self._games[self._game_list.highlighted or 0].name
+        self._go(
+            lambda: self.app.push_screen_wait(WaitingDialog(self._server, arranged.LADDER, game))
+        )
 
     def action_help(self) -> None:
         self.app.push_screen(HelpDialog(_HELP, self.active_bindings))

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 
 from highwater.client.known_server import KnownServer
 from highwater.terminal import arranged
-from highwater.terminal.entering import Visit
+from highwater.terminal.entering import Visit, find_game
 from highwater.terminal.widgets.dialogs import Dialog
 from highwater.terminal.widgets.title_bar import Line
 from highwater.terminal.wording import sentence
@@ -14,9 +14,9 @@ from highwater_protocol.errors import Refusal
 class WaitingDialog(Dialog[Visit]):
     """Closes with the game as soon as there is one."""
 
-    def __init__(self, server: KnownServer, event: str) -> None:
+    def __init__(self, server: KnownServer, event: str, game: str | None = None) -> None:
         super().__init__("Rated game" if event == arranged.LADDER else "Tournament")
-        self._server, self._event = server, event
+        self._server, self._event, self._game = server, event, game
         self._news, self._more = Line(classes="lead"), Line()
 
     def compose_body(self) -> ComposeResult:
@@ -27,20 +27,29 @@ class WaitingDialog(Dialog[Visit]):
         self.run_worker(self._wait())
 
     async def _wait(self) -> None:
-        if self._event == arranged.LADDER:
-            self._say("Looking for an opponent…")
-            self._more.say("You play one board from both seats.", layout=True)
-        else:
-            self._say("You are in. Wait here for your game.")
-            self._more.say(f"Standings: {self._server.client.server}/t/{self._event}", layout=True)
         try:
-            if visit := await arranged.next_game(self._server, self._event):
+            await self._explain()
+            if visit := await arranged.next_game(self._server, self._event, self._game):
                 self.close(visit)
             else:
                 self._say("You have no more games.")
         except Refusal as refusal:
             self._say(sentence(refusal))
             self._more.display = False
+
+    async def _explain(self) -> None:
+        if self._event != arranged.LADDER:
+            self._say("You are in. Wait here for your game.")
+            self._more.say(f"Standings: {self._server.client.server}/t/{self._event}", layout=True)
+            return
+        ladder = await arranged.ladder_for(self._server, self._game)
+        self._game, title = ladder.game, (await find_game(self._server, ladder.game)).title
+        if ladder.seats == 2:
+            self._say("Looking for an opponent…")
+            self._more.say(f"{title}: you play a game from each seat.", layout=True)
+        else:
+            self._say(f"Looking for {ladder.seats - 1} more players…")
+            self._more.say(f"{title}: you play one game.", layout=True)
 
     def _say(self, text: str) -> None:
         self._news.say(text, layout=True)

@@ -105,7 +105,7 @@ class ReplayPlayer {
 		room.speed = this.#rate() / USUAL_RATE;
 		room.update([], jump);
 		for (const [side, seats] of sides.entries()) {
-			const notes = () => seats.map((seat, n) => [n > 0 && " · ", room.view?.seatNote?.(seat)]);
+			const notes = () => seats.map((seat, n) => [n > 0 && " ", room.view?.seatNote?.(seat)]);
 			fill(one(`#score${side}`), move < last ? notes() : game.scores[side].toLocaleString("en"));
 		}
 		one("#caption").textContent = `Round ${round} · ${move < last ? `move ${move} of ${last}` : game.ending}`;
