@@ -147,7 +147,7 @@ class ArrangedGames(Collection[ArrangedGame]):
         self, account: str, event: str, game: str, is_over: Callable[[], bool]
     ) -> NextGame:
         """The account's game in an event, as soon as it has one, or else nothing after 25 s."""
-        clock, news = self._hub.clock, asyncio.Event()
+        clock, news = self._hub.clock.uptime, asyncio.Event()
         until = clock.now() + LONG_POLL_MS
         self._waiting[news] = account
         try:

@@ -1,4 +1,4 @@
-"""From version 1 of the state file, which held only duels, to version 2.
+"""From version 1 of the state file, which held only the default game, to version 2.
 
 Version 1 kept the first letter of each move. They are played again, to give the replays.
 """
