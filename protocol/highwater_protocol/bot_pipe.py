@@ -3,6 +3,9 @@
 Each pipe carries a stream of msgpack values, which need no framing of their own. A request is
 `[kind, *arguments]`, and has one answer: `[action, None]`, or `[None, fault]`. A fault is a list
 of strings that begins with its kind, a message and a traceback.
+
+A runner's Python bot adds two items to each answer: its notes, and whether it has left threads
+running. Before it answers a move that came without a state, it may send `None` to be sent one.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,7 +26,7 @@ def request(kind: str, *arguments: object) -> bytes:
 
 def answer_reader(pipe: BinaryIO | None = None) -> msgpack.Unpacker:
     """Reads an unbuffered pipe or, without one, what it is fed."""
-    return msgpack.Unpacker(pipe, max_buffer_size=MAX_ANSWER_BYTES)
+    return msgpack.Unpacker(pipe, read_size=4096, max_buffer_size=MAX_ANSWER_BYTES)
 
 
 def answer_requests(requests: BinaryIO, answers: BinaryIO, answer: Callable[..., Answer]) -> None:

@@ -41,6 +41,8 @@ class Header:
     timing: Timing = "turns"
     clock: ClockReading | None = None
     seed: int | str | None = None
+    seat: int | str | None = None
+    """Whose view it is, or "all", in a game with a state for each seat."""
 
 
 @attrs.frozen

@@ -1,5 +1,7 @@
 """What a bot thought about one move. A replay's line lists them under `thoughts`."""
 
+from typing import Any
+
 import attrs
 
 from highwater_protocol.shapes import spec
@@ -30,6 +32,8 @@ class Thought:
     printed: str = ""
     fault: str = ""
     """Why no move came of it."""
+    legal: list[Any] | None = None
+    """Only where the replay's states do not say, because each seat has a state of its own."""
 
 
 def clipped(text: str, length: int = MAX_TEXT) -> str:

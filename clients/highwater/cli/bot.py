@@ -1,7 +1,10 @@
 """`highwater bot`: a bot plays in a room."""
 
 import contextlib
+import functools
+import os
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
@@ -14,16 +17,20 @@ from highwater.cli.common.signals import run_until_stopped
 from highwater.client.keyring import Ticket
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Connection, LiveRoom, Update
+from highwater.files import write_whole
 from highwater.runner.faults import BotFailed
+from highwater.runner.journal import with_thoughts
 from highwater.runner.online import BotThread, play_online
-from highwater.runner.players import LocalPlayer
+from highwater.runner.players import LocalPlayer, Player
+from highwater.runner.process import ProcessPlayer
 from highwater.runner.seats import find_seat, follow_rematch
+from highwater.runner.supervised import ATTENDED
 from highwater.terminal.entering import find_game
 from highwater_games.botkit.house import house_bot
 from highwater_games.registry import game_names, rules_of
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.game_names import DEFAULT_GAME
-from highwater_protocol.values import printable
+from highwater_protocol.values import Map, printable
 
 _NAME_LENGTH = 32
 _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
@@ -46,6 +53,11 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 @click.option("--password", envvar="HIGHWATER_PASSWORD", show_envvar=True, help="The room's.")
 @click.option("--my-seat", is_flag=True, help="Play the seat that you hold yourself.")
 @click.option("--rematch", is_flag=True, help="After each game, ask for another.")
+@click.option(
+    "--replays",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Save each game's replay in this folder, with the bot's notes and prints.",
+)
 @code_option
 @key_option
 @server_option
@@ -64,13 +76,15 @@ def bot(
     password: str | None,
     my_seat: bool,
     rematch: bool,
+    replays: Path | None,
     class_code: str | None,
     key: str | None,
     server: str | None,
 ) -> None:
     """Let a bot play in a room. Run the same command again to resume its seat.
 
-    BOT is a Python file with a function move(turn), or a house bot: random, greedy or expert.
+    BOT is a Python file with a function move(turn), a .js file, a program, a folder, a zip, or
+    a house bot: random, greedy or expert.
     """
     arranged = ladder or tournament is not None
     if ladder + sum(place is not None for place in (room, game, tournament)) != 1:
@@ -87,7 +101,7 @@ def bot(
         raise click.UsageError("--my-seat needs the room that you sit in: use --join ROOM")
 
     async def run() -> None:
-        visit = _BotSession(source, name, password, seed)
+        visit = _BotSession(source, player, replays, name, password, seed)
         await visit.load()
         if arranged:
             caller = AccountChoice(key=key, name=name, bot_name=visit.name, class_code=class_code)
@@ -104,15 +118,28 @@ def bot(
                 ticket = await visit.open(found, game or "", assigned, against)
             await visit.play(found, ticket, rematch=rematch)
 
-    run_until_stopped(run())
+    with _player_for(source) as player:
+        run_until_stopped(run())
+
+
+def _player_for(source: Path | str) -> Player:
+    if isinstance(source, str):
+        return LocalPlayer(source)
+    return ProcessPlayer(source, ATTENDED, on_output=functools.partial(os.write, 1))
 
 
 class _BotSession:
     def __init__(
-        self, source: Path | str, name: str | None, password: str | None, seed: int | str | None
+        self,
+        source: Path | str,
+        player: Player,
+        replays: Path | None,
+        name: str | None,
+        password: str | None,
+        seed: int | str | None,
     ) -> None:
         self._source, self._password, self._seed = source, password, seed
-        self._player, self._thread = LocalPlayer(source), BotThread()
+        self._player, self._thread, self._replays = player, BotThread(), replays
         self._name = name or printable(self._player.name)[:_NAME_LENGTH]
         self._game_seed: int | str | None = None
         self._is_arranged = False
@@ -192,8 +219,11 @@ class _BotSession:
         if room.state["status"] == "waiting":
             _say("Waiting for an opponent.")
         stop_listening = room.listen(_report_connection)
+        thoughts: dict[int, Map] = {}
         try:
-            await play_online(self._player, self._thread, room, self._seed)
+            await play_online(
+                self._player, self._thread, room, self._seed, thoughts if self._replays else None
+            )
         except BotFailed as failure:
             seed = self._game_seed
             how = "as before" if self._is_arranged else f"with --join {room.url}"
@@ -207,6 +237,10 @@ class _BotSession:
         finally:
             stop_listening()
         click.echo(printable(self._outcome(room, (await server.client.room(room.id)).seed)))
+        if self._replays:
+            replay = await server.client.replay(room.id, seat=room.seat)
+            path = self._replays / f"{quote(room.id, safe='')}.jsonl"
+            _save(path, with_thoughts(replay.encode(), thoughts))
 
     def _outcome(self, room: LiveRoom, seed: int | str | None) -> str:
         result, seat = room.state["result"], room.seat or 0
@@ -218,6 +252,17 @@ class _BotSession:
     def check_can_play(self, game: str) -> None:
         if isinstance(self._source, str):
             house_bot(self._source, game)
+
+
+def _save(path: Path, replay: bytes) -> None:
+    """A failure does not stop the bot, which may have other games to play."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, replay)
+    except OSError as error:
+        _say(f"Cannot write {path}: {error.strerror}")
+    else:
+        _say(f"Saved {path}")
 
 
 def _report_connection(update: Update) -> None:

@@ -11,12 +11,19 @@ from pathlib import Path
 
 import click
 
-from highwater.cli.common.arguments import Assignments, seed_option, set_option
+from highwater.cli.common.arguments import (
+    EXISTING_FILE,
+    Assignments,
+    read_text_file,
+    seed_option,
+    set_option,
+)
 from highwater.cli.common.bot_argument import BOT
-from highwater.runner.process import ProcessLimits
 from highwater.runner.referee import Referee
+from highwater.runner.supervised import ATTENDED, ProcessLimits
+from highwater.runner.workspace import Workspace
 from highwater.tools.match.run import MatchSettings, MatchTally, NumberedGame, playing
-from highwater.tools.match.summary import print_summary
+from highwater.tools.match.summary import print_rows, print_summary
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater_games.botkit.house import house_bot, house_bots_for
 from highwater_games.registry import find_game, game_names
@@ -54,6 +61,10 @@ def _read_keep(_: click.Context, __: click.Parameter, text: str | None) -> _Choo
 @click.option("--games", type=_COUNT, default=100, metavar="N", help="How many to play.")
 @seed_option
 @set_option
+@click.option(
+    "--board", type=EXISTING_FILE, help="Play every game on this board, or from this save."
+)
+@click.option("--rows", is_flag=True, help="Print a row for each game too.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the table.")
 @click.option(
     "--replays",
@@ -67,7 +78,7 @@ def _read_keep(_: click.Context, __: click.Parameter, text: str | None) -> _Choo
     help="Which replays: all, the first bot's wins or losses, faults, or numbers such as 3,17.",
 )
 @click.option("--only", type=_COUNT, metavar="N", help="Play just game N of the seed's match.")
-@click.option("--debug", is_flag=True, help="One process and no clock, so that breakpoint() works.")
+@click.option("--debug", is_flag=True, help="No clock or limits, and breakpoint() works.")
 @click.option("--move-s", type=_SECONDS, default=1.0, metavar="S", help="Free time for a move.")
 @click.option("--bank-s", type=_SECONDS, default=10.0, metavar="S", help="Extra time for a game.")
 @click.option(
@@ -89,6 +100,8 @@ def match(
     games: int,
     seed: int | str | None,
     assigned: Assignments,
+    board: Path | None,
+    rows: bool,
     as_json: bool,
     replays: Path | None,
     keep: _Chooser | None,
@@ -101,9 +114,9 @@ def match(
 ) -> None:
     """Play bots against each other offline, each board from both seats.
 
-    BOT is a Python file with a function move(turn), or a house bot: random, greedy or expert.
-    A lone bot in a game for two plays greedy. A bot that crashes, hangs or moves illegally
-    forfeits.
+    BOT is a Python file with a function move(turn), a .js file, a program, a folder, a zip, or
+    a house bot: random, greedy or expert. A lone bot in a game for two plays greedy. A bot that
+    crashes, hangs or moves illegally forfeits.
     """
     if keep and not replays:
         raise click.UsageError("--keep chooses among replays: add --replays FOLDER")
@@ -111,21 +124,24 @@ def match(
         raise click.UsageError("--only repeats a game of an earlier match: add its --seed")
     game = full_name(game, game_names())
     options = assigned.typed_by(json_schema(find_game(game).options_type))
+    if board:
+        options["board"] = read_text_file(board)
     seed = secrets.randbelow(10**9) if seed is None else seed
     clock = None if debug else read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
-    limits = None if debug else ProcessLimits(memory_mib=memory_mib)
+    limits = ATTENDED if debug else ProcessLimits(memory_mib=memory_mib)
     seated = _fill_seats(bots, game, options)
-    tally = MatchTally(
-        MatchSettings(seated, game, options, seed, clock, limits, record=bool(replays))
-    )
     numbers = [only] if only else range(1, games + 1)
-    try:
-        with _bots_print_to_stderr():
-            _play(tally, numbers, 1 if debug else jobs, replays, keep or _CHOOSERS["all"])
-    except KeyboardInterrupt:
-        click.echo(f"Stopped after {tally.games:,} of {len(numbers):,} games.", err=True)
-        _present(tally, as_json)
-        raise
+    with Workspace() as workspace:
+        ready = tuple(bot if isinstance(bot, str) else workspace.prepare(bot) for bot in seated)
+        settings = MatchSettings(ready, game, options, seed, clock, limits, record=bool(replays))
+        tally = MatchTally(settings, keeps_rows=rows or as_json)
+        try:
+            with _bots_print_to_stderr():
+                _play(tally, numbers, 1 if debug else jobs, replays, keep or _CHOOSERS["all"])
+        except KeyboardInterrupt:
+            click.echo(f"Stopped after {tally.games:,} of {len(numbers):,} games.", err=True)
+            _present(tally, as_json)
+            raise
     _present(tally, as_json)
 
 
@@ -133,6 +149,8 @@ def _fill_seats(bots: tuple[Path | str, ...], game: str, options: Map) -> tuple[
     trial = Referee(game, options, 0)
     for warning in trial.rules.warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
+    if trial.is_over:
+        raise click.ClickException("this board's game is already over")
     if len(bots) > (seats := trial.traits.seats):
         raise click.UsageError(f"{game} has {seats} seat{'s' * (seats > 1)}, not {len(bots)}")
     for bot in bots:
@@ -149,7 +167,7 @@ def _play(
     replays: Path | None,
     keep: _Chooser,
 ) -> None:
-    is_debugging = tally.match.limits is None
+    is_debugging = tally.match.limits.attended
     # A bar would draw over a debugger's prompt.
     bar = contextlib.nullcontext(None) if is_debugging else progress_bar(len(numbers), "games")
     with playing(tally.match, numbers, jobs) as games, bar as advance:
@@ -208,4 +226,6 @@ def _present(tally: MatchTally, as_json: bool) -> None:
     if tally.games and as_json:
         click.echo(json.dumps(tally.to_json()))
     elif tally.games:
+        if tally.rows:
+            print_rows(tally)
         print_summary(tally)

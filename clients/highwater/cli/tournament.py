@@ -109,8 +109,9 @@ def run(
 ) -> None:
     """Play a folder of bots against each other, offline.
 
-    Each .py file in FOLDER is a bot, unless its name starts with _. One that fails loses its
-    games and stops nothing else. After Ctrl-C, the same command carries on.
+    Each .py or .js file, program, folder and zip in FOLDER is a bot, unless its name starts
+    with _. One that fails loses its games
+    and stops nothing else. After Ctrl-C, the same command carries on.
 
     This is not a security sandbox: a bot can do whatever you can. Run code that you do not
     trust in a container.
@@ -128,7 +129,7 @@ def run(
     with arguments_not_at_fault():
         found = read_folder(folder, out)
     for name in found.passed_over:
-        _say(f"Passed over {name}: a bot is a .py file directly inside the folder.")
+        _say(f"Passed over {name}: it is not one bot that can be run, or its name is taken.")
     is_small = len(found.bots) <= _MOST_FOR_ROUND_ROBIN
     kind = kind or ("round-robin" if is_small and not rounds else "swiss")
     rounds = Tournament(kind, found.bots, 0, rounds=rounds, lineup=lineup).rounds

@@ -1,10 +1,11 @@
-"""Starting a bot's process.
+"""Starting a process for a bot or its build. Every one of them begins in `launch`.
 
 Starting Python and importing the rules costs as much as a whole game, and a tournament does it
 thousands of times. So on Linux a template process does it once, and each bot is a fork of that.
 """
 
 import atexit
+import contextlib
 import functools
 import os
 import socket
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import IO, Protocol, cast
+from typing import IO, NamedTuple, Protocol, cast
 
 from highwater.runner.template import NUMBER
 from highwater_protocol.codec import pack
@@ -26,6 +27,18 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THR
 _launching = threading.Lock()
 
 
+class Launch(NamedTuple):
+    """A Python bot's `file`, or else a `command`, to be run in `folder`."""
+
+    folder: Path
+    file: Path | None = None
+    command: tuple[str, ...] = ()
+    started_in: Path | None = None
+    """Where a Python bot's relative paths lead, if they find nothing in its folder."""
+    has_keyboard: bool = False
+    """A Python bot reads this process's standard input, as `breakpoint()` needs."""
+
+
 class Process(Protocol):
     """The part of `Popen` that a runner needs. The process leads a group of its own."""
 
@@ -37,14 +50,28 @@ class Process(Protocol):
     def wait(self, timeout: float | None = None) -> int: ...
 
 
-def launch(path: Path) -> Process:
-    if FORKS:
+def launch(job: Launch) -> Process:
+    with contextlib.ExitStack() as stack:
+        keyboard = []
+        if job.has_keyboard and job.file and sys.platform != "win32":
+            with contextlib.suppress(OSError):  # there may be none
+                keyboard.append(os.dup(0))
+                stack.callback(os.close, keyboard[0])
+        if not FORKS:
+            return _spawn(job, keyboard)
         with _launching:
             if _template()[0].poll() is not None:
                 _template.cache_clear()
-            return _Fork(_template()[1], path)
+            return _Fork(_template()[1], job, keyboard)
+
+
+def _spawn(job: Launch, keyboard: list[int]) -> Process:
+    console = "CONIN$" if sys.platform == "win32" and job.has_keyboard else ""
+    told = (job.file, job.started_in or "", keyboard[0] if keyboard else console, os.getpid())
     process = subprocess.Popen(
-        [*_PYTHON, "highwater.runner.child", str(path), str(os.getpid())],
+        job.command or [*_PYTHON, "highwater.runner.child", *map(str, told)],
+        cwd=job.folder if job.command else None,  # Python must first find this package
+        pass_fds=keyboard,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -71,7 +98,7 @@ def _template() -> tuple[subprocess.Popen[bytes], socket.socket]:
 
 
 class _Fork:
-    def __init__(self, template: socket.socket, path: Path) -> None:
+    def __init__(self, template: socket.socket, job: Launch, keyboard: list[int]) -> None:
         self._supervisor, theirs = socket.socketpair()
         self._status: int | None = None
         (in_r, in_w), (out_r, out_w), (err_r, err_w) = os.pipe(), os.pipe(), os.pipe()
@@ -80,7 +107,8 @@ class _Fork:
         self.stderr: IO[bytes] = os.fdopen(err_r, "rb")
         passed = [in_r, out_w, err_w, theirs.detach()]
         try:
-            socket.send_fds(template, [pack([os.fsencode(path), os.fsencode(Path.cwd())])], passed)
+            words = (job.folder, job.file or "", job.started_in or "", *job.command)
+            socket.send_fds(template, [pack(list(map(os.fsencode, words)))], passed + keyboard)
         finally:
             for descriptor in passed:
                 os.close(descriptor)

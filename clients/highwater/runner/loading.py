@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-import sys
+import re
 import traceback
 import types
 from collections.abc import Iterator
@@ -17,32 +17,31 @@ MAX_SOURCE_BYTES = 16 * 1024 * 1024
 _MESSAGE_LENGTH = 300
 _TRACEBACK_LENGTH = 8000
 _RUNNER = str(Path(__file__).parent)
-_loads = itertools.count(1)
+_DEFINES_MOVE = re.compile(r"^(?:(?:async +)?def +move *\(|move *=)", re.MULTILINE)
 
 
 class ReadsInput(BaseException):
     """Raised by the standard input of a bot's own process, where nobody could type."""
 
 
-def load_move(path: Path) -> Move:
-    """Run a bot's file as a fresh module, which can import the files beside it."""
-    path = path.absolute()
-    # Under a name of our own: the file may well be called random.py.
-    module = types.ModuleType(f"highwater_bot_{next(_loads)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    # Last, so that no file beside it can stand in for a standard module.
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+def load_move(path: Path, module: types.ModuleType) -> Move:
     with blamed("import", "could not be imported:"):
-        exec(compile(_source(path), path, "exec", dont_inherit=True), module.__dict__)
+        exec(compile(read_source(path), path, "exec", dont_inherit=True), module.__dict__)
     move: Move | None = module.__dict__.get("move")
     if not callable(move):
         raise BotFailed(Fault("import", "has no function move(turn)"))
     return move
 
 
-def _source(path: Path) -> str:
+def defines_move(path: Path) -> bool:
+    """By its text, so that a file with a syntax error is still taken for the bot that it is."""
+    try:
+        return _DEFINES_MOVE.search(read_source(path)) is not None
+    except (OSError, ValueError):
+        return False
+
+
+def read_source(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(MAX_SOURCE_BYTES + 1)
     if len(data) > MAX_SOURCE_BYTES:
@@ -58,16 +57,20 @@ def blamed(kind: FaultKind, verb: str) -> Iterator[None]:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        match error:
-            case ReadsInput():
-                kind, message = "input", "tried to read standard input, where nobody can type"
-            case SystemExit():
-                kind, message = "exit", "called exit()"
-            case MemoryError():
-                kind, message = "memory", "ran out of memory"
-            case _:
-                message = f"{verb} {_summary(error)}"
-        raise BotFailed(Fault(kind, _clean(message), _clean(_own_traceback(error)))) from error
+        raise blame(error, kind, verb) from error
+
+
+def blame(error: BaseException, kind: FaultKind, verb: str) -> BotFailed:
+    match error:
+        case ReadsInput():
+            kind, message = "input", "tried to read standard input, where nobody can type"
+        case SystemExit():
+            kind, message = "exit", "called exit()"
+        case MemoryError():
+            kind, message = "memory", "ran out of memory"
+        case _:
+            message = f"{verb} {_summary(error)}"
+    return BotFailed(Fault(kind, _clean(message), _clean(_own_traceback(error))))
 
 
 def _summary(error: BaseException) -> str:

@@ -5,6 +5,7 @@ import contextlib
 import math
 import queue
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -13,7 +14,8 @@ import attrs
 
 from highwater.client.live_room import LiveRoom
 from highwater.runner.faults import BotFailed, Fault, illegal
-from highwater.runner.players import Player, Seating
+from highwater.runner.journal import Journal
+from highwater.runner.players import Player, Prompt, Seating
 from highwater_games.botkit.model import PAUSE_MS
 from highwater_games.botkit.turn import Turn, seat_view, seed_for_bot
 from highwater_games.registry import rules_of
@@ -25,6 +27,7 @@ from highwater_protocol.values import Map
 T = TypeVar("T")
 
 _LEAVING_S = 2
+_ENDING_S = 1.5
 
 
 class BotThread:
@@ -53,15 +56,24 @@ class BotThread:
 
 
 async def play_online(
-    player: Player, thread: BotThread, room: LiveRoom, seed: int | str | None = None
+    player: Player,
+    thread: BotThread,
+    room: LiveRoom,
+    seed: int | str | None = None,
+    thoughts: dict[int, Map] | None = None,
 ) -> None:
-    """Play the room's seat until the game is over. `BotFailed` leaves the seat as it is."""
+    """Play the room's seat until the game is over. `BotFailed` leaves the seat as it is.
+
+    The bot's thoughts are never sent. They go into `thoughts`, by the `seq` that they are about.
+    """
     assert room.seat is not None
     own_seed = seed_for_bot(room.id if seed is None else seed, room.seat)
-    seating = Seating(room.game, room.options, room.seat, own_seed)
+    seating = Seating(room.game, room.options, room.seat, own_seed, thoughts is not None)
     await thread.run(lambda: player.begin(seating))
     # Side by side, because a game can end while its bot thinks.
-    playing = asyncio.create_task(_keep_moving(player, thread, room, seating))
+    playing = asyncio.create_task(
+        _keep_moving(player, thread, room, seating, {} if thoughts is None else thoughts)
+    )
     ending = asyncio.create_task(room.wait_for(lambda state: state["status"] == "finished"))
     try:
         await asyncio.wait([playing, ending], return_when=asyncio.FIRST_COMPLETED)
@@ -71,9 +83,20 @@ async def play_online(
         ending.cancel()
         await asyncio.gather(playing, ending, return_exceptions=True)
         await _send_leaving_action(room)
+    try:
+        await asyncio.wait_for(thread.run(lambda: player.end(room.state["result"])), _ENDING_S)
+    except TimeoutError:
+        player.interrupt()  # or it would hold up the next game
 
 
-async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seating: Seating) -> None:
+async def _keep_moving(
+    player: Player,
+    thread: BotThread,
+    room: LiveRoom,
+    seating: Seating,
+    thoughts: dict[int, Map],
+) -> None:
+    journal = Journal(seating.seat)
     answered = -1  # in a game without turns, the last `seq` that is no news to the bot
     refused: list[Any] = []
 
@@ -88,7 +111,8 @@ async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seatin
         await room.wait_for(is_due)
         seq, state, in_turns = room.seq, pack(room.state), room.my_turn
         try:
-            action = await _think(player, thread, state, _time_left(room, seating.seat))
+            action, spent_s = await _think(player, thread, state, _time_left(room, seating.seat))
+            thoughts[seq] = journal.entry(player.thought, spent_s)
             answered = seq
             if action is None and not in_turns:
                 continue
@@ -113,10 +137,12 @@ async def _keep_moving(player: Player, thread: BotThread, room: LiveRoom, seatin
             answered += 1
 
 
-def _think(
+async def _think(
     player: Player, thread: BotThread, state: bytes, time_left: float
-) -> asyncio.Future[Any]:
-    return thread.run(lambda: player.move(state, time_left))
+) -> tuple[Any, float]:
+    began = time.perf_counter()
+    action = await thread.run(lambda: player.move(Prompt(lambda: state), time_left))
+    return action, time.perf_counter() - began - player.startup_s
 
 
 def _time_left(room: LiveRoom, seat: int) -> float:

@@ -5,180 +5,131 @@ This is no security sandbox: the bot can do whatever the user who runs it can.
 
 import contextlib
 import math
-import os
-import signal
-import subprocess
-import sys
-import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar
 
 import attrs
-import msgpack
-import psutil
 
+from highwater.runner.dialogues import Dialogue, ProgramDialogue, PythonDialogue
 from highwater.runner.faults import BotFailed, Fault
-from highwater.runner.launching import Process, launch
-from highwater.runner.players import Player, Seating
-from highwater_protocol import bot_pipe
+from highwater.runner.launching import Launch
+from highwater.runner.players import Player, Prompt, Seating, as_sent
+from highwater.runner.sources import bot_name
+from highwater.runner.supervised import ProcessLimits as ProcessLimits
+from highwater.runner.supervised import Supervised
+from highwater.runner.workspace import Prepared, Workspace
+from highwater_games.botkit.notes import read_notes
+from highwater_protocol.values import Map
 
-_WATCH_S = 0.05
-_EXIT_WAIT_S = 0.5
-_KEPT_OUTPUT = 2000
-_MIB = 1024 * 1024
+T = TypeVar("T")
 
-
-@attrs.frozen
-class ProcessLimits:
-    load_s: float = 30
-    """For starting Python and importing the bot."""
-    memory_mib: int = 1024
-    output_mib: float = 4
-    """What it may print in one game."""
+_GRACE_S = 1
+_ATTENDED_GRACE_S = 10
 
 
 class ProcessPlayer(Player):
-    """The process starts at the first `begin`, and again at the one after a failure."""
+    """A Python bot's process lasts until it fails. A program is started for each game."""
 
     def __init__(
         self,
-        path: Path,
+        bot: Path | Prepared,
         limits: ProcessLimits | None = None,
         *,
         name: str | None = None,
         on_output: Callable[[bytes], object] | None = None,
     ) -> None:
-        """What it prints goes to `on_output`, on another thread, or else into its faults."""
-        self.name = name or path.stem
-        self._path, self._limits, self._on_output = path, limits or ProcessLimits(), on_output
-        self._child: _Child | None = None
+        """What it prints goes to `on_output`, on any thread, or else into its faults."""
+        self.name = name or (bot_name(bot) if isinstance(bot, Path) else bot.name)
+        self._bot, self._limits, self._on_output = bot, limits or ProcessLimits(), on_output
+        self._workspace = Workspace()
+        self._prepared = None if isinstance(bot, Path) else bot
+        self._dialogue: Dialogue | None = None
+        self._keeps_thoughts = self._is_thinking = False
+
+    def load(self) -> None:
+        self._call(self._running().load)
 
     def begin(self, seating: Seating) -> None:
-        if self._child is not None and self._child.has_ended():
-            self.close()
-        self._child = self._child or _Child(launch(self._path), self._limits, self._on_output)
-        self._child.printed, load_s = 0, self._limits.load_s
-        request = bot_pipe.request("begin", *seating)
-        self._ask(request, load_s, f"took more than {load_s:g} s to import")
+        self._keeps_thoughts, self.thought = seating.keeps_thoughts, {}
+        dialogue = self._running()
+        dialogue.process.printed = 0
+        self.shown_name = self._call(dialogue.begin, seating)
 
-    def move(self, state: bytes, time_left: float) -> Any:
-        return self._ask(bot_pipe.request("move", state, time_left), time_left, "ran out of time")
+    def move(self, prompt: Prompt, time_left: float) -> Any:
+        dialogue, self.thought, self.startup_s = self._dialogue, {}, 0
+        assert dialogue is not None, "begin comes first"
+        action, fault, said, self.startup_s = self._call(dialogue.move, prompt, time_left)
+        if self._keeps_thoughts:
+            self.thought = read_notes(said)
+        if fault:
+            raise self._failure(dialogue.process, fault)
+        if self._keeps_thoughts:
+            self.keep_prints(dialogue.process.take_prints())
+        return as_sent(action)
+
+    def end(self, result: Map) -> None:
+        if (dialogue := self._dialogue) is not None:
+            with contextlib.suppress(OSError):
+                dialogue.end(result)
+            if not dialogue.lasts:
+                self._end_process(_GRACE_S)
+
+    def interrupt(self) -> None:
+        if (dialogue := self._dialogue) is not None:
+            dialogue.process.stop(Fault("timeout", "was still thinking when the game ended"))
 
     def close(self) -> None:
-        if self._child is not None:
-            self._child.close()
-            self._child = None
+        grace_s = _ATTENDED_GRACE_S if self._limits.attended else _GRACE_S
+        self._end_process(0 if self._is_thinking else grace_s)
+        self._workspace.close()
+        if isinstance(self._bot, Path):
+            self._prepared = None
 
-    def _ask(self, request: bytes, seconds: float, if_late: str) -> Any:
-        child = self._child
-        assert child is not None, "begin comes first"
-        answer = child.ask(request, seconds, if_late)
-        if isinstance(answer, Fault):
-            self.close()  # which also collects the rest of what it printed
-            raise BotFailed(attrs.evolve(answer, output=child.tail.decode(errors="replace")))
+    def _running(self) -> Dialogue:
+        if self._dialogue is not None and self._dialogue.process.has_ended():
+            self._end_process()
+        if self._dialogue is None:
+            if self._prepared is None:
+                assert isinstance(self._bot, Path)
+                self._prepared = self._workspace.prepare(self._bot)
+            source, limits = self._prepared.source(), self._limits
+            started_in = Path.cwd() if source.is_loose else None
+            launch = Launch(source.folder, source.file, source.command, started_in, limits.attended)
+            try:
+                process = Supervised(launch, limits, self._on_output)
+            except OSError as error:
+                raise BotFailed(Fault("import", f"could not be started: {error}")) from None
+            self._dialogue = (PythonDialogue if source.file else ProgramDialogue)(process, limits)
+        return self._dialogue
+
+    def _call(self, ask: Callable[..., T], *arguments: Any) -> T:
+        assert self._dialogue is not None
+        process, self._is_thinking = self._dialogue.process, True
+        try:
+            answer = ask(*arguments)
+        except BotFailed as failure:
+            raise self._failure(process, failure.fault) from None
+        except OSError:
+            raise self._failure(process, process.why_silent()) from None
+        except BaseException:  # such as Ctrl-C, after which nobody waits for it
+            self._end_process()
+            raise
+        finally:
+            self._is_thinking = False
+        process.allow(math.inf)
+        if process.limit_fault:
+            raise self._failure(process, process.limit_fault)
         return answer
 
+    def _failure(self, process: Supervised, fault: Fault) -> BotFailed:
+        self._end_process()  # which also collects the rest of what it printed
+        if self._keeps_thoughts:
+            self.keep_prints(process.take_prints())
+        fault = process.limit_fault or fault
+        return BotFailed(attrs.evolve(fault, output=process.last_printed()))
 
-class _Child:
-    """The caller simply blocks on the pipe. A second thread kills the process at a limit."""
-
-    def __init__(
-        self, process: Process, limits: ProcessLimits, on_output: Callable[[bytes], object] | None
-    ) -> None:
-        self.printed, self.tail = 0, b""
-        self._limits, self._on_output = limits, on_output
-        self._deadline, self._if_late = math.inf, ""
-        self._limit_fault: Fault | None = None
-        self._closed = threading.Event()
-        self._process, self._requests = process, process.stdin
-        self._replies = cast(Any, self._process.stdout).raw
-        self._answers = bot_pipe.answer_reader(self._replies)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._listener.start()
-        self._watcher.start()
-
-    def has_ended(self) -> bool:
-        try:
-            self._process.wait(0)
-        except subprocess.TimeoutExpired:
-            return self._limit_fault is not None
-        return True
-
-    def ask(self, request: bytes, seconds: float, if_late: str) -> Any:
-        """An action, or a `Fault`."""
-        self._if_late, self._deadline = if_late, time.monotonic() + seconds
-        try:
-            self._requests.write(request)
-            self._requests.flush()
-            action, fault = self._answers.unpack()
-            return self._limit_fault or (action if fault is None else Fault(*fault))
-        except (OSError, ValueError, TypeError, msgpack.UnpackException):
-            return self._limit_fault or self._exit_fault()
-        finally:
-            self._deadline = math.inf
-
-    def close(self) -> None:
-        self._closed.set()
-        self._watcher.join()
-        self._kill()
-        self._process.wait()
-        self._listener.join(_EXIT_WAIT_S)
-        for pipe in (self._requests, self._replies):
-            with contextlib.suppress(OSError):
-                pipe.close()
-
-    def _exit_fault(self) -> Fault:
-        try:
-            status = self._process.wait(_EXIT_WAIT_S)
-        except subprocess.TimeoutExpired:
-            return Fault("crash", "broke its connection to the runner")
-        if status < 0:
-            return Fault("crash", f"was ended by a signal: {signal.strsignal(-status)}")
-        return Fault("exit", f"exited with status {status}")
-
-    def _listen(self) -> None:
-        with cast(Any, self._process.stderr) as output:
-            while chunk := output.read1():
-                self.printed += len(chunk)
-                if self.printed > self._limits.output_mib * _MIB:
-                    self._stop(Fault("flood", f"printed over {self._limits.output_mib:g} MiB"))
-                elif self._on_output is None:
-                    self.tail = (self.tail + chunk)[-_KEPT_OUTPUT:]
-                else:
-                    self._on_output(chunk)
-
-    def _watch(self) -> None:
-        while not self._closed.wait(_WATCH_S):
-            if time.monotonic() > self._deadline:
-                self._stop(Fault("timeout", self._if_late))
-            elif _memory_of(self._process.pid) > self._limits.memory_mib * _MIB:
-                self._stop(Fault("memory", f"used over {self._limits.memory_mib} MiB of memory"))
-
-    def _stop(self, fault: Fault) -> None:
-        if self._limit_fault is None:
-            self._limit_fault = fault
-            self._kill()
-
-    def _kill(self) -> None:
-        with contextlib.suppress(OSError, psutil.Error):
-            if sys.platform == "win32":
-                for member in reversed(_family(self._process.pid)):
-                    member.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-
-
-def _family(pid: int) -> list[psutil.Process]:
-    # On Windows a virtual environment's Python is a launcher, and the real one is its child.
-    process = psutil.Process(pid)
-    return [process, *(process.children(recursive=True) if sys.platform == "win32" else ())]
-
-
-def _memory_of(pid: int) -> int:
-    try:
-        return sum(member.memory_info().rss for member in _family(pid))
-    except psutil.Error:
-        return 0
+    def _end_process(self, grace_s: float = 0) -> None:
+        dialogue, self._dialogue = self._dialogue, None
+        if dialogue is not None:
+            dialogue.process.close(grace_s)

@@ -41,12 +41,25 @@ class Referee:
         self.engine = engine = Engine.offline(self.rules, seed, names)
         self.options = engine.setup.options
         self._now, self._replay_ms = 0, 0.0
-        self._differ = Differ(engine) if record else None
+        self._differ: Differ | None = None
+        self._thoughts: list[Map] = []
         self._viewer: Viewer = "all" if engine.setup.per_seat else None
         self._lines: list[bytes] = []
         if record:
-            state = complete_state(engine)
-            self._lines.append(replay_header(engine.setup, state, self._viewer, finished=True))
+            self.start_recording()
+
+    def start_recording(self, shown_names: Sequence[str | None] = ()) -> None:
+        """Before the first move. Seats that are given a name take it."""
+        engine = self.engine
+        for seat, name in enumerate(shown_names):
+            engine.seat(seat).name = name or engine.seat(seat).name
+        self._differ, state = Differ(engine), complete_state(engine)
+        self._lines = [replay_header(engine.setup, state, self._viewer, finished=True)]
+
+    def keep_thought(self, thought: Map) -> Map:
+        """It goes on the replay's next line, and can be added to until then."""
+        self._thoughts.append(thought)
+        return thought
 
     @property
     def is_over(self) -> bool:
@@ -77,6 +90,8 @@ class Referee:
             self.engine.apply(change, self._now, SILENT)
         else:
             diff = self._differ.apply(change, self._now)
+            if self._thoughts:
+                diff["thoughts"], self._thoughts = self._thoughts, []
             self._replay_ms += replay_ms
             self._lines.append(replay_line(diff, self._viewer, round(self._replay_ms)))
 

@@ -19,7 +19,7 @@ from highwater_protocol.codec import unpack
 
 NUMBER = struct.Struct("i")
 
-_MAX_REQUEST_BYTES = 16 * 1024
+_MAX_REQUEST_BYTES = 128 * 1024
 
 
 def _fork_on_request() -> None:
@@ -27,26 +27,25 @@ def _fork_on_request() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that supervisors leave no zombies
     gc.freeze()  # or a fork's first collection would copy every page
     while True:
-        request, descriptors, _, _ = socket.recv_fds(requests, _MAX_REQUEST_BYTES, 4)
+        request, descriptors, _, _ = socket.recv_fds(requests, _MAX_REQUEST_BYTES, 5)
         if not request:
             return
         if os.fork() == 0:
             try:
                 requests.close()
-                path, folder = map(os.fsdecode, unpack(request))
-                os.chdir(folder)
-                _supervise(Path(path), descriptors[:3], socket.socket(fileno=descriptors[3]))
+                runner = socket.socket(fileno=descriptors.pop(3))
+                _supervise(list(map(os.fsdecode, unpack(request))), descriptors, runner)
             finally:
                 os._exit(0)
         for descriptor in descriptors:
             os.close(descriptor)
 
 
-def _supervise(path: Path, pipes: list[int], runner: socket.socket) -> None:
+def _supervise(words: list[str], pipes: list[int], runner: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if (pid := os.fork()) == 0:
         runner.close()
-        _become_bot(path, pipes)
+        _become_bot(words, pipes)
     with contextlib.suppress(OSError):
         os.setpgid(pid, pid)  # here too, so that the group exists before anyone learns of it
     for pipe in pipes:
@@ -69,13 +68,21 @@ def _supervise(path: Path, pipes: list[int], runner: socket.socket) -> None:
     runner.sendall(NUMBER.pack(os.waitstatus_to_exitcode(status)))
 
 
-def _become_bot(path: Path, pipes: list[int]) -> NoReturn:
+def _become_bot(words: list[str], pipes: list[int]) -> NoReturn:
+    """`pipes` are its three standard streams, and perhaps the keyboard."""
+    folder, file, started_in, *command = words
     os.setpgid(0, 0)
-    for number, pipe in enumerate(pipes):
+    for number, pipe in enumerate(pipes[:3]):
         os.dup2(pipe, number)
         os.close(pipe)
     try:
-        serve(path)
+        os.chdir(folder)
+        if command:
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+            os.execv(command[0], command)
+        serve(Path(file), Path(started_in) if started_in else None, next(iter(pipes[3:]), None))
+    except OSError as error:
+        os.write(2, f"cannot start it: {error}\n".encode(errors="replace"))
     finally:
         os._exit(1)
 

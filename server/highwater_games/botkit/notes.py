@@ -41,6 +41,22 @@ class Notes:
         return {name: value for name, value in fields.items() if value}
 
 
+def read_notes(said: Map) -> Map:
+    """The `note` and `marks` of an answer from another process. Bad marks cost it no game."""
+    notes, marks = Notes(), said.get("marks") or []
+    if said.get("note") is not None:
+        notes.note(said["note"])
+    try:
+        if all(isinstance(mark, dict) for mark in marks):
+            for mark in marks:
+                notes.mark(mark.get("cells"), mark.get("label"))
+        else:
+            notes.mark(marks)
+    except TypeError:
+        notes.note('marks must look like [{"cells": [[2, 3]], "label": "goal"}]')
+    return notes.written()
+
+
 def _cell(row: int, col: int) -> list[int]:
     most = thoughts.MAX_COORDINATE
     return [max(-most, min(operator.index(number), most)) for number in (row, col)]

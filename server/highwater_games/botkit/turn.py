@@ -10,6 +10,7 @@ from typing import Any, Self
 from highwater_games import running
 from highwater_games.botkit.model import Model
 from highwater_games.botkit.notes import Notes
+from highwater_games.botkit.positions import seat_state_at
 from highwater_games.directions import Pos
 from highwater_games.engine.machine import Engine
 from highwater_games.engine.states import visible_state
@@ -20,6 +21,7 @@ from highwater_games.running import AnyGame
 from highwater_games.seat_view import SeatView
 from highwater_protocol.codec import pack, unpack
 from highwater_protocol.game_names import DEFAULT_GAME
+from highwater_protocol.replay import MAX_BYTES, read_replay
 from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map
 
@@ -73,6 +75,14 @@ class Turn:
             rules.turn = seat
         engine = Engine.offline(rules, 0)
         return cls(game, visible_state(engine, seat), seat, engine.setup.options)
+
+    @classmethod
+    def from_replay(cls, path: Any, seq: int, *, seat: int | None = None) -> Self:
+        """The turn after `seq` steps of a replay file, by default for the seat that moved next."""
+        with open(path, "rb") as file:  # noqa: PTH123 (only a bot's tests come here)
+            replay = read_replay(file.read(MAX_BYTES + 1))
+        seat, state = seat_state_at(replay, seq, seat)
+        return cls(replay.header.game, state, seat, replay.header.options)
 
     @property
     def time_left(self) -> float:

@@ -66,9 +66,9 @@ def test_a_process_plays_as_the_same_file_does_in_here_whatever_it_prints(tmp_pa
     path = write_bot(tmp_path, doing(r"os.write(1, b'\x92\xa2up\xc0'); os.read(0, 0)"))
     heard = []
     with ProcessPlayer(path, on_output=heard.append) as player:
-        apart = play_game(player, "random", options=SMALL, seed=4, record=True)
+        apart = play_game(player, "random", options=SMALL, seed=4)
     assert b"up" in b"".join(heard)
-    assert apart.replay == play_game(path, "random", options=SMALL, seed=4, record=True).replay
+    assert apart.actions == play_game(path, "random", options=SMALL, seed=4).actions
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, only an idle bot notices")

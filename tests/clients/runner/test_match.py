@@ -64,7 +64,7 @@ def test_a_game_that_nobody_can_win_is_summed_up_by_its_score():
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        (["nobody"], 2, "neither a file nor a house bot"),
+        (["nobody"], 2, "neither a file, a folder nor a house bot"),
         (["greedy", "random", "--game", "solo"], 2, "pacman-solo has 1 seat, not 2"),
         (["greedy", "--game", "chess"], 2, "game must be one of"),
         (["greedy", "--set", "rows=4"], 2, "rows must be from 5"),

@@ -144,3 +144,14 @@ async def test_a_bot_minds_your_pet_and_wakes_it_before_leaving(client, tmp_path
         process.terminate()
         await process.ended(130)
     assert (await client.room(ticket.room)).state["game"]["activity"] == "awake"
+
+
+async def test_a_bot_has_signals_online_and_its_notes_stay_with_its_author(client, tmp_path):
+    source = doing("import signal; signal.signal(signal.SIGINT, print); turn.note('my plan')")
+    new = ("--new", "duel", "--against", "greedy", "--set", "rows=5", "--set", "cols=5")
+    path, kept = write_bot(tmp_path, source), tmp_path / "kept"
+    async with bot(path, *new, "--replays", kept, "--server", client.server) as process:
+        await process.ended()
+    (saved,) = kept.iterdir()
+    assert "my plan" in saved.read_text()
+    assert "my plan" not in await client.replay(saved.stem)

@@ -1,4 +1,4 @@
-"""BOT on the command line: a file's path, or a house bot's name."""
+"""BOT on the command line: the path of a file, folder or zip, or a house bot's name."""
 
 import os
 from pathlib import Path
@@ -17,9 +17,13 @@ class _Bot(click.ParamType):  # type: ignore[type-arg]  # generic only in the ne
     ) -> Path | str:
         if value in HOUSE_BOTS:
             return value
-        if not os.path.isfile(value):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        if not os.path.exists(value):  # noqa: PTH110 (Path.exists raises on an overlong name)
             known = ", ".join(HOUSE_BOTS)
-            self.fail(f"{printable(value)} is neither a file nor a house bot ({known})", param, ctx)
+            self.fail(
+                f"{printable(value)} is neither a file, a folder nor a house bot ({known})",
+                param,
+                ctx,
+            )
         return Path(value)
 
 

@@ -5,14 +5,14 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 import attrs
 
 from highwater.runner.offline import Played, play_game
-from highwater.runner.players import LocalPlayer, Player, name_of
+from highwater.runner.players import LocalPlayer, Player
 from highwater.runner.process import ProcessLimits, ProcessPlayer
+from highwater.runner.workspace import Prepared
 from highwater.tools import statistics
 from highwater.tools.parallel import ordered_map
 from highwater_protocol.rest import ClockSetting
@@ -21,18 +21,18 @@ from highwater_protocol.values import Map
 
 @attrs.frozen
 class MatchSettings:
-    bots: tuple[Path | str, ...]
+    bots: tuple[Prepared | str, ...]
+    """A string is a house bot's name."""
     game: str
     options: Map
     seed: int | str
     clock: ClockSetting | None
-    limits: ProcessLimits | None
-    """None runs the bots' files in the runner's own process."""
+    limits: ProcessLimits
     record: bool = False
 
     @property
     def names(self) -> list[str]:
-        names = [name_of(bot) for bot in self.bots]
+        names = [bot if isinstance(bot, str) else bot.name for bot in self.bots]
         return [f"{n} {i}" if names.count(n) > 1 else n for i, n in enumerate(names, 1)]
 
 
@@ -42,6 +42,23 @@ class NumberedGame(NamedTuple):
     seats: list[int]
     """Where each of the match's bots sat."""
     played: Played
+
+    def row(self) -> Map:
+        """Its lists are by bot. It has no times, so that a seed gives the same rows."""
+        played, result = self.played, self.played.result
+        by_seat: dict[str, Sequence[object]] = {
+            "scores": result.scores,
+            "outcomes": result.outcomes,
+            "moves": played.moves,
+            "faults": [fault and fault.kind for fault in played.faults],
+        }
+        return {
+            "number": self.number,
+            "seed": played.seed,
+            "ending": result.reason,
+            "seats": self.seats,
+            **{name: [values[seat] for seat in self.seats] for name, values in by_seat.items()},
+        }
 
 
 @contextmanager
@@ -79,8 +96,8 @@ def _play(match: MatchSettings, number: int) -> NumberedGame:
     )
 
 
-def _player(limits: ProcessLimits | None, bot: Path | str, name: str) -> Player:
-    if limits is None or isinstance(bot, str):
+def _player(limits: ProcessLimits, bot: Prepared | str, name: str) -> Player:
+    if isinstance(bot, str):
         return LocalPlayer(bot, name)
     return ProcessPlayer(bot, limits, name=name, on_output=functools.partial(os.write, 2))
 
@@ -94,6 +111,7 @@ class BotTotals:
     scores: Counter[int] = attrs.Factory(Counter)
     faults: Counter[str] = attrs.Factory(Counter)
     moves: int = 0
+    legal_moves: int = 0
     thinking_s: float = 0
 
     @property
@@ -107,8 +125,9 @@ class BotTotals:
 
 
 class MatchTally:
-    def __init__(self, match: MatchSettings) -> None:
-        self.match = match
+    def __init__(self, match: MatchSettings, *, keeps_rows: bool = False) -> None:
+        self.match, self._keeps_rows = match, keeps_rows
+        self.rows: list[Map] = []
         self.bots = [BotTotals(name) for name in match.names]
         self.endings: Counter[str] = Counter()
         self.draws = 0
@@ -118,13 +137,16 @@ class MatchTally:
         return self.endings.total()
 
     def add(self, game: NumberedGame) -> None:
-        played = game.played
+        played, legal_moves = game.played, game.played.legal_moves
+        if self._keeps_rows:
+            self.rows.append(game.row())
         self.endings[played.result.reason] += 1
         self.draws += "draw" in played.result.outcomes
         for bot, seat in zip(self.bots, game.seats, strict=True):
             bot.outcomes[played.result.outcomes[seat]] += 1
             bot.scores[played.result.scores[seat]] += 1
             bot.moves += played.moves[seat]
+            bot.legal_moves += legal_moves[seat]
             bot.thinking_s += played.thinking_s[seat]
             if fault := played.faults[seat]:
                 bot.faults[fault.kind] += 1
@@ -145,5 +167,7 @@ class MatchTally:
             "mean_score": [statistics.mean(bot.scores).value for bot in bots],
             "ms_per_move": [round(bot.ms_per_move, 3) for bot in bots],
             "faults": [dict(bot.faults) for bot in bots],
+            "legal_moves": [bot.legal_moves for bot in bots],
             "endings": dict(self.endings.most_common()),
+            "rows": self.rows,
         }

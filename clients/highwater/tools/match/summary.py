@@ -37,14 +37,32 @@ def print_summary(tally: MatchTally) -> None:
         console.print(printable(line), soft_wrap=True)
 
 
+def print_rows(tally: MatchTally) -> None:
+    """A line for each game. The bots' columns are in the order of the summary."""
+    table = Table("game", "seed", box=None, pad_edge=False, header_style="dim")
+    for heading in (*tally.match.names, "ending"):
+        table.add_column(Text(printable(heading)), overflow="fold")
+    for row in tally.rows:
+        sides = zip(row["seats"], row["scores"], row["outcomes"], row["faults"], strict=True)
+        cells = [
+            f"seat {seat}: {score:,} {outcome or ''}{f' ({fault})' if fault else ''}"
+            for seat, score, outcome, fault in sides
+        ]
+        texts = (row["number"], row["seed"], *cells, row["ending"])
+        table.add_row(*(Text(printable(str(text))) for text in texts))
+    Console(highlight=False).print(table, "")
+
+
 def _remarks(tally: MatchTally) -> list[str]:
     lines = [f"Endings: {_counts(tally.endings.most_common())}."]
     for bot in tally.bots:
         if bot.faults:
             lines.append(f"{bot.name} forfeited: {_counts(bot.faults.most_common())}.")
-    if len(tally.bots) == 2:
-        best = max(tally.bots, key=lambda bot: bot.share().value)
-        is_clear = best.share().low > 0.5
+    idle = [bot for bot in tally.bots if not bot.legal_moves]
+    lines += [f"{bot.name} never made a legal move." for bot in idle]
+    if len(tally.bots) == 2 and len(idle) < 2:
+        best = max(tally.bots, key=lambda bot: (bot.legal_moves > 0, bot.share().value))
+        is_clear = best.share().low > 0.5 or any(bot.faults for bot in idle)
         lines.append(f"{best.name} is stronger." if is_clear else "Too close to call.")
     return lines
 

@@ -10,6 +10,7 @@ import attrs
 
 from highwater.runner.faults import Fault
 from highwater.runner.referee import Referee
+from highwater.runner.workspace import Prepared, Workspace
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
 from highwater.tools.tournament.state_file import StateFile, unusable
@@ -50,9 +51,11 @@ class Run:
         """Play what is left. Close the iterator to stop the workers."""
         workers = min(jobs or usable_cores(), len(self._bots) // len(self.sides))
         crew = worker_pool(workers, pinned=True) if workers > 1 else contextlib.nullcontext()
-        with crew as pool:
+        with Workspace() as workspace, crew as pool:
+            wanted = {} if self.tournament.finished else self._bots
+            ready = {name: workspace.prepare(path) for name, path in wanted.items()}
             while not self.tournament.finished:
-                tables = [self._table(pairing) for pairing in self.tournament.pending]
+                tables = [self._table(pairing, ready) for pairing in self.tournament.pending]
                 for record in _as_they_end(tables, pool):
                     with uninterrupted():
                         self._state_file.add(record)
@@ -100,9 +103,9 @@ class Run:
             setup.format, self._bots, setup.seed, matches, rounds=setup.rounds, lineup=lineup
         )
 
-    def _table(self, pairing: Pairing) -> MatchJob:
+    def _table(self, pairing: Pairing, ready: Mapping[str, Prepared]) -> MatchJob:
         entrants = tuple(
-            Entrant(name, self._bots[name], self._unloadable.get(name)) for name in pairing.names
+            Entrant(name, ready[name], self._unloadable.get(name)) for name in pairing.names
         )
         return MatchJob(self.setup, pairing, entrants, self.sides)
 

@@ -1,7 +1,6 @@
 """Playing one match and packing its replays. This is what a worker process does."""
 
 import contextlib
-from pathlib import Path
 
 import attrs
 
@@ -9,6 +8,7 @@ from highwater.runner.faults import BotFailed, Fault
 from highwater.runner.offline import Played, play_game
 from highwater.runner.players import Seating
 from highwater.runner.process import ProcessLimits, ProcessPlayer
+from highwater.runner.workspace import Prepared
 from highwater.tools.packed_replays import Transcript, pack_replays
 from highwater.tools.tournament.records import GameRecord, MatchRecord, TournamentSetup
 from highwater_games.result import ranks_of
@@ -19,7 +19,7 @@ from highwater_protocol.rest import ClockSetting
 @attrs.frozen
 class Entrant:
     name: str
-    path: Path
+    bot: Prepared
     unloadable: Fault | None
     """Why it is not worth starting again."""
 
@@ -63,7 +63,7 @@ def play_match(job: MatchJob) -> MatchRecord:
 class _Seated(ProcessPlayer):
     def __init__(self, entrant: Entrant, setup: TournamentSetup) -> None:
         limits = ProcessLimits(setup.load_s, setup.memory_mib)
-        super().__init__(entrant.path, limits, name=entrant.name)
+        super().__init__(entrant.bot, limits, name=entrant.name)
         self._unloadable = entrant.unloadable
 
     def begin(self, seating: Seating) -> None:
