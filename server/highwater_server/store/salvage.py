@@ -19,7 +19,8 @@ from highwater_server.store.sqlite.file import (
     require_ours,
 )
 from highwater_server.store.sqlite.packing import pack_run, unpack_origin, unpack_run
-from highwater_server.store.sqlite.store import REMOVAL, ROOM_COLUMNS
+from highwater_server.store.sqlite.rows import ROOM_COLUMNS
+from highwater_server.store.sqlite.store import REMOVAL
 
 UNREADABLE = "unreadable"
 """Only in a copy of a damaged PostgreSQL database: the names of the tables that lack rows."""

@@ -19,14 +19,12 @@ from highwater_protocol.codec import pack, unpack
 from highwater_protocol.rest import LobbyQuery
 from highwater_server.store.interface import (
     AT_ONCE,
-    DAILY_ROWS,
     ROOM_BYTES,
     Changes,
     DailyRow,
     Damaged,
     EntryRow,
     RoomFilter,
-    RoomRecord,
     Space,
     StoredRoom,
     StoreError,
@@ -34,6 +32,7 @@ from highwater_server.store.interface import (
 from highwater_server.store.sqlite.backup import copy_in_steps
 from highwater_server.store.sqlite.file import FILE_NAME, explain, is_damage, open_database
 from highwater_server.store.sqlite.packing import pack_origin, pack_run, unpack_origin, unpack_run
+from highwater_server.store.sqlite.rows import remove_room, write_record, write_unrelated_to_rooms
 from highwater_server.store.sqlite.space import FileSpace, make_room_to_open
 
 _TAIL_ROWS = 40_000
@@ -47,33 +46,7 @@ _SCANNED_AT_ONCE = 500
 REMOVAL = 0
 """The `seq` of a mark in the tail: the entries before it belong to an earlier room of that id."""
 
-ROOM_COLUMNS = {"rooms": "id", "origins": "room", "history": "room", "seats": "room"}
 _KEPT = "id NOT IN abandoned"
-_WRITE_RECORD = """
-    INSERT INTO rooms
-        (id, game, status, listed, channel, wake_at, listing, seq, snapshot, maker, size)
-    VALUES (
-        :id, :game, :status, :listed, :channel, :wake_at, :listing, :seq, :snapshot, :maker,
-        :added + length(:snapshot)
-    )
-    ON CONFLICT (id) DO UPDATE
-    SET status = :status, wake_at = :wake_at, listing = :listing, seq = :seq, snapshot = :snapshot,
-        size = size - length(snapshot) + excluded.size
-"""
-
-
-def _write_daily(db: sqlite3.Connection, row: DailyRow) -> None:
-    db.execute(
-        "INSERT INTO daily VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (game, day, bot, name) "
-        "DO UPDATE SET score = excluded.score, at = excluded.at WHERE excluded.score > score",
-        row,
-    )
-    db.execute(
-        "DELETE FROM daily WHERE rowid IN (SELECT rowid FROM daily WHERE game = ? AND day = ? "
-        "AND bot = ? ORDER BY score DESC, at, name LIMIT -1 OFFSET ?)",
-        (*row[:3], DAILY_ROWS),
-    )
-    db.execute("DELETE FROM daily WHERE game = ? AND day <= ?", (row.game, row.expired_day))
 
 
 @attrs.define
@@ -309,16 +282,12 @@ class SqliteStore:
     def _can_remove(self, room_id: str) -> bool:
         self._db.execute("BEGIN")
         try:
-            self._remove(room_id)
+            remove_room(self._db, room_id)
         except sqlite3.Error as error:
             return not is_damage(error)
         finally:
             self._roll_back()
         return True
-
-    def _remove(self, room_id: str) -> None:
-        for table, column in ROOM_COLUMNS.items():
-            self._db.execute(f"DELETE FROM {table} WHERE {column} = ?", (room_id,))
 
     def _roll_back(self) -> None:
         if self._db.in_transaction:
@@ -349,21 +318,10 @@ class SqliteStore:
             if room_id in damaged:
                 db.execute("INSERT OR IGNORE INTO abandoned VALUES (?)", (room_id,))
             elif room_id in changes.removed:
-                self._remove(room_id)
+                remove_room(self._db, room_id)
             else:
                 self._write_room(room_id, changes, fresh)
-        for key, document in changes.documents.items():
-            if document is None:
-                db.execute("DELETE FROM documents WHERE key = ?", (key,))
-            else:
-                db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (key, document))
-        for daily in changes.daily:
-            _write_daily(db, daily)
-        db.execute("DELETE FROM receipts WHERE expires_at < ?", (now,))
-        db.executemany(
-            "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)",
-            [(receipt.key, receipt.expires_at, receipt.reply) for receipt in changes.receipts],
-        )
+        write_unrelated_to_rooms(db, changes, now)
         db.execute("COMMIT")
         for room_id in leaving:
             self._unfiled.pop(room_id, None)
@@ -376,15 +334,9 @@ class SqliteStore:
             self._db.execute("INSERT INTO origins VALUES (?, ?, ?)", (room_id, origin, packed))
             added += len(origin) + ROOM_BYTES
         if record := changes.records.get(room_id):
-            self._write_record(record, added)
+            write_record(self._db, record, added)
         else:
             self._db.execute("UPDATE rooms SET size = size + ? WHERE id = ?", (added, room_id))
-
-    def _write_record(self, record: RoomRecord, added: int) -> None:
-        self._db.execute(_WRITE_RECORD, attrs.asdict(record, recurse=False) | {"added": added})
-        self._db.execute("DELETE FROM seats WHERE room = ?", (record.id,))
-        for account in record.accounts:
-            self._db.execute("INSERT INTO seats VALUES (?, ?)", (record.id, account))
 
     def _file(self, room_id: str, fresh: list[EntryRow]) -> int:
         """Returns the bytes that it added to `history`."""
