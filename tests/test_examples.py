@@ -117,6 +117,7 @@ async def test_a_game_from_an_installed_package_is_played_offline_and_on_a_serve
     match = ("match", bot, "--game", "nim", "--games", 20, "--seed", 1, "--json", "--jobs", 1)
     result = json.loads(highwater(*match, "--replays", tmp_path, env=env).stdout)
     assert (result["bots"], result["wins"][0] >= 16) == (["nim_bot", "random"], True)
+    assert "nim passes" in highwater("check", "nim", env=env).stdout
     replay = read_replay((tmp_path / "game-01.jsonl").read_bytes())
     assert replay.state_at(len(replay.steps))["game"] == {"heaps": [0, 0, 0]}
 

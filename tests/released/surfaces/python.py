@@ -6,6 +6,7 @@ import re
 
 from highwater.runner.faults import Fault
 from highwater.runner.offline import Played
+from highwater.testing.threaded import ThreadedServer
 from highwater_games.registry import ENTRY_POINT_GROUP
 from tests.released.facts import Fact
 
@@ -13,7 +14,7 @@ PUBLIC = ("highwater", "highwater.envs", "highwater_games", "highwater_protocol.
 
 _MADE_FOR_YOU = {
     *("Chat", "Connection", "Diff", "Error", "Fault", "Game", "LiveRoom", "Model", "Played"),
-    *("Presence", "SingleEnv", "Snapshot", "Turn", "Unreachable"),
+    *("Presence", "SingleEnv", "Snapshot", "ThreadedServer", "Turn", "Unreachable"),
 }
 """Classes whose constructors are private."""
 _SPECIAL = {"__aenter__", "__aexit__"}
@@ -32,6 +33,7 @@ def names(*_):
     yield from facts_of("play_game().faults[]", Fault)
     yield from facts_of("gymnasium.make()", SingleEnv)
     yield Fact("gymnasium.make() options", "called", _signature(SingleEnv))
+    yield from facts_of("pytest highwater_server", ThreadedServer)
     yield Fact("entry point group", "is", ENTRY_POINT_GROUP)
     for name, spec in gymnasium.registry.items():
         if name.startswith("highwater/"):
