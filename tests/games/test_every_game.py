@@ -122,3 +122,9 @@ def test_actions_that_bots_are_not_offered_pass_too(name, options, actions, seed
 @pytest.mark.parametrize("name", game_names())
 def test_its_name_is_right_and_every_option_is_described_and_has_a_default(name):
     check_class(find_game(name), name)
+
+
+@pytest.mark.usefixtures("light_cycles")
+def test_the_light_cycles_example_passes_the_checks():
+    check_class(kind := find_game("light-cycles"), "light-cycles")
+    assert Checker(kind, {"players": 3, "rows": 10, "cols": 10}, steps=30).every_game(1)
