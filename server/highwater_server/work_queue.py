@@ -11,18 +11,24 @@ import logging
 import types
 from collections.abc import Callable, Coroutine, Generator
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from highwater_server.shares import Lane, Shares
 
 _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+_Work: TypeAlias = Callable[[], object] | asyncio.Future[None]
+"""A call to make, or a task to wake."""
 
 _SLICE_S = 0.002
 _PLAYERS_SLICE_S = 0.006
 _GUESS_S = 0.0002
 """What a task is taken to need when it is woken. Once it has run, the real time replaces that."""
+_LONG_S = 0.005
+_REST_S = 0.01
+"""After a long stretch, lanes that have had one wait this long. A request needs several passes of
+the loop, and would otherwise meet a long stretch in each."""
 
 
 class WorkQueue:
@@ -31,7 +37,9 @@ class WorkQueue:
         """Work that runs at once takes its time off one of these."""
         self.current: Lane | None = None
         """The lane of the coroutine that is running now."""
-        self._shares: Shares[Callable[[], object] | asyncio.Future[None]] = Shares()
+        self._shares: Shares[_Work] = Shares()
+        self._costly: set[Lane] = set()
+        self._resting: list[tuple[Lane, _Work]] | None = None
         self._is_serving = False
 
     @property
@@ -51,7 +59,7 @@ class WorkQueue:
     def _run_in_stretches(self, lane: Lane, work: Coroutine[Any, Any, T]) -> Generator[Any, Any, T]:
         error: BaseException | None = None
         while True:
-            if error is None and not self.is_free:
+            if error is None and (not self.is_free or (self._resting and lane in self._costly)):
                 try:
                     yield from self._wait_for_turn(lane)
                 except BaseException as cancellation:
@@ -66,6 +74,8 @@ class WorkQueue:
                 error = self.current = None
                 self.left_s -= (spent_s := perf_counter() - began)
                 self._shares.charge(lane, spent_s)
+                if spent_s > _LONG_S:
+                    self._rest(lane)
             try:
                 yield awaited
             except BaseException as thrown:
@@ -81,6 +91,19 @@ class WorkQueue:
             self._shares.charge(lane, -_GUESS_S)
             again = True
 
+    def _rest(self, lane: Lane) -> None:
+        self._costly.add(lane)
+        if self._resting is None:
+            self._resting = []
+            asyncio.get_running_loop().call_later(_REST_S, self._end_rest)
+
+    def _end_rest(self) -> None:
+        rested, self._resting = self._resting or [], None
+        self._costly &= {lane for lane, _ in rested}
+        for lane, work in rested:
+            self._shares.add(lane, work)
+        self._serve_soon()
+
     def _serve_soon(self) -> None:
         if not self._is_serving:
             self._is_serving = True
@@ -88,10 +111,13 @@ class WorkQueue:
 
     def _serve(self) -> None:
         shares, left_s = self._shares, _SLICE_S
-        if is_quiet := not shares.waiting:
+        if (is_quiet := not shares.waiting) and self._resting is None:
             shares.forget()
         while shares.waiting and left_s > 0:
             lane, work = shares.take()
+            if self._resting is not None and lane in self._costly:
+                self._resting.append((lane, work))
+                continue
             spent_s = _start(work)
             shares.charge(lane, spent_s)
             left_s -= spent_s
@@ -101,7 +127,7 @@ class WorkQueue:
             self._serve_soon()
 
 
-def _start(work: Callable[[], object] | asyncio.Future[None]) -> float:
+def _start(work: _Work) -> float:
     """Returns the time that it took, or for a task will take."""
     if isinstance(work, asyncio.Future):
         if work.cancelled():

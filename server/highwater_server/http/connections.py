@@ -11,6 +11,7 @@ import logging
 import math
 import re
 import socket
+from collections import deque
 from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import cast
@@ -20,13 +21,14 @@ from aiohttp import web
 from highwater_protocol.codec import Encoding, encode
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.http.call import Services
+from highwater_server.shares import Lane
 
 _log = logging.getLogger(__name__)
 
-_ACCEPTS_AT_ONCE = 16
+_ACCEPTS_AT_ONCE = 64
 _ACCEPT_AGAIN_S = 0.1
 _WARNING_MS = 60_000
-_SWEEP_S = 1
+_SWEEP_MS = 1000
 _GRACE_MS = 1000
 """A connection this new is not closed for being one too many: its request may be on its way."""
 _HEADERS_MS = 20_000
@@ -40,6 +42,13 @@ class _Address:
         self.name, self.connections, self.unfinished_bytes = name, 0, 0
         self.unfinished: dict[_Connection, int] = {}
         """Those without a whole request to answer, oldest first, and since when."""
+        self.accepted: deque[socket.socket] = deque()
+        self._newest_next = False
+
+    def next_accepted(self) -> socket.socket:
+        """From each end in turn: one that comes after a burst need not wait for all of it."""
+        self._newest_next = not self._newest_next
+        return self.accepted.pop() if self._newest_next else self.accepted.popleft()
 
 
 class Listener:
@@ -56,7 +65,7 @@ class Listener:
         self._warned_at = -math.inf
         listening.setblocking(False)
         self._accepting = asyncio.create_task(self._accept_all())
-        self._next_sweep = self._loop.call_later(_SWEEP_S, self._sweep_again)
+        self._set_sweep()
 
     async def close(self) -> None:
         self._next_sweep.cancel()
@@ -77,18 +86,19 @@ class Listener:
         if not address.connections:
             del self.addresses[address.name]
 
-    def sweep(self) -> None:
+    def _set_sweep(self) -> None:
+        uptime = self.services().hub.clock.uptime
+        self._next_sweep = uptime.call_at(uptime.now() + _SWEEP_MS, self._sweep)
+
+    def _sweep(self) -> None:
+        self._set_sweep()
         now, most = self.now(), self.services().settings.limits.sockets_per_address
-        for address in self.addresses.values():
+        for address in list(self.addresses.values()):
             excess = len(address.unfinished) - most if self.is_limited(address) else 0
             for connection, since in list(address.unfinished.items()):
                 if (excess > 0 and now - since >= _GRACE_MS) or connection.is_overdue(now):
                     connection.drop()
                     excess -= 1
-
-    def _sweep_again(self) -> None:
-        self._next_sweep = self._loop.call_later(_SWEEP_S, self._sweep_again)
-        self.sweep()
 
     async def _accept_all(self) -> None:
         """Not the loop's own server: uvloop's hangs up in silence when descriptors run out."""
@@ -115,11 +125,15 @@ class Listener:
                 return
             next(iter(address.unfinished)).drop()
         address.connections += 1
-        self._starting.add(task := asyncio.create_task(self._start(accepted, address)))
+        address.accepted.append(accepted)
+        starting = self.services().hub.queue.run(
+            Lane(address.name, "connect"), self._start(address)
+        )
+        self._starting.add(task := asyncio.create_task(starting))
         task.add_done_callback(self._starting.discard)
 
-    async def _start(self, accepted: socket.socket, address: _Address) -> None:
-        connection = _Connection(self, address)
+    async def _start(self, address: _Address) -> None:
+        accepted, connection = address.next_accepted(), _Connection(self, address)
         try:
             await self._loop.connect_accepted_socket(lambda: connection, accepted)
         except OSError:  # the client has hung up already

@@ -115,7 +115,8 @@ async def describe_server(call: Call) -> rest.ServerInfo:
 @routes.add("GET", "/v1/openapi.json")
 async def describe_api(call: Call) -> Map:
     """Read this document"""
-    return _document(call.services.addresses.prefix)
+    services = call.services  # the first time, it takes a tenth of a second
+    return await services.hub.blocking_pool.run(call.address, _document, services.addresses.prefix)
 
 
 @functools.cache
