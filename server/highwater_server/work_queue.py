@@ -113,6 +113,7 @@ class WorkQueue:
         shares, left_s = self._shares, _SLICE_S
         if (is_quiet := not shares.waiting) and self._resting is None:
             shares.forget()
+            self._costly.clear()
         while shares.waiting and left_s > 0:
             lane, work = shares.take()
             if self._resting is not None and lane in self._costly:

@@ -70,6 +70,17 @@ async def test_a_link_that_goes_silent_is_noticed_and_replaced(server, wire):
         assert changes[:2] == [Connection(False), Connection(True)]
 
 
+async def test_a_player_under_a_clock_notices_silence_sooner_than_a_spectator(wire, client):
+    duel = await wire.duel()
+    async with (
+        client.connect(duel.id, duel.tokens[0]) as player,
+        client.connect(duel.id) as watcher,
+    ):
+        haste = player._patience()
+        assert 2 * player._silence_s() + 2 * haste.first_retry_s + haste.connect_s < 9
+        assert watcher._silence_s() == Patience().silence_s
+
+
 async def test_a_replaced_client_is_told_and_does_not_come_back(wire, client):
     duel = await wire.duel()
     async with (
