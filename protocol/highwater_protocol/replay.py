@@ -13,7 +13,7 @@ import attrs
 from highwater_protocol.codec import Encoding, decode, decode_text, pack, unpack
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.ops import BadOp, apply_ops
-from highwater_protocol.rest import ClockReading, Status, Timing
+from highwater_protocol.rest import ClockReading, Status, Timing, Viewer
 from highwater_protocol.shapes import read_known, spec
 from highwater_protocol.thoughts import Thought
 from highwater_protocol.values import MAX_DEPTH, MAX_INTEGER, Map, quoted
@@ -41,7 +41,7 @@ class Header:
     timing: Timing = "turns"
     clock: ClockReading | None = None
     seed: int | str | None = None
-    seat: int | str | None = None
+    seat: Viewer = None
     """Whose view it is, or "all", in a game with a state for each seat."""
 
 
@@ -120,6 +120,10 @@ class _State:
     paused: bool = False
     result: _Result | None = None
     ending: str | None = None
+    waiting: list[int] | None = None
+    left: list[int] | None = None
+    teams: list[int] | None = None
+    revealed: list[Map] | None = None
 
 
 def read_replay(data: bytes) -> Replay:

@@ -5,7 +5,7 @@ from highwater_protocol.values import Map
 
 def waiting_in(state: Map) -> list[int]:
     """The seats that must act. Only a game with a state for each seat lists them."""
-    turn = state["turn"]
+    turn = state.get("turn")
     waiting: list[int] = state.get("waiting", [] if turn is None else [turn])
     return waiting
 

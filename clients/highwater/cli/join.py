@@ -11,6 +11,7 @@ from highwater.cli.common import display
 from highwater.cli.common.servers import open_room, server_option
 from highwater.terminal import entering
 from highwater.terminal.entering import SavePaths, Visit
+from highwater.terminal.secrets import OPEN_VIEWING
 
 _TRANSFER = re.compile(r"(?:(?P<link>.+)#move=)?(?P<code>(?P<room>[A-Za-z0-9]+)-[\w-]+)")
 
@@ -61,7 +62,10 @@ async def _join(
         if visit is None and not entering.has_free_seat(about.state):
             notice = "There is no free seat, so you are watching."
             visit = entering.watching(server, room_id, notice)
-        if visit is None and (plain or password or (name and not about.locked)):
+        is_open = about.state.get("open_viewing")  # which a player must be told before they sit
+        if visit is None and plain and is_open:
+            click.echo(OPEN_VIEWING)
+        if visit is None and (plain or (not is_open and (password or (name and not about.locked)))):
             visit = await entering.sit_down(
                 server, room_id, name or entering.usual_name(server), password
             )

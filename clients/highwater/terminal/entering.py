@@ -10,7 +10,7 @@ from highwater.client.keyring import Ticket
 from highwater.client.known_server import KnownServer
 from highwater_protocol.errors import bad_request
 from highwater_protocol.game_names import full_name
-from highwater_protocol.rest import GameInfo
+from highwater_protocol.rest import GameInfo, PresetInfo, Viewer
 from highwater_protocol.values import Map, printable, quoted
 
 MAX_NAME_LENGTH = 32
@@ -46,6 +46,8 @@ class Visit:
     tickets: tuple[Ticket, ...] = ()
     plan: RoomPlan | None = None
     warnings: tuple[str, ...] = ()
+    viewer: Viewer = None
+    """Whose secrets a watcher asks to see."""
 
 
 def usual_name(server: KnownServer) -> str:
@@ -74,7 +76,7 @@ async def begin(server: KnownServer, plan: RoomPlan) -> Visit:
         ticket = await server.join(ticket.room, plan.name, password=password)
     tickets = [ticket]
     if plan.bot and ticket.host_token:
-        await server.client.seat_house_bot(ticket.room, ticket.host_token, plan.bot)
+        await fill_with_bots(server, ticket.room, ticket.host_token, plan.bot)
     if plan.one_keyboard:
         tickets.append(
             await server.join(ticket.room, SECOND_NAME, password=password, holder=SECOND_PLAYER)
@@ -82,9 +84,26 @@ async def begin(server: KnownServer, plan: RoomPlan) -> Visit:
     return Visit(ticket.room, tuple(tickets), plan, tuple(warnings))
 
 
+async def fill_with_bots(server: KnownServer, room: str, host_token: str, bot: str) -> None:
+    while (await server.client.room(room)).state["status"] == "waiting":
+        await server.client.seat_house_bot(room, host_token, bot)
+
+
+def find_preset(game: GameInfo, name: str) -> PresetInfo:
+    presets = {preset.name: preset for preset in game.presets or ()}
+    if name not in presets:
+        known = ", ".join(presets) or "none"
+        raise bad_request(f"there is no preset {quoted(name)}; {game.name} has {known}")
+    return presets[name]
+
+
+def has_opponents(game: GameInfo) -> bool:
+    return game.seats > 1 or any(preset.seats > 1 for preset in game.presets or ())
+
+
 def _check_opponent(plan: RoomPlan) -> None:
     game = plan.game
-    if (plan.bot or plan.one_keyboard) and game.seats < 2:
+    if (plan.bot or plan.one_keyboard) and not has_opponents(game):
         raise bad_request(f"{game.name} has no seat for an opponent")
     if plan.bot and plan.bot not in game.house_bots:
         known = ", ".join(game.house_bots) or "none"

@@ -17,7 +17,7 @@ from highwater.terminal.widgets.dialogs import Choice
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import Replay
-from highwater_protocol.rest import RoomView
+from highwater_protocol.rest import RoomView, Viewer
 
 
 async def home(server: KnownServer, app: HighwaterApp) -> None:
@@ -58,8 +58,8 @@ async def _with_opponent(
     return None if picked is None else list(choices.values())[picked]
 
 
-async def replay(recorded: Replay, app: HighwaterApp) -> None:
-    room = ReplayRoom(recorded)
+async def replay(recorded: Replay, app: HighwaterApp, viewer: Viewer = None) -> None:
+    room = ReplayRoom(recorded, viewer)
     with room.being_drawn():
         screen = ReplayScreen(room)
     await app.push_screen_wait(screen)

@@ -7,6 +7,7 @@ import attrs
 from highwater.client.keyring import Ticket
 from highwater.client.known_server import KnownServer
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.states import waiting_in
 from highwater_protocol.values import Map, printable
 
 _OWN_ROOMS = 20
@@ -42,7 +43,7 @@ async def _own_entry(server: KnownServer, ticket: Ticket) -> ListedRoom | None:
         if server.is_local:
             server.keyring.forget(ticket)
         return None
-    is_my_turn = ticket.seat is not None and room.state["turn"] == ticket.seat
+    is_my_turn = ticket.seat in waiting_in(room.state)
     note = "your turn" if is_my_turn else room.state["status"]
     return ListedRoom(room.id, room.game, _players(room.state["seats"]), note)
 

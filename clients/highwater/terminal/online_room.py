@@ -1,13 +1,15 @@
 """A room on a server, and all that a player or a host can ask of it."""
 
 import contextlib
+import functools
 from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager
 from typing import Any, Literal, TypeAlias
 
 import attrs
 
 from highwater.client.known_server import KnownServer
-from highwater.client.live_room import LiveRoom
+from highwater.client.live_room import LiveRoom, Update
 from highwater.terminal.disk import write_text
 from highwater.terminal.entering import (
     SECOND_NAME,
@@ -20,10 +22,11 @@ from highwater.terminal.entering import (
     usual_name,
 )
 from highwater.terminal.room import Room
+from highwater.terminal.secrets import SharedKeyboard, is_for, right_to_see_all, seen_by
 from highwater.terminal.steering import Steering
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Code, Refusal
-from highwater_protocol.rest import ClockReading
+from highwater_protocol.rest import ClockReading, Viewer
 from highwater_protocol.states import may_act
 from highwater_protocol.values import Map
 
@@ -31,10 +34,13 @@ DownloadKind: TypeAlias = Literal["board", "start", "log", "replay"]
 
 
 @contextlib.asynccontextmanager
-async def open_visit(server: KnownServer, visit: Visit) -> AsyncIterator["OnlineRoom"]:
+async def open_visit(
+    server: KnownServer, visit: Visit, *, covers: bool = True
+) -> AsyncIterator["OnlineRoom"]:
+    """`covers` hides each hand at a shared keyboard until its player asks for it."""
     async with contextlib.AsyncExitStack() as stack:
         lives = []
-        for ticket in visit.tickets:
+        for ticket in (each for each in visit.tickets if each.token):
             try:
                 live = await stack.enter_async_context(
                     server.client.connect(visit.room, ticket.token)
@@ -47,18 +53,34 @@ async def open_visit(server: KnownServer, visit: Visit) -> AsyncIterator["Online
                 server.keyring.keep(attrs.evolve(ticket, room=live.id, seat=live.seat))
             lives.append(live)
         if not lives:
-            lives.append(await stack.enter_async_context(server.client.connect(visit.room)))
-        room = OnlineRoom(server, visit, lives)
+            lives.append(await stack.enter_async_context(await _watch(server, visit)))
+        room = OnlineRoom(server, visit, lives, covers=covers)
         stack.callback(room.stop_steering)
         yield room
 
 
+async def _reaches(live: LiveRoom, seq: int) -> None:
+    await live.wait_for(lambda _: live.seq >= seq)
+
+
+async def _watch(server: KnownServer, visit: Visit) -> AbstractAsyncContextManager[LiveRoom]:
+    """A watcher who may see everything gets it all, and narrows it here."""
+    about = await server.client.room(visit.room)
+    if right := await right_to_see_all(server, about):
+        return server.client.connect(visit.room, right.token, seat="all")
+    if visit.viewer is not None and "waiting" in about.state:
+        raise Refusal(Code.BAD_TOKEN, "this game's secrets can be seen only once it is over")
+    return server.client.connect(visit.room)
+
+
 class OnlineRoom(Room):
-    """Each seat played from here has a socket of its own. The first one's state is shown."""
+    """Each seat played from here has a socket of its own. One of their states is shown."""
 
     server: KnownServer
 
-    def __init__(self, server: KnownServer, visit: Visit, lives: list[LiveRoom]) -> None:
+    def __init__(
+        self, server: KnownServer, visit: Visit, lives: list[LiveRoom], *, covers: bool
+    ) -> None:
         super().__init__()
         self.server, self.visit, self.live = server, visit, lives[0]
         self.id, self.game = self.live.id, self.live.game
@@ -67,11 +89,50 @@ class OnlineRoom(Room):
             self.token, self.host_token = visit.tickets[0].token, visit.tickets[0].host_token
         self._lives = {live.seat: live for live in lives if live.seat is not None}
         self._steering = {seat: Steering(live, self._refused) for seat, live in self._lives.items()}
-        self.live.listen(self._tell)
+        self.keyboard = SharedKeyboard(lives, covers=covers)
+        if "revealed" in self.live.state:
+            self.choose(visit.viewer)
+        self._note_secrets()
+        for live in lives:
+            live.listen(functools.partial(self._heard, live))
+
+    def _heard(self, live: LiveRoom, update: Update) -> None:
+        shown = self.keyboard.shown
+        self._note_secrets()
+        self.keyboard.follow()
+        if not (self.keyboard.takes_turns and isinstance(update, wire.Diff | wire.Snapshot)):
+            if live is self.live:
+                self._tell(update)
+        elif live is shown or isinstance(update, wire.Snapshot):
+            self._tell(update)
+        else:
+            # What both seats are told is taken from the one that is shown.
+            own = [event for event in update.events or () if not is_for(event, shown.seat)]
+            self._tell(wire.Diff(shown.seq, [], events=own))
+
+    def _note_secrets(self) -> None:
+        self.may_choose = self.may_choose or any(self.live.state.get("revealed", ()))
 
     @property
     def state(self) -> Map:
-        return self.live.state
+        state = self.keyboard.shown.state
+        if self.keyboard.is_covered:
+            return state | {"private": {}, "legal": None}
+        return seen_by(state, self._chosen)
+
+    @property
+    def seat(self) -> int | None:
+        return self.keyboard.shown.seat
+
+    @property
+    def viewer(self) -> Viewer:
+        if self.keyboard.is_covered:
+            return None
+        return self._chosen if self.seat is None else self.seat
+
+    @property
+    def still_playing(self) -> list[int]:
+        return [seat for seat in self._lives if seat not in self.state.get("left", ())]
 
     @property
     def clock(self) -> ClockReading | None:
@@ -84,6 +145,8 @@ class OnlineRoom(Room):
     def legal_for(self, seat: int | None) -> list[Any] | None:
         if seat not in self._lives or not may_act(self._lives[seat].state, seat):
             return []
+        if self.keyboard.has_secrets and seat != self.viewer:
+            return []
         legal: list[Any] | None = self._lives[seat].state["legal"]
         return legal
 
@@ -93,8 +156,9 @@ class OnlineRoom(Room):
     async def act(self, action: Any, seat: int | None = None) -> None:
         if not self._lives:
             await super().act(action)  # which raises Refusal
-        seq = await self._lives[self.seats[0] if seat is None else seat].act(action)
-        await self.live.wait_for(lambda _: self.live.seq >= seq)
+        seq = await (self.keyboard.shown if seat is None else self._lives[seat]).act(action)
+        for live in self._lives.values():
+            await _reaches(live, seq)
 
     def steer(self, direction: str, seat: int | None = None) -> None:
         if self._steering:
@@ -128,7 +192,8 @@ class OnlineRoom(Room):
 
     async def resign(self) -> None:
         """Of two who share the keyboard, the one to move resigns."""
-        seat = self.state["turn"] if self.state["turn"] in self._lives else self.seat
+        seat = self.mover if self.mover in self.still_playing else None
+        seat = next(iter(self.still_playing), self.seat) if seat is None else seat
         if seat is None:
             raise Refusal(Code.SPECTATOR, "You are watching, so you cannot resign.")
         await self.server.client.leave(self.id, seat, self._tokens()[self.seats.index(seat)])
@@ -179,7 +244,17 @@ class OnlineRoom(Room):
         client = self.server.client
         if kind in ("board", "start"):
             return await client.board(self.id, at="now" if kind == "board" else "start")
-        return await (client.log if kind == "log" else client.replay)(self.id)
+        fetch = client.log if kind == "log" else client.replay
+        if "waiting" not in self.state:
+            return await fetch(self.id)
+        # With as many of the game's secrets as the user may have.
+        if self.state["result"] or "revealed" in self.live.state:
+            right = await right_to_see_all(self.server, await client.room(self.id))
+            return await fetch(self.id, token=right.token if right else None, seat="all")
+        tokens = dict(zip(self.seats, self._tokens(), strict=True))
+        return await fetch(
+            self.id, token=None if self.keyboard.is_covered else tokens.get(self.seat or 0)
+        )
 
     async def write(self, save_paths: SavePaths) -> None:
         try:

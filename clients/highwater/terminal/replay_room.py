@@ -4,19 +4,26 @@ import contextlib
 from collections.abc import Iterator
 
 from highwater.terminal.room import Room
+from highwater.terminal.secrets import seen_by
 from highwater_protocol import messages as wire
+from highwater_protocol.codec import unpack
 from highwater_protocol.errors import bad_request
-from highwater_protocol.replay import Replay
-from highwater_protocol.rest import ClockReading
+from highwater_protocol.replay import Replay, Step
+from highwater_protocol.rest import ClockReading, Viewer
 from highwater_protocol.values import Map, quoted
 
 _SHORTEST_GAP_S, _LONGEST_GAP_S = 0.08, 1.0
 
 
+def _has_secrets(step: Step) -> bool:
+    changes_one = any(op[0][:1] == ["revealed"] for op in unpack(step.packed_ops))
+    return changes_one or any("private_to" in event for event in step.events)
+
+
 class ReplayRoom(Room):
     """`position` counts the diffs applied so far, up to `length`."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, viewer: Viewer = None) -> None:
         super().__init__()
         header = replay.header
         self.id, self.game = header.room, header.game
@@ -24,10 +31,20 @@ class ReplayRoom(Room):
         self.position, self.length = 0, len(replay.steps)
         self._replay = replay
         self._state = replay.state_at(0)
+        self._chosen = header.seat
+        if "revealed" in self._state:
+            self.may_choose = bool(
+                any(self._state["revealed"]) or any(map(_has_secrets, replay.steps))
+            )
+            self.choose("all" if viewer is None else viewer)
+        elif viewer not in (None, header.seat) and "waiting" in self._state:
+            raise bad_request(
+                "this replay does not hold those secrets. Save it again once the game is over"
+            )
 
     @property
     def state(self) -> Map:
-        return self._state
+        return seen_by(self._state, self._chosen)
 
     @property
     def clock(self) -> ClockReading | None:

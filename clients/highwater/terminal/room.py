@@ -6,9 +6,9 @@ from typing import Any
 
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Update
-from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.rest import ClockReading, Timing, Viewer
-from highwater_protocol.states import waiting_in
+from highwater_protocol.states import may_act, waiting_in
 from highwater_protocol.values import Map, printable
 
 
@@ -26,6 +26,11 @@ class Room(ABC):
 
     token: str | None = None
     host_token: str | None = None
+
+    may_choose = False
+    """Everyone's secrets are here, so `choose` can show any viewer's state."""
+
+    _chosen: Viewer = None
 
     def __init__(self) -> None:
         self._listeners: list[Callable[[Update], object]] = []
@@ -50,7 +55,18 @@ class Room(ABC):
     @property
     def viewer(self) -> Viewer:
         """Whose secrets `state` shows: a seat's in `private`, or "all" in `revealed`."""
-        return self.seat
+        return self._chosen
+
+    def choose(self, viewer: Viewer) -> None:
+        seats = len(self.state["seats"])
+        if isinstance(viewer, int) and viewer >= seats:
+            raise bad_request(f"the players of this game are numbered from 1 to {seats}")
+        self._chosen = viewer
+
+    @property
+    def mover(self) -> int | None:
+        """The seat that an action typed here is for."""
+        return next((s for s in (self.seat, *self.seats) if may_act(self.state, s)), self.seat)
 
     @property
     def waiting(self) -> list[int]:
@@ -72,7 +88,11 @@ class Room(ABC):
     def name_of(self, seat: int) -> str:
         seats = self.state["seats"]
         taken = seats[seat] if 0 <= seat < len(seats) else None
-        return printable(taken["name"]) if taken else f"Seat {seat + 1}"
+        if not taken:
+            return f"Seat {seat + 1}"
+        has_namesake = sum(other["name"] == taken["name"] for other in seats if other) > 1
+        number = f" ({seat + 1})" if has_namesake and len(seats) > 2 else ""
+        return printable(taken["name"]) + number
 
     def is_away(self, seat: int) -> bool:
         return False

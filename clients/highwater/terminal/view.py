@@ -74,7 +74,7 @@ class GameView(Widget, can_focus=True):
 
     def act(self, action: Any) -> None:
         """Send an action without waiting. A refusal is shown as a toast."""
-        self.attempt(self.room.act(action))
+        self.attempt(self.room.act(action, self.room.mover))
 
     def attempt(self, request: Awaitable[object]) -> None:
         """Run any request without waiting. A refusal is shown as a toast."""
@@ -117,7 +117,7 @@ class PlainView:
         Lines that begin with a slash never get here. In a game of turns, this is called only
         in a turn of the user's.
         """
-        await self.room.act(json_or_text(line.strip()), self.room.state["turn"])
+        await self.room.act(json_or_text(line.strip()), self.room.mover)
         return True
 
     def leaving_action(self) -> Any:

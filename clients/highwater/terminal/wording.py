@@ -14,14 +14,42 @@ CLOSING_CODES = frozenset({Code.UNAVAILABLE, Code.TOO_SLOW, Code.REPLACED, Code.
 def status_of(room: Room) -> str:
     state = room.state
     if state["status"] == "waiting":
-        return "Waiting for another player"
+        return f"Waiting for {players_wanted(room, 'another player')}"
     if state["status"] == "finished":
         return ending_of(room)
     if state.get("paused"):
         return "Paused"
-    if (turn := state.get("turn")) is None:
+    if has_left(room):
+        return "You have left. Play goes on"
+    if not (waiting := room.waiting):
         return ""
-    return "Your turn" if room.seats == [turn] else f"{room.name_of(turn)} to move"
+    if len(room.seats) == 1 and room.seat in waiting:
+        return "Your turn"
+    if room.seat in waiting:  # of two at one keyboard, the one who is shown
+        waiting = [room.seat]
+    return f"{_names(room, waiting) if len(waiting) < 3 else f'{len(waiting)} players'} to move"
+
+
+def has_left(room: Room) -> bool:
+    return bool(room.seats) and set(room.seats) <= set(room.state.get("left") or ())
+
+
+def players_wanted(room: Room, one: str) -> str:
+    seats = room.state["seats"]
+    return f"{seats.count(None)} players" if len(seats) > 2 and seats.count(None) > 1 else one
+
+
+def place_of(room: Room, seat: int) -> str:
+    """Such as "3rd", where there are more places than a winner's and a loser's."""
+    ranks = (room.state.get("result") or {}).get("ranks") or ()
+    if len(ranks) < 3 or seat >= len(ranks):
+        return ""
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(ranks[seat], f"{ranks[seat]}th")
+
+
+def _names(room: Room, seats: list[int]) -> str:
+    *most, last = map(room.name_of, seats)
+    return f"{', '.join(most)} and {last}" if most else last
 
 
 def ending_of(room: Room) -> str:
@@ -31,6 +59,10 @@ def ending_of(room: Room) -> str:
     if len(room.seats) == 1 and room.seats[0] < len(outcomes):
         yours = {"win": "You win!", "loss": "You lose.", "draw": "A draw."}
         verdict = yours.get(outcomes[room.seats[0]], "")
+        if outcomes[room.seats[0]] == "loss" and (place := place_of(room, room.seats[0])):
+            verdict = f"You came {place}."
+    elif outcomes.count("win") > 1:
+        verdict = f"{_names(room, [s for s, how in enumerate(outcomes) if how == 'win'])} win!"
     elif result.get("winner") is not None:
         verdict = f"{room.name_of(result['winner'])} wins!"
     elif "draw" in outcomes:

@@ -45,7 +45,6 @@ class PlainCycles(PlainView):
         return [*map("".join, cells), " ".join(riding)]
 
     def changed(self, events: Sequence[dict[str, Any]]) -> list[str]:
-        # Most diffs only say that one more seat has chosen.
         return (
             super().changed(events)
             if events or self.room.state["game"]["step"] > self._step
@@ -77,7 +76,11 @@ class CyclesView(GameView):
         step, wait_s = self.room.state["game"]["step"], self.room.options["cruise_ms"] / 1000
         if step != self._step and wait_s:
             self.set_timer(wait_s, lambda: self._cruise(step))
+        if step != self._step or events:  # most diffs only say that one more seat has chosen
+            self.refresh()
         self._step = step
+
+    def jumped(self) -> None:
         self.refresh()
 
     def _cruise(self, step: int) -> None:

@@ -24,6 +24,15 @@ async def test_a_game_without_turns_takes_typed_actions(known, monkeypatch):
         await screen.until(lambda: screen.app.screen.query("Toast"))
 
 
+def test_an_outline_keeps_the_lines_of_a_drawing():
+    state = {"text": "x.o\n...\n", "rows": ["x..", ".o.", "..."], "hand": ["10H", "10S", "10C"]}
+    assert list(outline(state)) == [
+        *("text:", "  x.o", "  ..."),
+        *("rows:", "  x..", "  .o.", "  ..."),
+        "hand: 10H, 10S, 10C",
+    ]
+
+
 def test_an_outline_nests_maps_and_aligns_grids():
     state = {"round": {"n": 1}, "grid": [["x", ""], [10, None]], "empty": [], "bad\x1b": "\x07"}
     assert list(outline(state)) == [
@@ -32,6 +41,6 @@ def test_an_outline_nests_maps_and_aligns_grids():
         "grid:",
         "     x    ·",
         "    10 null",
-        "empty: []",
+        "empty: none",
         "bad\N{REPLACEMENT CHARACTER}: \N{REPLACEMENT CHARACTER}",
     ]

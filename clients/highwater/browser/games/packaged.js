@@ -90,9 +90,9 @@ function guarded(room, module, generic, script) {
 	function caught(event) {
 		if (!`${event.error?.stack}`.includes(script.replace(/[^/]*$/, ""))) return;
 		event.preventDefault();
-		fallBack(event.error);
+		if (!signal.aborted) fallBack(event.error);
 	}
-	addEventListener("error", caught, { signal });
+	addEventListener("error", caught, { signal: room.signal });
 	attempt(() => {
 		view = module.mount(publicPart(room, signal));
 		if (!view?.update) throw new TypeError("mount must return an object with update");

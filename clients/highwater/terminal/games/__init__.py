@@ -8,7 +8,7 @@ from highwater.terminal.games.pacman import menu as start_menu
 from highwater.terminal.view import GameView
 from highwater_protocol.values import printable
 
-__all__ = ["GROUP", "failure_of", "start_menu", "view_for"]
+__all__ = ["GROUP", "failure_of", "is_packaged", "start_menu", "view_for"]
 
 GROUP = "highwater.terminal_views"
 
@@ -35,6 +35,10 @@ def view_for(game: str) -> tuple[type[GameView], str]:
             return GenericView, failure_of(error)
         return view, ""
     return GenericView, ""
+
+
+def is_packaged(view: type[GameView]) -> bool:
+    return not view.__module__.startswith(f"{__name__}.")
 
 
 def failure_of(error: Exception) -> str:

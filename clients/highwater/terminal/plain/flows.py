@@ -12,11 +12,14 @@ from highwater.terminal.plans import Plan
 from highwater.terminal.replay_room import ReplayRoom
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import Replay
+from highwater_protocol.rest import Viewer
 
 
 async def home(console: Console, server: KnownServer) -> None:
     console.say("Games (highwater play GAME):")
-    console.say_all(f"  {game.name}: {game.summary}" for game in await server.client.games())
+    for game in await server.client.games():
+        console.say(f"  {game.name}: {game.summary}")
+        console.say_all(f"    --preset {each.name}: {each.title}" for each in game.presets or ())
     lists = {"Your rooms": lobby.own_rooms, "Lobby": lobby.open_rooms}
     for heading, fetch in lists.items():
         entries = await fetch(server)
@@ -41,8 +44,8 @@ async def menu(console: Console, server: KnownServer, plan: Plan) -> None:
         await follow(console, server, await plan.begin(server, game), plan.save_paths)
 
 
-def replay(console: Console, recorded: Replay) -> None:
-    room = ReplayRoom(recorded)
+def replay(console: Console, recorded: Replay, viewer: Viewer = None) -> None:
+    room = ReplayRoom(recorded, viewer)
     with room.being_drawn():
         narrator = Narrator(room)
         room.listen(lambda update: console.say_all(narrator.lines_for(update)))

@@ -11,8 +11,10 @@ from highwater.terminal.entering import SavePaths, Visit
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import DownloadKind, OnlineRoom, open_visit
 from highwater.terminal.plain.narrator import Narrator
+from highwater.terminal.secrets import OPEN_VIEWING
 from highwater.terminal.wording import reach_of
 from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.states import may_act
 from highwater_protocol.values import Map, quoted
 
 _RECORDS: dict[str, DownloadKind] = {
@@ -36,9 +38,11 @@ async def follow(
     """Play or watch a room until it ends or the user leaves, and any run that repeats it."""
     while visit is not None:
         url = (await server.client.room(visit.room)).url
-        async with open_visit(server, visit) as room:
+        async with open_visit(server, visit, covers=False) as room:
             console.say_all(f"Warning: {warning}" for warning in visit.warnings)
             console.say(f"{room.game}, room {room.id}")
+            if room.state.get("open_viewing"):
+                console.say(OPEN_VIEWING)
             if room.state["status"] == "waiting":
                 console.say_all(filter(None, [f"Invite: {url}", reach_of(url)]))
             visit = await _Session(console, room).run(save_paths or SavePaths())
@@ -131,7 +135,7 @@ class _Session:
             self._console.say(refusal.message)
 
     def _may_act(self, state: Map) -> bool:
-        return state["status"] == "playing" and state["turn"] in (None, *self._room.seats)
+        return any(may_act(state, seat) for seat in self._room.seats)
 
     async def _command(self, name: str, rest: str) -> None:
         room = self._room
@@ -145,8 +149,14 @@ class _Session:
             case "say":
                 await room.live.say(rest)
             case "resign":
+                playing = room.still_playing
                 await room.resign()
-                await room.live.wait_for(lambda state: state["status"] != "playing")
+                await room.live.wait_for(
+                    lambda state: (
+                        state["status"] != "playing"
+                        or any(seat in state.get("left", ()) for seat in playing)
+                    )
+                )
             case "rematch":
                 await room.rematch()
             case "pause" | "resume" | "step":

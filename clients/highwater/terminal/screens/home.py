@@ -19,7 +19,7 @@ from highwater.terminal import arranged, lobby
 from highwater.terminal.entering import Visit, come_back, watching
 from highwater.terminal.games import start_menu
 from highwater.terminal.screens.help import HelpDialog
-from highwater.terminal.screens.room_dialogs import arrive, setup_dialog
+from highwater.terminal.screens.room_dialogs import arrive, set_up
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.view import attempt
 from highwater.terminal.widgets.dialogs import Choice, FormDialog, Menu, text_field
@@ -198,7 +198,7 @@ class HomeScreen(Screen[None]):
             )
             if picked != 1:
                 return None if picked is None else await come_back(self._server, kept[0].room)
-        return await self.app.push_screen_wait(setup_dialog(self._server, game))
+        return await set_up(self.app, self._server, game)
 
     async def _ask_for_code(self) -> Visit | None:
         server = self._server

@@ -99,7 +99,7 @@ class ReplayScreen(GameScreen):
         self._owed_s = 0
         self.feed.clear()
         for event in self.room.events_so_far(FEED_LINES):
-            self.feed.note(event["text"])
+            self.feed.tell(event)
 
     def action_pause(self) -> None:
         if self.room.at_end:

@@ -13,14 +13,24 @@ from textual.widgets import Input
 from highwater.client.live_room import Connection, Update
 from highwater.terminal.entering import SavePaths, Visit, has_free_seat
 from highwater.terminal.online_room import DownloadKind, OnlineRoom
+from highwater.terminal.replay_room import ReplayRoom
 from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
-from highwater.terminal.screens.room_dialogs import save_dialog, seat_dialog
+from highwater.terminal.screens.replay import ReplayScreen
+from highwater.terminal.screens.room_dialogs import offer_bots, save_dialog, seat_dialog
+from highwater.terminal.secrets import OPEN_VIEWING
 from highwater.terminal.view import attempt
 from highwater.terminal.widgets.dialogs import Choice
-from highwater.terminal.wording import CLOSING_CODES, reach_of, rematch_offer, sentence
+from highwater.terminal.wording import (
+    CLOSING_CODES,
+    players_wanted,
+    reach_of,
+    rematch_offer,
+    sentence,
+)
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
+from highwater_protocol.replay import read_replay
 from highwater_protocol.rest import GameInfo, RoomView
 from highwater_protocol.values import Map, printable
 
@@ -38,16 +48,18 @@ _RECORDS: dict[DownloadKind, str] = {
 
 class RoomScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "uncover", "Show my hand", tooltip="Take over the keyboard", priority=True),
         Binding("enter", "sit", "Take a seat"),
         Binding("enter", "done", show=False, tooltip="Leave a finished game"),
         Binding("2", "share", "Two here", tooltip="Seat a second player at this keyboard"),
         Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
         Binding("e", "same_seed", "Same seed", tooltip="Start a new room with the same seed"),
+        Binding("y", "replay", "Replay", tooltip="Watch the replay"),
         Binding("p,space", "pause", "Pause", tooltip="Pause or resume"),
         Binding("full_stop", "step", "Step", tooltip="Take one step"),
         Binding("plus,equals_sign", "speed(1)", "Faster"),
         Binding("minus", "speed(-1)", "Slower"),
-        Binding("b", "bot", "Bot", tooltip="Give the empty seat to a bot"),
+        Binding("b", "bot", "Bot", tooltip="Give empty seats to bots"),
         Binding("i", "invite", "Invite", tooltip="Show the link and the code"),
         Binding("t", "chat", "Chat"),
         Binding("v", "save", "Save", tooltip="Save the board, the log or the replay"),
@@ -82,6 +94,8 @@ class RoomScreen(GameScreen):
             self.notify(printable(warning), severity="warning", markup=False, timeout=8)
         if self.room.state["status"] == "waiting":
             self.feed.notice = reach_of(self._url)
+        if self.room.state.get("open_viewing"):
+            self.feed.note(OPEN_VIEWING)
         self.feed.catch_up_on_chat(self.room.live.chat)
 
     def on_screen_suspend(self) -> None:
@@ -145,7 +159,9 @@ class RoomScreen(GameScreen):
         if not live.connected:
             return "The connection is lost. Reconnecting…"
         if state["status"] == "waiting":
-            return f"Waiting for a player: {self._url}"
+            return f"Waiting for {players_wanted(self.room, 'a player')}: {self._url}"
+        if self.room.keyboard.is_covered and not state["result"]:
+            return f"Pass the keyboard to {self.room.name_of(self.room.seat or 0)}, who presses n"
         if state["paused"] and self.check_action("pause", ()):
             return "Paused. Space resumes"
         then = "Enter continues." if self.event_to_go_on_with else rematch_offer(self.room)
@@ -168,6 +184,9 @@ class RoomScreen(GameScreen):
             "sit": has_free_seat(room.state) and not room.seats,
             "rematch": room.offers_rematch and not self._event,
             "done": is_finished,
+            "replay": is_finished and not self._event,
+            "uncover": room.keyboard.is_covered,
+            "choose_viewer": room.may_choose,
             "share": status == "waiting" and len(room.seats) == 1,
             "same_seed": is_finished and not self._event,
             "pause": can_pause,
@@ -178,7 +197,7 @@ class RoomScreen(GameScreen):
             "invite": True,
             "chat": room.seats,
             "save": True,
-            "resign": status == "playing" and room.seats and not room.owned,
+            "resign": status == "playing" and room.still_playing and not room.owned,
         }
 
     def action_leave(self) -> None:
@@ -202,6 +221,17 @@ class RoomScreen(GameScreen):
 
     def action_done(self) -> None:
         self._go(None)
+
+    def action_uncover(self) -> None:
+        self.room.keyboard.is_covered = False
+        self.draw([])
+
+    def action_replay(self) -> None:
+        async def replay() -> None:
+            recorded = read_replay((await self.room.download("replay")).encode())
+            self.app.push_screen(ReplayScreen(ReplayRoom(recorded)))
+
+        attempt(self, replay())
 
     def action_share(self) -> None:
         self._go_when_ready(self.room.share_keyboard())
@@ -236,13 +266,7 @@ class RoomScreen(GameScreen):
         self.app.push_screen(InviteDialog(self.room.id, self._url))
 
     def action_bot(self) -> None:
-        async def seat() -> None:
-            room, bots = self.room, self._game.house_bots
-            picked = await self.app.push_screen_wait(Choice("Play a bot", bots))
-            if picked is not None and room.host_token:
-                await room.server.client.seat_house_bot(room.id, room.host_token, bots[picked])
-
-        attempt(self, seat())
+        attempt(self, offer_bots(self.app, self.room, self._game.house_bots))
 
     def action_resign(self) -> None:
         async def resign() -> None:

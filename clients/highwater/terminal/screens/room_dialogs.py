@@ -12,47 +12,75 @@ from highwater.terminal.entering import (
     Visit,
     begin,
     come_back,
+    fill_with_bots,
     has_free_seat,
+    has_opponents,
     sit_down,
     usual_name,
     watching,
 )
 from highwater.terminal.online_room import DownloadKind, OnlineRoom
-from highwater.terminal.widgets.dialogs import FormDialog, text_field
+from highwater.terminal.secrets import OPEN_VIEWING
+from highwater.terminal.widgets.dialogs import Choice, FormDialog, text_field
 from highwater.terminal.widgets.form import Form
 from highwater_protocol.errors import bad_request
 from highwater_protocol.rest import ClockSetting, GameInfo, Pace, RoomView
 from highwater_protocol.schema import json_schema
+from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
 
 _FRIEND, _KEYBOARD = "a friend, by link", "at this keyboard"
 _PASSWORD = text_field("Password", "Needed to sit, not to watch", writeOnly=True)
+_OPEN_VIEWING = {
+    "type": "boolean",
+    "default": False,
+    "description": "Anyone may see the players' secrets",
+}
 
 
-def setup_dialog(server: KnownServer, game: GameInfo) -> FormDialog[Visit]:
+async def set_up(app: App[Any], server: KnownServer, game: GameInfo) -> Visit | None:
+    """Offer the game's presets, and then the form, filled in from the one that was picked."""
+    settings: Map = {}
+    if game.presets:
+        titles = [f"{p.title}, {p.seats} seats" if p.seats > 2 else p.title for p in game.presets]
+        picked = await app.push_screen_wait(Choice(game.title, titles, game.summary))
+        if picked is None:
+            return None
+        settings = game.presets[picked].settings
+    return await app.push_screen_wait(_setup_dialog(server, game, settings))
+
+
+def _setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialog[Visit]:
     bots = {f"{bot} bot": bot for bot in game.house_bots}
     verb, hint = "Start", "Enter starts the game; the rest is optional"
     if game.owned:
         verb, hint = "Adopt", "Look over the rest first: it cannot be changed afterwards"
     who = {"name": text_field("Your name", hint)}
-    if game.seats > 1:
+    if has_opponents(game):
         who["opponent"] = {"enum": [_FRIEND, _KEYBOARD, *bots], "default": _FRIEND}
-    timing = _timing_fields(game)
+    clock = preset.get("clock", game.clock and write(game.clock))
+    usual = (
+        preset.get("pace", {})
+        if game.timing == "simulation"
+        else (clock or {}) | {"clock": bool(clock)}
+    )
+    timing = _starting_from(_timing_fields(game), usual)
+    own = _starting_from(game.options.get("properties", {}), preset.get("options", {}))
     room = {
         "seed": {"type": ["integer", "string"], "description": "Repeats a game exactly"},
         "password": _PASSWORD,
         "listed": {"type": "boolean", "default": True, "description": "Show in the lobby"},
+        **({"open_viewing": _OPEN_VIEWING} if game.secrets else {}),
     }
 
     async def submit(player: Map, options: Map, pace_or_clock: Map, fields: Map) -> Visit:
-        fields["options"] = options
+        fields["options"] = preset.get("options", {}) | options
         opponent = player.get("opponent", _FRIEND)
         if game.timing == "simulation":
-            fields["pace"] = pace_or_clock
-        elif pace_or_clock.pop("clock", True) is False:
-            fields["clock"] = None
-        elif pace_or_clock:
-            fields["clock"] = pace_or_clock
+            fields["pace"] = usual | pace_or_clock
+        elif pace_or_clock or ("clock" in preset and opponent != _KEYBOARD):
+            times = usual | {"clock": bool(clock or pace_or_clock)} | pace_or_clock
+            fields["clock"] = times if times.pop("clock") else None
         name = player.get("name") or usual_name(server)
         plan = RoomPlan(game, name, fields, bots.get(opponent), opponent == _KEYBOARD)
         visit = await begin(server, plan)
@@ -61,20 +89,39 @@ def setup_dialog(server: KnownServer, game: GameInfo) -> FormDialog[Visit]:
 
     forms = [
         Form({"properties": who}, {"name": usual_name(server)}),
-        Form(game.options),
+        Form({"properties": own}),
         Form({"properties": timing}),
         Form({"properties": room}),
     ]
     return FormDialog(game.title, verb, forms, submit, game.summary)
 
 
+def _starting_from(properties: Map, values: Map) -> Map:
+    return {k: p | {"default": values[k]} if k in values else p for k, p in properties.items()}
+
+
 def _timing_fields(game: GameInfo) -> Map:
     if game.timing == "simulation":
         return dict(json_schema(Pace)["properties"])
-    if game.timing == "turns" and game.seats > 1:
+    if game.timing == "turns" and has_opponents(game):
         switch = {"type": "boolean", "default": True, "description": "Running out of time loses"}
         return {"clock": switch, **json_schema(ClockSetting)["properties"]}
     return {}
+
+
+async def offer_bots(app: App[Any], room: OnlineRoom, bots: list[str]) -> None:
+    choices = {bot: (bot, False) for bot in bots}
+    if len(room.state["seats"]) > 2 and room.state["seats"].count(None) > 1:
+        choices = {f"{bot}, in the next seat": (bot, False) for bot in bots}
+        choices |= {f"{bot}, in every free seat": (bot, True) for bot in bots}
+    picked = await app.push_screen_wait(Choice("Play a bot", list(choices)))
+    if picked is None or not room.host_token:
+        return
+    bot, fills = list(choices.values())[picked]
+    if fills:
+        await fill_with_bots(room.server, room.id, room.host_token, bot)
+    else:
+        await room.server.client.seat_house_bot(room.id, room.host_token, bot)
 
 
 async def arrive(app: App[Any], server: KnownServer, room: str, titles: Map) -> Visit | None:
@@ -100,6 +147,8 @@ def seat_dialog(
     form = Form({"properties": fields}, {"name": name or usual_name(server)})
     players = ", ".join(seat["name"] for seat in room.state["seats"] if seat)
     lead = f"{title} with {players}" if players else title
+    if room.state.get("open_viewing"):
+        lead += f". {OPEN_VIEWING}"
     return FormDialog(f"Join {room.id}", "Join", [form], submit, lead)
 
 
