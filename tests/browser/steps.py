@@ -32,6 +32,10 @@ def card(page, title):
     return page.get_by_role("region", name=title)
 
 
+def duel_button(page, name):
+    return button(card(page, "Pac-Man duel"), name)
+
+
 async def room_of(page):
     await page.wait_for_url("**/r/*")
     return page.url.rsplit("/", 1)[1]

@@ -15,6 +15,7 @@ from tests.browser.steps import (
     button,
     card,
     downloaded,
+    duel_button,
     duel_in,
     join,
     move,
@@ -86,7 +87,7 @@ async def test_the_latest_key_waits_for_the_turn(page, client):
 
 async def test_two_players_share_a_keyboard(open_page, client):
     page = await open_page(client.server)
-    await button(page, "One keyboard").click()
+    await duel_button(page, "One keyboard").click()
     room = await room_of(page)
     await expect(status(page)).to_contain_text("to move")
     letters = {"up": "w", "down": "s", "left": "a", "right": "d"}
@@ -100,13 +101,13 @@ async def test_two_players_share_a_keyboard(open_page, client):
 async def test_quick_match_pairs_two_strangers_who_are_there(open_page, client):
     await client.create_room("pacman-duel", name="long gone")
     first, second = await open_page(client.server), await open_page(client.server)
-    await expect(button(first, "Quick match")).to_be_visible()
+    await expect(duel_button(first, "Quick match")).to_be_visible()
     async with asyncio.timeout(20):  # by keyboard alone
         while await first.evaluate("document.activeElement.textContent") != "Quick match":
             await first.keyboard.press("Tab")
     await first.keyboard.press("Enter")
     await expect(status(first)).to_have_text("Waiting for a player")
-    await button(second, "Quick match").click()
+    await duel_button(second, "Quick match").click()
     assert await room_of(second) == await room_of(first)
     await expect(status(first)).to_have_text("Your turn")
 
@@ -121,7 +122,7 @@ async def test_strangers_who_press_quick_match_together_all_find_a_game(open_pag
 
     for page in pages:
         await page.route("**/v1/rooms", create, times=1)
-        await button(page, "Quick match").click()
+        await duel_button(page, "Quick match").click()
     async with asyncio.timeout(40):
         while True:
             rooms = [room.id for room in (await client.rooms(game="pacman-duel")).rooms]
@@ -134,7 +135,7 @@ async def test_strangers_who_press_quick_match_together_all_find_a_game(open_pag
 
 async def test_a_house_bot_is_one_click_away(open_page, client):
     page = await open_page(client.server)
-    await button(page, "Play a bot").click()
+    await duel_button(page, "Play a bot").click()
     await expect(page.locator(".seat .tag").last).to_have_text("bot")
     await move(page, (await client.room(await room_of(page))).state["legal"][0])
     await expect(score(page, 1)).to_have_text("100")
@@ -142,7 +143,7 @@ async def test_a_house_bot_is_one_click_away(open_page, client):
 
 async def test_a_phone_plays_by_pad_and_swipe(open_page, client):
     page = await open_page(client.server, **PHONE)
-    await expect(button(page, "Play a friend")).to_be_visible()
+    await expect(duel_button(page, "Play a friend")).to_be_visible()
     await assert_accessible(page)
     room, token = await duel_in(page, client, LONG_CORRIDORS)
     await button(page, "right").tap()
@@ -225,7 +226,7 @@ async def test_a_whole_duel_between_browser_and_terminal(open_page, client, tmp_
 
 async def test_moving_by_key_draws_no_focus_ring_round_the_page(page, client):
     await page.goto(client.server)
-    await button(page, "Play a bot").click()
+    await duel_button(page, "Play a bot").click()
     await move(page, "up")
     await expect(page.locator("main")).to_be_focused()
     await expect(page.locator("main")).to_have_css("outline-style", "none")

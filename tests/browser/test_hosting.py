@@ -10,7 +10,17 @@ from contextlib import asynccontextmanager
 from playwright.async_api import expect
 
 from highwater import Client
-from tests.browser.steps import CORRIDOR, button, duel_in, join, move, room_of, score, status
+from tests.browser.steps import (
+    CORRIDOR,
+    button,
+    duel_button,
+    duel_in,
+    join,
+    move,
+    room_of,
+    score,
+    status,
+)
 from tests.support.browser import LAN_NAME
 from tests.support.programs import lacking
 from tests.support.servers import LocalServer
@@ -74,7 +84,7 @@ async def test_everything_works_under_a_proxys_prefix(open_page, tmp_path):
     ):
         for address in site, f"{site}/":
             page = await open_page(address)
-            await button(page, "Play a friend").click()
+            await duel_button(page, "Play a friend").click()
             link = await page.get_by_label("Invite link").input_value()
             assert link == f"{site}/r/{await room_of(page)}"
             await page.reload()
@@ -122,7 +132,7 @@ async def test_plain_http_under_another_name_joins_moves_and_copies(open_page, t
     ):
         host = await open_page(site)
         assert not await host.evaluate("isSecureContext")
-        await button(host, "Play a friend").click()
+        await duel_button(host, "Play a friend").click()
         await button(host, "Copy").click()
         await host.get_by_label("Message").press("ControlOrMeta+v")
         await expect(host.get_by_label("Message")).to_have_value(host.url)

@@ -4,7 +4,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from tests.browser.steps import button, room_of
+from tests.browser.steps import button, duel_button, room_of
 from tests.clients.moving_room import SCRIPTS, End, snapshot
 from tests.support.arena import accounts, next_game
 
@@ -67,13 +67,13 @@ async def outage(page, route, seconds):
 
 async def test_a_request_rides_out_an_outage_under_one_key_but_not_for_ever(open_page, client):
     page = await open_page(client.server)
-    await expect(button(page, "Play a friend")).to_be_visible()
+    await expect(duel_button(page, "Play a friend")).to_be_visible()
     keys = await outage(page, "**/v1/rooms", seconds=35)
-    await button(page, "Play a friend").click()
+    await duel_button(page, "Play a friend").click()
     await expect(page.locator("#toasts p")).to_have_count(1)
     assert 20_000 < await page.evaluate("waited") <= 25_000
     assert len(set(keys)) == 1
-    await button(page, "Play a friend").click()
+    await duel_button(page, "Play a friend").click()
     await room_of(page)
     assert len(set(keys)) == 2
 

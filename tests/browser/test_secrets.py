@@ -1,12 +1,16 @@
 """Games with a state for each seat, through the generic view."""
 
+import asyncio
 import json
 
 import pytest
 from playwright.async_api import expect
 
+from highwater.terminal.entering import watching
 from tests.browser.steps import button, card, downloaded, join, room_of, status
+from tests.support.arena import accounts, next_game
 from tests.support.browser import PHONE, assert_accessible, hold_tokens
+from tests.support.terminal import known_server, visiting
 
 pytestmark = pytest.mark.usefixtures("outside_games")
 
@@ -118,6 +122,33 @@ async def test_open_viewing_is_chosen_told_and_used(open_page, client):
     await expect(card(host, "Only guest sees")).to_contain_text(
         await actions(guest).first.inner_text()
     )
+
+
+async def test_an_organiser_sees_everything_live_in_both_clients(page, client, tmp_path):
+    async with accounts(client.server, "host", "ann", "bo") as (host, *players):
+        event = await host.create_tournament("Cup", game="auction", options={"seats": 2})
+        for player in players:
+            await player.enter(event.id)
+        await host.start_tournament(event.id)
+        room, _ = await asyncio.gather(*(next_game(player, event.id) for player in players))
+        [secret, *_] = await hand(client, room, players[0].key)
+
+    await page.goto(f"{client.server}/r/{room}")
+    await expect(page.get_by_text("Connected")).to_be_visible()
+    await expect(page.get_by_label("Show")).to_have_count(0)
+    sign_in = "async (key) => (await import('./static/kit/storage.js')).remember('key', key)"
+    await page.evaluate(sign_in, host.key)
+    await page.reload()
+    await page.get_by_label("Show").select_option("Everything")
+    await expect(card(page, "Only ann sees")).to_contain_text(secret)
+
+    async with known_server(client.server, tmp_path / "config") as known:
+        known.keyring.remember(known.account_setting("account"), "host")
+        known.keyring.remember(known.account_setting("key", "host"), host.key)
+        async with visiting(known, watching(known, room)) as screen:
+            await screen.sees("o Show")
+            await screen.press("o", "enter")
+            await screen.sees("Only ann sees", secret)
 
 
 async def test_one_of_many_actions_is_found_by_typing(page, client):
