@@ -164,7 +164,8 @@ class GameScreen(Screen[Visit | None]):
         await self.query_one("#body").mount(self.view, before=broken)
         await broken.remove()
         self.set_focus(self.view)
-        self.draw([])
+        self._is_stale = self._is_resting = False  # a frame that found no view set no timer
+        self._redraw_soon()
 
     def _report_view_failure(self) -> None:
         if self._view_failure:
