@@ -16,6 +16,9 @@ async def test_every_game_is_offered_and_can_be_started_with_enter_alone(known):
         await screen.sees(*(game.title for game in games))
         for game in games:
             await screen.press("enter")
+            if game.presets:
+                await screen.sees(game.presets[0].title)
+                await screen.press("enter")
             await screen.sees("Your name")
             await screen.press("enter")
             await screen.sees("online")

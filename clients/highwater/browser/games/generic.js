@@ -124,7 +124,7 @@ export function mount(room) {
 		update: perFrame(() => {
 			const { state, viewer } = room;
 			const legal = room.legalFor(mover());
-			if (actions.contains(document.activeElement)) hadFocus = `${document.activeElement?.localName}`;
+			hadFocus = actions.querySelector(":focus-visible")?.localName ?? hadFocus;
 			showGame(state.game, () => render(state.game));
 			showOwn([viewer, state.private, state.revealed, state.seats], () => secrets(room));
 			offer([mover(), legal], () => (legal ? choices(legal, act) : form));
