@@ -74,10 +74,11 @@ def _setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialo
     }
 
     async def submit(player: Map, options: Map, pace_or_clock: Map, fields: Map) -> Visit:
+        fields = {k: v for k, v in preset.items() if k not in ("clock", "pace")} | fields
         fields["options"] = preset.get("options", {}) | options
         opponent = player.get("opponent", _FRIEND)
         if game.timing == "simulation":
-            fields["pace"] = usual | pace_or_clock
+            fields["pace"] = usual | pace_or_clock or None
         elif pace_or_clock or ("clock" in preset and opponent != _KEYBOARD):
             times = usual | {"clock": bool(clock or pace_or_clock)} | pace_or_clock
             fields["clock"] = times if times.pop("clock") else None
