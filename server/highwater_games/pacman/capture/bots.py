@@ -7,7 +7,7 @@ from highwater_games.pacman.capture.board import Board, Pos, pos_of
 from highwater_games.pacman.capture.tours import Tours
 from highwater_games.pacman.capture.tracking import FAR, Tracker, links_of, steps_from
 
-_HORIZON, _ESCAPE_HORIZON = 4, 9
+_HORIZON, _ESCAPE_HORIZON = 4, 6
 """The steps for which a way in, and then out, must keep ahead of the ghosts. Later they move."""
 _CHASE, _POUNCE = 3, 10
 """The steps that a ghost goes out of its way for any invader, and for a cornered one."""
@@ -23,13 +23,13 @@ def greedy(turn: Turn) -> str:
 
 def expert(turn: Turn) -> str:
     """Catches invaders that come near, and otherwise eats where no ghost can cut it off."""
-    view, known = turn.state["game"], turn.state["private"]["characters"]
+    view, known = turn.state["game"], turn.state["private"]["positions"]
     board = Board(view["walls"])
     tracker = turn.memory.setdefault("tracker", Tracker(board))
-    tracker.update(view, known)
+    tracker.update(view, turn.state["private"])
     plan = _Plan(turn, board, list(tracker.possible.values()))
     tours = turn.memory.setdefault("tours", Tours(links_of(board)))
-    starts = [pos_of(each["pos"]) for each in known[turn.seat % 2 :: 2]]
+    starts = [pos_of(pos) for pos in known[turn.seat % 2 :: 2]]
     tours.update(starts, plan.food_by_distance(), turn.rng)
     route = tours.routes[view["mover"] // 2][1:]
     step = plan.defend() or plan.attack(route) or plan.retreat()
@@ -40,13 +40,13 @@ class _Plan:
     """One turn's choices. Each gives the cell to step to, or None if it does not apply."""
 
     def __init__(self, turn: Turn, board: Board, opponents: list[set[Pos]]) -> None:
-        view, known = turn.state["game"], turn.state["private"]["characters"]
+        view, known = turn.state["game"], turn.state["private"]["positions"]
         self._board, self._links, self._rng = board, links_of(board), turn.rng
         self._team, self._opponents = turn.seat % 2, opponents
         self._food = [pos_of(pos) for pos in view["food"][1 - self._team]]
         self._lead: int = view["scores"][self._team] - view["scores"][1 - self._team]
-        self.me = pos_of(known[view["mover"]]["pos"])
-        self._from_mate = steps_from(self._links, [pos_of(known[view["mover"] ^ 2]["pos"])])
+        self.me = pos_of(known[view["mover"]])
+        self._from_mate = steps_from(self._links, [pos_of(known[view["mover"] ^ 2])])
         self._from_ghosts = steps_from(self._links, set().union(*opponents))
         self._steps, self._first = self._safe_routes(self.me, 0, _HORIZON)
 

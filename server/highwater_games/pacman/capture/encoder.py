@@ -34,12 +34,12 @@ _COLOURS = WALLS_AND_TARGETS | {
 
 
 def _observe(seen: SeatView) -> NDArray[np.float32]:
-    view, known, team = seen.view, seen.private["characters"], seen.seat % 2
+    view, known, team = seen.view, seen.private["positions"], seen.seat % 2
     blocked = np.array([list(line) for line in view["walls"]]) == WALL
     cols = blocked.shape[1]
     home = np.broadcast_to((np.arange(cols) >= cols // 2) == team, blocked.shape)
-    me, opponents = character_of(seen, seen.seat), known[1 - team :: 2]
-    sighted = marks(blocked, (each["pos"] for each in opponents if each["exact"]))
+    me, opponents = character_of(seen, seen.seat), (1 - team, 3 - team)
+    sighted = marks(blocked, (known[n] for n in opponents if known[n]))
     shaded = np.zeros(blocked.shape)
     for food in seen.private["shaded"]:
         shaded[tuple(food["pos"])] = min(food["age"] / MAX_FOOD_AGE, 1)
@@ -47,11 +47,13 @@ def _observe(seen: SeatView) -> NDArray[np.float32]:
     planes = {
         "blocked": blocked,
         "targets": marks(blocked, view["food"][1 - team]),
-        "me": marks(blocked, [known[me]["pos"]]),
+        "me": marks(blocked, [known[me]]),
         "threats": sighted & ~home,
         "prey": sighted & home,
-        "guesses": marks(blocked, (each["pos"] for each in opponents if not each["exact"])),
-        "mate": marks(blocked, [known[me ^ 2]["pos"]]),
+        "guesses": marks(
+            blocked, (view["characters"][n]["guess"] for n in opponents if not known[n])
+        ),
+        "mate": marks(blocked, [known[me ^ 2]]),
         "home": home,
         "own_food": marks(blocked, view["food"][team]),
         "shaded": shaded,

@@ -13,6 +13,7 @@ from pelita.team import Team
 
 from highwater_games.botkit.turn import Turn
 from highwater_games.pacman.capture.board import WALL, Board, Pos, pos_of
+from highwater_games.pacman.capture.seen import shown_positions
 from highwater_protocol.values import Map
 
 
@@ -38,7 +39,7 @@ class PelitaBot:
             turn.memory["team"].get_move(told | {"bot_turn": 1 - mover // 2})
         reply = turn.memory["team"].get_move(told)
         _show_thoughts(turn, reply)
-        here = pos_of(turn.state["private"]["characters"][mover]["pos"])
+        here = pos_of(turn.state["private"]["positions"][mover])
         return _action_for(reply["move"], {_xy(to): way for way, to in board.moves(here).items()})
 
     def _new_team(self, turn: Turn, board: Board) -> Team:
@@ -66,16 +67,16 @@ class PelitaBot:
 
 
 def _team_state(turn: Turn, team: int, name: str | None) -> Map:
-    view = turn.state["game"]
-    public, known = view["characters"][team::2], turn.state["private"]["characters"][team::2]
+    view, private = turn.state["game"], turn.state["private"]
+    public = view["characters"][team::2]
     return {
         "team_index": team,
         "name": name or turn.state["seats"][team]["name"],
         "team_time": 0.0,
         "score": view["scores"][team],
         "food": _xys(view["food"][team]),
-        "bot_positions": _xys(each["pos"] for each in known),
-        "is_noisy": [not each["exact"] for each in known],
+        "bot_positions": _xys(shown_positions(view, private)[team::2]),
+        "is_noisy": [pos is None for pos in private["positions"][team::2]],
         "kills": [each["kills"] for each in public],
         "deaths": [each["deaths"] for each in public],
         "bot_was_killed": [each["was_killed"] for each in public],

@@ -36,34 +36,19 @@ from highwater_games.pacman.capture.board import (
     Board,
     Pos,
     apart,
-    pos_of,
 )
+from highwater_games.pacman.capture.character import Character
 from highwater_games.pacman.capture.layouts import read_opening
 from highwater_games.pacman.capture.mazes import generate
 from highwater_games.pacman.capture.options import (
     KILL_POINTS,
-    MAX_FOOD_AGE,
     NOISE,
-    SHADE,
     SIGHT,
     CaptureOptions,
 )
-from highwater_games.pacman.capture.seen import grid_of, moves_made
+from highwater_games.pacman.capture.seen import grid_of, invented_secrets, moves_made
+from highwater_games.pacman.capture.shade import Ages, aged, move_old_food, read_ages, write_ages
 from highwater_protocol.values import Map, quoted
-
-
-@attrs.define
-class Character:
-    pos: Pos
-    respawn: Pos
-    guess: Pos
-    sighted: Pos | None = None
-    """Where the other team saw it at their last look, if it was in sight."""
-    points: int = 0
-    kills: int = 0
-    deaths: int = 0
-    was_killed: bool = False
-    """Since its last move."""
 
 
 class Capture(Game[CaptureOptions]):
@@ -84,8 +69,7 @@ class Capture(Game[CaptureOptions]):
         self.options, self.rng, self.board, self.characters = options, rng, board, characters
         self.food = food
         """By the team that defends it, in reading order."""
-        self.ages: list[dict[Pos, int]] = [{}, {}]
-        """By team: the food in its ghosts' shade, and for how many turns it has been there."""
+        self.ages: list[Ages] = [{}, {}]
         self.moves = 0
 
     @classmethod
@@ -205,7 +189,7 @@ class Capture(Game[CaptureOptions]):
         ghost.kills += 1
         self._score(by, KILL_POINTS, report)
         report.set(("characters", by, "kills"), ghost.kills)
-        report.set(("characters", number), _public(victim))
+        report.set(("characters", number), victim.view())
 
     def _end(self, reason: str, text: str, report: Report) -> None:
         teams = self.traits(self.options).teams
@@ -219,36 +203,14 @@ class Capture(Game[CaptureOptions]):
         self._look(self.moves % 4, report)
 
     def _age_food(self, team: int, report: Report) -> None:
-        before, ages = self.ages[team], {}
-        for character in self.characters[team::2]:
-            if self.board.owner(character.pos) == team:
-                row, col = character.pos
-                for pos in self.food[team]:
-                    if abs(pos[0] - row) + abs(pos[1] - col) <= SHADE:
-                        ages[pos] = before.get(pos, 0) + 1
-        self.ages[team] = ages
-        if ages and not self.options.camping and max(ages.values()) > MAX_FOOD_AGE:
-            self._move_old_food(team, report)
-
-    def _move_old_food(self, team: int, report: Report) -> None:
-        food, ages, middle = self.food[team], self.ages[team], self.board.cols // 2
-        taken = {*food, *(character.pos for character in self.characters)}
-        free = [
-            pos
-            for pos in self.board.half(team)
-            if pos not in taken
-            and pos[1] not in (middle - 1, middle)
-            and all(apart(pos, own.pos) > SHADE for own in self.characters[team::2])
-        ]
-        old = [pos for pos in ages if ages[pos] > MAX_FOOD_AGE]
-        old = sorted(old, key=lambda pos: pos[::-1])[: len(free)]  # the leftmost, if room is short
-        for pos in old:
-            del ages[pos]
-            food[food.index(pos)] = free.pop(self.rng.below(len(free)))
-        if old:
-            food.sort()
-            self._report_food(team, report)
-            report.event("food_moved", f"{TEAMS[team]} camped, so food moved", team=team)
+        board, food = self.board, self.food[team]
+        ghosts = [each.pos for each in self.characters[team::2] if board.owner(each.pos) == team]
+        ages = self.ages[team] = aged(self.ages[team], food, ghosts)
+        if ages and not self.options.camping:
+            positions = [each.pos for each in self.characters]
+            if move_old_food(board, team, food, ages, positions, self.rng):
+                self._report_food(team, report)
+                report.event("food_moved", f"{TEAMS[team]} camped, so food moved", team=team)
 
     def _look(self, looker: int, report: Report) -> None:
         eye = self.characters[looker].pos
@@ -275,7 +237,7 @@ class Capture(Game[CaptureOptions]):
         return {
             "walls": list(self.board.walls),
             "food": [[[row, col] for row, col in half] for half in self.food],
-            "characters": [_public(character) for character in self.characters],
+            "characters": [character.view() for character in self.characters],
             "scores": self._team_scores(),
             "round": self.moves // 4 + 1,
             "mover": self.moves % 4,
@@ -283,26 +245,27 @@ class Capture(Game[CaptureOptions]):
 
     def private_view(self, seat: int) -> Map:
         """Team-mates know the same."""
-        team, known = seat % 2, []
-        for number, each in enumerate(self.characters):
-            pos = each.pos if number % 2 == team else each.sighted
-            known.append({"pos": list(pos or each.guess), "exact": pos is not None})
-        return {"characters": known, "shaded": _shaded(self.ages[team])}
+        team = seat % 2
+        known = (c.pos if n % 2 == team else c.sighted for n, c in enumerate(self.characters))
+        return {
+            "positions": [pos and list(pos) for pos in known],
+            "shaded": write_ages(self.ages[team]),
+        }
 
     def dump(self) -> Map:
         return self.view() | {
             "positions": [list(each.pos) for each in self.characters],
             "sighted": [each.sighted and list(each.sighted) for each in self.characters],
-            "shaded": [_shaded(ages) for ages in self.ages],
+            "shaded": [write_ages(ages) for ages in self.ages],
         }
 
     @classmethod
     def load(cls, options: CaptureOptions, rng: Rng, dumped: Map) -> Self:
         parts = zip(dumped["characters"], dumped["positions"], dumped["sighted"], strict=True)
-        characters = [_character(*each) for each in parts]
+        characters = [Character.load(*each) for each in parts]
         food = [[(row, col) for row, col in half] for half in dumped["food"]]
         game = cls(options, rng, Board(dumped["walls"]), characters, food)
-        game.ages = [{pos_of(f["pos"]): f["age"] for f in half} for half in dumped["shaded"]]
+        game.ages = [read_ages(half) for half in dumped["shaded"]]
         game.moves = moves_made(dumped)
         return game
 
@@ -318,25 +281,7 @@ class Capture(Game[CaptureOptions]):
 
     @classmethod
     def from_seat_view(cls, options: CaptureOptions, seen: SeatView, rng: Rng) -> Self:
-        """An unseen opponent is put on any cell that could have given its guess."""
-        view, known, team = seen.view, seen.private["characters"], seen.seat % 2
-        board, eye = Board(view["walls"]), known[view["mover"]]["pos"]
-        has_just_looked = view["mover"] % 2 == team
-
-        def invent(guess: Pos) -> Pos:
-            near = board.around(guess, NOISE)
-            unseen = [pos for pos in near if apart(pos, eye) > SIGHT] if has_just_looked else near
-            return rng.choice(unseen or near)
-
-        hidden = {
-            "positions": [each["pos"] if each["exact"] else invent(each["pos"]) for each in known],
-            "sighted": [
-                each["pos"] if each["exact"] and number % 2 != team else None
-                for number, each in enumerate(known)
-            ],
-            "shaded": [seen.private["shaded"] if half == team else [] for half in (0, 1)],
-        }
-        return cls.load(options, rng, view | hidden)
+        return cls.load(options, rng, seen.view | invented_secrets(seen, rng))
 
     @classmethod
     def house_bots(cls) -> Mapping[str, Callable[[Any], Any]]:
@@ -362,24 +307,3 @@ class Capture(Game[CaptureOptions]):
         from highwater_games.pacman.capture.encoder import ENCODER
 
         return ENCODER
-
-
-def _public(character: Character) -> Map:
-    return {
-        "guess": list(character.guess),
-        "respawn": list(character.respawn),
-        "points": character.points,
-        "kills": character.kills,
-        "deaths": character.deaths,
-        "was_killed": character.was_killed,
-    }
-
-
-def _character(public: Map, pos: Pos, sighted: Pos | None) -> Character:
-    places = pos_of(pos), pos_of(public["respawn"]), pos_of(public["guess"])
-    counts = public["points"], public["kills"], public["deaths"], public["was_killed"]
-    return Character(*places, sighted and pos_of(sighted), *counts)
-
-
-def _shaded(ages: dict[Pos, int]) -> list[Map]:
-    return [{"pos": list(pos), "age": age} for pos, age in sorted(ages.items())]

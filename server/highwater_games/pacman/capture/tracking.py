@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from highwater_games.pacman.capture.board import Board, Pos, apart, pos_of
-from highwater_games.pacman.capture.options import KILL_POINTS, NOISE, SIGHT
-from highwater_games.pacman.capture.seen import moves_made
+from highwater_games.pacman.capture.board import Board, Pos, pos_of
+from highwater_games.pacman.capture.options import KILL_POINTS
+from highwater_games.pacman.capture.seen import moves_made, unseen_cells
 from highwater_protocol.values import Map
 
 Links: TypeAlias = Mapping[Pos, tuple[Pos, ...]]
@@ -41,19 +41,16 @@ class Tracker:
         self.possible: dict[int, set[Pos]] = {}
         """By opponent. Its true cell is always among them."""
 
-    def update(self, view: Map, known: list[Map]) -> None:
-        """Call on each of the seat's turns, with the `characters` of its private view."""
-        mover = view["mover"]
-        for number in (1 - mover % 2, 3 - mover % 2):
-            shown = pos_of(known[number]["pos"])
-            if known[number]["exact"]:
-                self.possible[number] = {shown}
-                continue
-            near = self._board.around(shown, NOISE)
-            cells = {pos for pos in near if apart(pos, known[mover]["pos"]) > SIGHT}
-            if self._before is not None:
-                cells = cells & self._reachable(number, self._before, view) or cells
-            self.possible[number] = cells or {shown}
+    def update(self, view: Map, private: Map) -> None:
+        """Call on each of the seat's turns."""
+        for number in (1 - view["mover"] % 2, 3 - view["mover"] % 2):
+            if exact := private["positions"][number]:
+                cells = {pos_of(exact)}
+            else:
+                cells = set(unseen_cells(self._board, view, private, number))
+                if self._before is not None:
+                    cells = cells & self._reachable(number, self._before, view) or cells
+            self.possible[number] = cells
         self._before = view
 
     def _reachable(self, number: int, before: Map, view: Map) -> set[Pos]:

@@ -10,7 +10,7 @@ from pelita.layout import layout_as_str, parse_layout
 from pelita.maze_generator import generate_maze
 
 from highwater_games.pacman.capture.board import apart
-from highwater_games.pacman.capture.seen import drawing_of
+from highwater_games.pacman.capture.seen import drawing_of, shown_positions
 from tests.support.capture import capture, play, positions
 
 # Everyone starts abroad, beside the cells where the other team respawns.
@@ -77,12 +77,13 @@ def compare_one_game(text, seed, happened, **options):
     while game.result is None:
         number, team = game.moves % 4, game.moves % 2
         view, private = game.view(), game.private_view(game.turn)
-        food, others = (
-            [set(xy(half)) for half in view["food"]],
-            private["characters"][1 - team :: 2],
+        food, others = [set(xy(half)) for half in view["food"]], (1 - team, 3 - team)
+        shown, is_noisy = (
+            xy(shown_positions(view, private)),
+            [not pos for pos in private["positions"]],
         )
         moved = sorted(food[team] - mirror.state["food"][team])
-        guesses = xy(other["pos"] for other in others if not other["exact"])
+        guesses = [shown[other] for other in others if is_noisy[other]]
         action = choose(game, dice, styles[number])
         (destination,) = xy([game.board.moves(positions(game)[number])[action]])
         deaths = sum(mirror.state["deaths"])
@@ -94,8 +95,8 @@ def compare_one_game(text, seed, happened, **options):
         assert (told["round"], state["turn"]) == (view["round"], view["mover"])
         assert [set(told["team"]["food"]), set(told["enemy"]["food"])] == food[:: 1 - 2 * team]
         assert set(told["team"]["shaded_food"]) == set(xy(f["pos"] for f in private["shaded"]))
-        assert told["enemy"]["bot_positions"] == xy(other["pos"] for other in others)
-        assert told["enemy"]["is_noisy"] == [not other["exact"] for other in others]
+        assert told["enemy"]["bot_positions"] == [shown[other] for other in others]
+        assert told["enemy"]["is_noisy"] == [is_noisy[other] for other in others]
         assert state["bots"] == xy(positions(game))
         assert state["score"] == game.view()["scores"]
         assert state["kills"] == [each.kills for each in game.characters]
@@ -136,7 +137,7 @@ def test_noise_has_the_same_distribution():
     game, layout, dice = capture(CAMP, rounds=2000), parse_layout(CAMP), random.Random(0)
     ours, theirs, bots = Counter(), Counter(), layout["bots"]
     for _ in range(1999):
-        ours.update(xy([game.private_view(0)["characters"][1]["pos"]]))
+        ours.update(xy([game.view()["characters"][1]["guess"]]))
         play(game, *["stay"] * 4)
         noisy = noiser(set(layout["walls"]), layout["shape"], bots[0], [bots[1]], rng=dice)
         theirs.update(noisy["enemy_positions"])

@@ -41,7 +41,7 @@ def test_the_tracker_never_loses_an_opponent_and_knows_more_than_one_look_tells(
         turn = referee.turn(game.turn)
         if turn.seat == 0:
             for each in (tracker, fresh := Tracker(game.board)):
-                each.update(turn.state["game"], turn.state["private"]["characters"])
+                each.update(turn.state["game"], turn.state["private"])
             for number, cells in tracker.possible.items():
                 assert positions(game)[number] in cells
                 tracked += len(cells)

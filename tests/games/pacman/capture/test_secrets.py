@@ -44,7 +44,7 @@ def test_nothing_but_the_guesses_depends_on_where_an_unseen_opponent_is():
 def test_the_public_view_does_not_say_who_is_in_sight():
     game, guesses = capture(CLOSE, camping=True), set()
     for _ in range(30):
-        assert game.private_view(0)["characters"][1] == {"pos": [1, 6], "exact": True}
+        assert game.private_view(0)["positions"][1] == [1, 6]
         guesses.add(tuple(game.view()["characters"][1]["guess"]))
         play(game, *["stay"] * 4)
     assert len(guesses) > 8
@@ -69,7 +69,7 @@ def test_a_model_looks_the_same_to_its_seat_and_invents_the_rest(seats):
     for seed in range(30):
         model = Capture.from_seat_view(game.options, seen, Rng(seed))
         assert seen_by(model, 1) == seen
-        assert apart(positions(model)[0], seen.private["characters"][0]["pos"]) <= 5
+        assert apart(positions(model)[0], seen.view["characters"][0]["guess"]) <= 5
         invented.add(positions(model)[0])
     assert len(invented) > 8
 

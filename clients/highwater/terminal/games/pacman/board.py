@@ -31,6 +31,7 @@ class Board(Widget):
         self._you, self._glyphs_at_least = you, glyphs_at_least
         self.window = Region()
         """The cells on show: `x` counts columns and `y` rows."""
+        self.has_pictures = False
         self._tiles: Tiles = []
         self._follow: list[int] | None = None
         self._lines: list[Strip] = []
@@ -65,6 +66,7 @@ class Board(Widget):
         rows, cols = len(self._tiles), len(self._tiles[0])
         colour, at_least = not self.app.no_color, self._glyphs_at_least
         scale = best_scale(rows, cols, width, height, colour=colour, glyphs_at_least=at_least)
+        self.has_pictures = scale.height > 1
         fit_rows, fit_cols = scale.cells_in(width, height)
         row, col = self._follow or (None, None)
         top, shown_rows = _span(self.window.y, fit_rows, rows, row)

@@ -21,8 +21,8 @@ export function exactPlace(room, n) {
 	// The rules end a game by showing everyone, but a game that is stopped from outside keeps its guesses.
 	if (result && ["food_eaten", "rounds_played"].includes(result.reason)) return game.characters[n].guess;
 	return secretsOf(room)
-		.map(({ characters }) => characters?.[n])
-		.find((known) => known?.exact)?.pos;
+		.map(({ positions }) => positions?.[n])
+		.find(Boolean);
 }
 
 /** The position in words, for whoever cannot see it. @param {CaptureRoom} room */

@@ -21,6 +21,7 @@ interface CaptureGame {
 }
 
 interface CapturePrivate {
-	characters: { pos: Pos; exact: boolean }[];
+	/** By character, and null for one that is out of sight. */
+	positions: (Pos | null)[];
 	shaded: { pos: Pos; age: number }[];
 }

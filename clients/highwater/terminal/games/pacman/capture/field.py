@@ -36,8 +36,7 @@ def figures_of(state: Map) -> list[Figure]:
     shows_all = bool(result and result["reason"] in _ENDINGS_THAT_SHOW_ALL)
     figures = []
     for number, character in enumerate(game["characters"]):
-        known = (secret["characters"][number] for secret in secrets)
-        exact = next((each["pos"] for each in known if each["exact"]), None)
+        exact = next(filter(None, (secret["positions"][number] for secret in secrets)), None)
         if shows_all or character["was_killed"]:
             exact = character["guess" if shows_all else "respawn"]
         row, col = exact or character["guess"]
@@ -65,6 +64,8 @@ def tiles_of(state: Map, facings: dict[int, str], *, colour: bool) -> Tiles:
     ):
         letter, floor = LETTERS[number], _FLOORS[_owner(game, col)]
         which = str(number // 2 + 1) if colour else letter.upper() if number == mover else letter
+        if tiles[row][col].kind == kind:
+            which = "+"
         tiles[row][col] = Tile(
             kind,
             letter,

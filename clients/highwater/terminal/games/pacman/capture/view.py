@@ -34,7 +34,7 @@ class CaptureView(GameView):
     HELP = (
         "Steer the highlighted character with the arrows, WASD or hjkl. Space stays. Blue defends "
         "the left half and Red the right. At home you are a ghost (M), and a catch scores 5. "
-        "Abroad you are a Pac-Man (C), and food scores 1.\n\n"
+        "Abroad you are a Pac-Man (C), and food scores 1. A + means two on one cell.\n\n"
         "An opponent more than five cells away is a ?, which may be up to five cells out. Food "
         "moves if a ghost camps beside it.\n\n"
         "Without colour, Blue is a and b, Red is x and y, and the one that moves is a capital. "
@@ -65,6 +65,7 @@ class CaptureView(GameView):
         """The panel gives way if the board needs its room."""
         needed = 2 * len(self.room.state["game"]["walls"][0]) + _PANEL_COLUMNS
         self.screen.set_class(self.app.size.width < needed, "-whole-body")
+        self.call_after_refresh(self.show, ())  # the legend depends on the board's new scale
 
     def jumped(self) -> None:
         self._news = ""
@@ -147,7 +148,7 @@ class CaptureView(GameView):
         return Text.assemble(name, " ", clock_face(room.clock, seat, seat == turn))
 
     def _legend(self) -> Text:
-        key = Text("M ghost  C Pac-Man  ? a guess  ", "dim")
+        key = Text("" if self.board.has_pictures else "M ghost  C Pac-Man  ? a guess  ", "dim")
         mover = "CAPITAL moves" if self.app.no_color else (" moves ", f"reverse {MOVER_COLOUR}")
         news = f"  {self._news}" if self._news and self.screen.has_class("-whole-body") else ""
         return Text.assemble(key, mover, news)
