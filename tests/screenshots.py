@@ -4,9 +4,11 @@ The server's clock moves only when it is told to, so a seed gives the same posit
 """
 
 import asyncio
+import copy
 import html
 import io
 import random
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from PIL import Image
 from playwright.async_api import expect
 from rich.style import Style
 
+from highwater import Turn, house_bot
 from highwater.terminal.entering import sit_down
 from highwater_games.directions import STEPS
 from highwater_games.pacman.cells import OBSTACLE, POWER_TILE, UNVISITED
@@ -23,6 +26,7 @@ from tests.support.terminal import known_server, visiting
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 WINDOW = {"width": 1200, "height": 720}
+CAPTURE_MOVES = 168
 SETTLE_S = 1.5  # for figures to finish walking, and speech to appear
 
 TERMINAL_STYLE = """
@@ -134,6 +138,23 @@ class Studio:
         await self.open(room.id, "dark", token=room.token)
         await self.shoot("arcade")
 
+    async def capture(self):
+        """What a spectator sees in the middle of a game between two experts."""
+        room = await self.client.create_room("pacman-capture", name="Plucky Puffin", seed=5)
+        visit = await sit_down(self.known, room.id, "Salty Otter", None)
+        await self.open(room.id, "dark")
+        expert, memories = house_bot("expert", "pacman-capture"), ({}, {})
+        async with (
+            self.client.connect(room.id, room.token) as blue,
+            self.client.connect(room.id, visit.tickets[0].token) as red,
+        ):
+            for move in range(CAPTURE_MOVES):
+                live = (blue, red)[seat := move % 2]
+                await live.wait_for(lambda _, live=live: live.my_turn)
+                state = copy.deepcopy(live.state)
+                await live.act(expert(Turn("pacman-capture", state, seat, {}, memories[seat])))
+            await self.shoot("capture", clip={"x": 0, "y": 0, **WINDOW, "height": 560})
+
     async def milhouse(self):
         room = await self.client.create_room("milhouse", seed=4)
         await self.open(room.id, "light", host=room.host_token)
@@ -163,8 +184,8 @@ async def main(folder):
         chromium() as open_page,
     ):
         studio = Studio(server, known, await open_page(viewport=WINDOW))
-        for scene in studio.duel, studio.arcade, studio.milhouse, studio.pet, studio.lobby:
-            await scene()
+        for scene in sys.argv[1:] or ("duel", "arcade", "capture", "milhouse", "pet", "lobby"):
+            await getattr(studio, scene)()
 
 
 if __name__ == "__main__":

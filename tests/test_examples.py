@@ -38,7 +38,7 @@ def test_no_example_is_left_out_of_these_tests():
     assert [p.name for p in loose if p.name not in here and p.name not in used_by_others] == []
 
 
-@pytest.mark.parametrize("page", ["bots.md", "training.md", "new-game.md"])
+@pytest.mark.parametrize("page", ["bots.md", "capture.md", "training.md", "new-game.md"])
 def test_the_manuals_code_is_taken_from_the_examples(page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     blocks = re.findall(r"^```(?:python|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
@@ -56,6 +56,17 @@ def test_each_step_of_the_tutorial_beats_the_one_before(better, worse):
     games = [play_game(*bots, seed=seed, options={"rows": 15, "cols": 15}) for seed in range(7)]
     assert all(game.faults == (None, None) for game in games)
     assert sum(game.result.winner == 0 for game in games) >= 4
+
+
+def test_the_capture_tutorial_ends_by_beating_greedy():
+    def wins(name, opponent, games):
+        bot = EXAMPLES / "capture" / name
+        played = [play_game(bot, opponent, game="pacman-capture", seed=n) for n in range(games)]
+        assert all(game.faults == (None, None) for game in played)
+        return sum(game.result.winner == 0 for game in played)
+
+    assert wins("raider.py", "random", 1) == wins("wary.py", "random", 1) == 1
+    assert wins("team.py", "greedy", 15) > 7
 
 
 def test_a_bots_own_tests_pass():

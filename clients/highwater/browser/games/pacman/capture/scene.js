@@ -39,9 +39,8 @@ export class Scene {
 			const [to, last] = [this.#tracker.likeliest(n), this.#figures[n]];
 			const sure = cells.length === 1;
 			const distance = last ? apart(to, last.to) : Infinity;
-			/** @type {Pos} */
 			const facing =
-				distance === 1 ? [to[0] - last.to[0], to[1] - last.to[1]] : (last?.facing ?? [0, n % 2 ? -1 : 1]);
+				last && distance ? heading(last.to, to) : (last?.facing ?? STEPS[n % 2 ? "left" : "right"]);
 			const glides = last && !jump && !reducedMotion() && distance <= (sure && last.sure ? 2 : 6);
 			const walks = !jump && sure && last?.sure && distance <= 1;
 			const trail = walks ? [...last.trail, ...(distance ? [last.to] : [])].slice(-TRAIL_CELLS) : [];
@@ -99,12 +98,19 @@ export class Scene {
 		if (shares) ctx.transform(0.8, 0, 0, 0.8, n < 2 ? -0.22 : 0.22, n % 2 ? 0.12 : -0.12);
 		ctx.scale(FIGURE_SIZE, FIGURE_SIZE);
 		const toGo = Math.hypot(to[0] - y, to[1] - x);
-		if (!sure) drawGuess(ctx, fill);
-		else if (ownerOf(this.#room.state.game, Math.round(x)) === n % 2) drawGhost(ctx, fill, facing, toGo * 6);
-		else drawPacMan(ctx, fill, facing, 0.08 + 0.62 * Math.abs(Math.cos(toGo * Math.PI)));
-		disc(ctx, NIGHT, -0.4, 0.4, 0.21);
-		ctx.fillStyle = "#fff";
-		label(ctx, `${(n >> 1) + 1}`, -0.4, 0.42, 0.33);
+		const { game } = this.#room.state;
+		const owner = ownerOf(game, Math.round(x));
+		// A character that is unseen, but certainly in this half, is known to be a ghost or a Pac-Man.
+		const hasShape = sure || this.#tracker.cells[n].every(([, col]) => ownerOf(game, col) === owner);
+		if (!sure) drawDashedRing(ctx, fill);
+		ctx.save();
+		if (!sure) Object.assign(ctx, { globalAlpha: 0.6 }).scale(0.78, 0.78);
+		if (hasShape && owner === n % 2) drawGhost(ctx, fill, facing, toGo * 6);
+		else if (hasShape) drawPacMan(ctx, fill, facing, 0.08 + 0.62 * Math.abs(Math.cos(toGo * Math.PI)));
+		ctx.restore();
+		if (!hasShape) label(ctx, "?", 0, 0.04, 0.68);
+		else if (!sure) drawBadge(ctx, "?", 0.42, -0.42, 0.26);
+		drawBadge(ctx, `${(n >> 1) + 1}`, -0.4, 0.4, 0.21);
 		ctx.restore();
 	}
 
@@ -125,14 +131,27 @@ export class Scene {
 	}
 }
 
-/** Hollow and dashed, so that it cannot be taken for a character in sight. @param {Context} ctx @param {string} ink */
-function drawGuess(ctx, ink) {
+/** The step that leads most nearly from one cell to another. @param {Pos} from @param {Pos} to @returns {Pos} */
+function heading(from, to) {
+	const [dy, dx] = [to[0] - from[0], to[1] - from[1]];
+	return Math.abs(dy) > Math.abs(dx) ? [Math.sign(dy), 0] : [0, Math.sign(dx)];
+}
+
+/** Marks a guess, so that it cannot be taken for a character in sight. @param {Context} ctx @param {string} ink */
+function drawDashedRing(ctx, ink) {
 	ctx.globalAlpha = 0.85;
-	disc(ctx, colour("board"), 0, 0, 0.46);
+	disc(ctx, colour("board"), 0, 0, 0.54);
 	ctx.globalAlpha = 1;
-	ctx.setLineDash([0.18, 0.11]);
-	Object.assign(ctx, { strokeStyle: ink, fillStyle: ink, lineWidth: 0.09, lineCap: "butt" }).stroke();
-	label(ctx, "?", 0, 0.04, 0.68);
+	ctx.setLineDash([0.2, 0.14]);
+	Object.assign(ctx, { strokeStyle: ink, fillStyle: ink, lineWidth: 0.08, lineCap: "butt" }).stroke();
+	ctx.setLineDash([]);
+}
+
+/** @param {Context} ctx @param {string} text @param {number} x @param {number} y @param {number} radius */
+function drawBadge(ctx, text, x, y, radius) {
+	disc(ctx, NIGHT, x, y, radius);
+	ctx.fillStyle = "#fff";
+	label(ctx, text, x, y + 0.02, radius * 1.6);
 }
 
 /** @param {Context} ctx @param {{pos: Pos, text: string, team: number}} kill @param {number} age from 0 to 1 */

@@ -31,7 +31,7 @@ function controls(room, canvas) {
 
 /** @param {CaptureRoom} room */
 function guide(room) {
-	const hidden = "A dashed ? is only a guess: that character is on one of the tinted cells.";
+	const hidden = "One with a ? is only a guess: that character is on one of the tinted cells.";
 	return h(
 		"section.card",
 		{},

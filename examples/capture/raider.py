@@ -1,0 +1,3 @@
+def move(turn):
+    path = turn.path_to(turn.targets)
+    return path[0] if path else "stay"
