@@ -1,7 +1,9 @@
 """Generated mazes, and board files as the capture game reads them."""
 
 import pytest
+from click.testing import CliRunner
 
+from highwater.cli.games.pacman.board import board
 from highwater_games.pacman.capture.tracking import links_of, steps_from
 from highwater_games.registry import find_game
 from highwater_games.running import start
@@ -72,3 +74,10 @@ def test_a_board_for_another_game_is_adapted_with_warnings():
 def test_what_cannot_be_played_is_refused(options, message):
     with pytest.raises(Refusal, match=message):
         capture(**options)
+
+
+def test_the_board_command_prints_a_layout_that_reads_as_the_same_game(tmp_path):
+    (file := tmp_path / "six.lay").write_text(THREE_A_SIDE, encoding="utf-8")
+    done = CliRunner().invoke(board, [str(file), "--game", "capture"])
+    assert "Warning: Dropped 2 starts" in done.stderr
+    assert capture(done.stdout).dump() == capture(THREE_A_SIDE).dump()

@@ -1,5 +1,6 @@
 """`highwater board`: check a Pac-Man board file and show it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -13,8 +14,9 @@ from highwater.cli.common.arguments import (
 )
 from highwater.cli.common.failures import blames_board
 from highwater_games.pacman.arcade import Arcade
+from highwater_games.pacman.capture.rules import Capture
+from highwater_games.pacman.capture.seen import drawing_of
 from highwater_games.pacman.duel import Duel
-from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.options import BoardOptions
 from highwater_games.pacman.reader import read_board
 from highwater_games.pacman.solo import Solo
@@ -30,7 +32,7 @@ _GAMES: dict[str, type[Duel | Solo | Arcade]] = {kind.name: kind for kind in (Du
 
 @click.command()
 @click.argument("file", type=EXISTING_FILE)
-@click.option("--game", metavar="GAME", help="Adapt the board to duel, solo or arcade.")
+@click.option("--game", metavar="GAME", help="Adapt the board to duel, solo, arcade or capture.")
 @seed_option
 @set_option
 def board(file: Path, game: str | None, seed: int | str | None, assigned: Assignments) -> None:
@@ -39,29 +41,31 @@ def board(file: Path, game: str | None, seed: int | str | None, assigned: Assign
     FILE is a matrix of codes, the plain display, a UC Berkeley or Pelita layout, or a save.
     Each change that the board needs is reported on standard error.
     """
-    game = None if game is None else full_name(game, list(_GAMES))
+    game = None if game is None else full_name(game, [*_GAMES, Capture.name])
     options = assigned.typed_by({}) | {"board": read_text_file(file)}
     try:
-        layout = _as_drawn(options) if game is None else _adapted(game, options, seed or 0)
+        drawn, warnings = _as_drawn(options) if game is None else _adapted(game, options, seed or 0)
     except Refusal as refusal:
         if not blames_board(refusal):
             raise
         reason = refusal.message.removeprefix("board: ")
         raise click.ClickException(printable(f"{file}: {reason}")) from None
-    for warning in layout.warnings:
+    for warning in warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
-    click.echo(layout.display(), nl=False)
+    click.echo(drawn, nl=False)
 
 
-def _as_drawn(asked: Map) -> Layout:
+def _as_drawn(asked: Map) -> tuple[str, Sequence[str]]:
     wrap = read(BoardOptions, asked, "options").wrap
     layout, save = read_board(asked["board"])
     layout.wall_off_unreachable(wrap or (save is not None and save.options.get("wrap") is True))
-    return layout
+    return layout.display(), layout.warnings
 
 
-def _adapted(name: str, asked: Map, seed: int | str) -> Layout:
+def _adapted(name: str, asked: Map, seed: int | str) -> tuple[str, Sequence[str]]:
+    if name == Capture.name:  # the plain display has no symbols for teams, and Pelita's layout has
+        teams = Capture.start(read_options(Capture, asked), Rng(seed))
+        return drawing_of(teams.view(), [each.pos for each in teams.characters]), teams.warnings
     game = _GAMES[name].start(read_options(_GAMES[name], asked), Rng(seed))
     layout = game.layout()
-    layout.warnings += game.warnings
-    return layout
+    return layout.display(), [*layout.warnings, *game.warnings]

@@ -44,20 +44,21 @@ export class Tracker {
 		const { viewer } = this.#room;
 		const eye =
 			typeof viewer === "number" && viewer % 2 === game.mover % 2 && exactPlace(this.#room, game.mover);
-		const near = this.#open.filter((cell) => apart(cell, now.guess) <= NOISE);
+		const near = this.#open.filter((cell) => apart(cell, now.guess) <= NOISE && !hasFoodFor(n, game, cell));
 		const unseen = narrowed(near, (cell) => !eye || apart(cell, eye) > SIGHT);
 		if (!before || now.deaths !== before.characters[n].deaths) return unseen;
 		const steps = movesOf(n, game) - movesOf(n, before);
 		const reachable = narrowed(unseen, (cell) => this.cells[n].some((last) => apart(cell, last) <= steps));
 		if (steps !== 1 || eatenBy(now) === eatenBy(before.characters[n])) return reachable;
-		const hasFood = (/** @type {CaptureGame} */ { food }, /** @type {Pos} */ cell) =>
-			food[1 - (n % 2)].some((each) => !apart(each, cell));
-		return narrowed(reachable, (cell) => hasFood(before, cell) && !hasFood(game, cell));
+		return narrowed(reachable, (cell) => hasFoodFor(n, before, cell));
 	}
 }
 
 /** @param {number} n @param {CaptureGame} game */
 const movesOf = (n, { round, mover }) => round - 1 + +(mover > n);
+
+/** @param {number} n @param {CaptureGame} game @param {Pos} cell */
+const hasFoodFor = (n, { food }, cell) => food[1 - (n % 2)].some((each) => !apart(each, cell));
 
 /** @param {CaptureCharacter} character */
 const eatenBy = ({ points, kills }) => points - KILL_POINTS * kills;
