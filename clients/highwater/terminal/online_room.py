@@ -143,11 +143,15 @@ class OnlineRoom(Room):
         return list(self._lives)
 
     def legal_for(self, seat: int | None) -> list[Any] | None:
-        if seat not in self._lives or not may_act(self._lives[seat].state, seat):
+        if seat not in self._lives:
+            return []
+        # A partner's socket may lag, and brings no updates where all seats have the same state.
+        state = (self._lives[seat] if self.keyboard.takes_turns else self.live).state
+        if not may_act(state, seat):
             return []
         if self.keyboard.has_secrets and seat != self.viewer:
             return []
-        legal: list[Any] | None = self._lives[seat].state["legal"]
+        legal: list[Any] | None = state["legal"]
         return legal
 
     def is_away(self, seat: int) -> bool:

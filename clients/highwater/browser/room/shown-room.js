@@ -92,7 +92,9 @@ export class ShownRoom {
 
 	/** @param {number | null} seat */
 	legalFor(seat) {
-		const state = this.#socket(seat)?.state;
+		const socket = this.#socket(seat);
+		// A partner's socket may lag, and brings no updates where all seats have the same state.
+		const state = socket && (socket.state.waiting ? socket : this.#mirror).state;
 		if (this.#keyboard.hasSecrets && seat !== this.viewer) return [];
 		return state && mayAct(state, seat) ? state.legal : [];
 	}
