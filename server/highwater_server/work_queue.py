@@ -22,7 +22,7 @@ _Work: TypeAlias = Callable[[], object] | asyncio.Future[None]
 """A call to make, or a task to wake."""
 
 _SLICE_S = 0.002
-_PLAYERS_SLICE_S = 0.006
+_PLAYERS_SLICE_S = 0.012
 _GUESS_S = 0.0002
 """What a task is taken to need when it is woken. Once it has run, the real time replaces that."""
 _LONG_S = 0.005
@@ -45,6 +45,11 @@ class WorkQueue:
     @property
     def is_free(self) -> bool:
         return self.left_s > 0 and not self._shares.waiting
+
+    def charge_players(self, spent_s: float) -> None:
+        self.players_left_s -= spent_s
+        if self.players_left_s < _PLAYERS_SLICE_S / 2:  # renewed early, since queueing costs time
+            self._serve_soon()
 
     def add(self, lane: Lane, work: Callable[[], object]) -> None:
         """Call `work` in its turn."""

@@ -35,6 +35,14 @@ async def _life(data, link):
         assert server.kill(), "the server had died by itself"
 
 
+async def _connect_once(url):
+    """libuv opens a spare descriptor with its first connection, and keeps it."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", url.rpartition(":")[2])
+    with contextlib.closing(writer):
+        writer.write(b"GET /healthz HTTP/1.0\r\n\r\n")
+        await reader.read()
+
+
 async def run(data, kills, seed, lengths=_LENGTHS, go_on=lambda done: True):
     """Returns the totals and the violations. `go_on` is asked after each kill."""
     rng, history = random.Random(seed), History()
@@ -55,6 +63,7 @@ async def run(data, kills, seed, lengths=_LENGTHS, go_on=lambda done: True):
                     break
             server = await last_life.enter_async_context(_life(data, link))
             url = await server.url()
+            await _connect_once(url)
             baseline = Usage.of(server.pid)
             link.point_at(url)
         violations = await rivals.audit() + await link.audit()

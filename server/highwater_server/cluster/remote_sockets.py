@@ -129,7 +129,7 @@ class _RemotePeer:
             if self.conversation.seat is not None and queue.players_left_s > 0:
                 began = perf_counter()
                 self._take_one()
-                queue.players_left_s -= perf_counter() - began
+                queue.charge_players(perf_counter() - began)
             else:
                 self._is_queued = True
                 queue.add(self._lane, self._take_turn)

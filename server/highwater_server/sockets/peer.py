@@ -101,7 +101,7 @@ class SocketPeer(asyncio.Protocol):
         if self._outputs:
             self._outputs.append(output)
         elif self.is_player and self.binary:
-            self.write(self._framed(output))
+            self.write(output.binary or self._framed(output))
         elif queue.players_left_s > 0 if self.is_player else queue.is_free:
             began = perf_counter()
             self.write(self._framed(output))
@@ -125,7 +125,7 @@ class SocketPeer(asyncio.Protocol):
 
     def _charge(self, spent_s: float) -> None:
         if self.is_player:
-            self._queue.players_left_s -= spent_s
+            self._queue.charge_players(spent_s)
         else:
             self._queue.left_s -= spent_s
 
@@ -180,7 +180,6 @@ class SocketPeer(asyncio.Protocol):
     def _read(self) -> None:
         self.silent_rounds, queue = 0, self._queue
         while (reader := self._reader) is not None and self._wait is None:
-            began = perf_counter()
             try:
                 if (received := reader.next()) is None:
                     break
@@ -192,8 +191,13 @@ class SocketPeer(asyncio.Protocol):
                 self._held = received
                 queue.add(self.lane, self._take_held)
                 return
-            self._take(*received)
-            self._charge(perf_counter() - began)
+            began, (opcode, payload) = perf_counter(), received
+            if opcode == BINARY and self.is_player and not self.closed:  # nearly every message
+                self._wait = self.receive(payload, True)
+                queue.charge_players(perf_counter() - began)
+            else:
+                self._take(opcode, payload)
+                self._charge(perf_counter() - began)
         if self._wait is not None:
             self._pause()
             self._wake()
