@@ -11,7 +11,7 @@ from pathlib import Path
 import attrs
 
 from highwater.runner.archives import MAX_FILES, check_size, starts_like_a_program
-from highwater.runner.loading import defines_move, read_source
+from highwater.runner.loading import MAX_SOURCE_BYTES, defines_move, read_source
 from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
@@ -20,6 +20,7 @@ MANIFEST = "bot.toml"
 NODE_SUFFIXES = (".js", ".mjs")
 
 _MAX_MANIFEST_BYTES = 64 * 1024
+_IMPORTS_MOVE = re.compile(r"^from +\S+ +import +(?:\([^)]*|.*)\bmove\b", re.MULTILINE)
 _NOT_THE_AUTHORS = ("__MACOSX", "__pycache__", "node_modules")
 _OTHER_LANGUAGES = (".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".jar", ".java", ".kt", ".rs", ".ts")
 
@@ -79,10 +80,18 @@ def _named(*names: str) -> Callable[[Path], bool]:
     return lambda path: path.name.lower() in names
 
 
+def _is_package_with_move(path: Path) -> bool:
+    """A package often imports its `move` from one of several modules that each define one."""
+    if path.name != "__init__.py" or path.stat().st_size > MAX_SOURCE_BYTES:
+        return False
+    return defines_move(path) or _IMPORTS_MOVE.search(read_source(path)) is not None
+
+
 _ENTRY_POINTS = (
     _named(MANIFEST),
     _named("bot.py"),
     _named("main.py"),
+    _is_package_with_move,
     lambda path: path.suffix.lower() == ".py" and defines_move(path),
     _named("bot.js", "bot.mjs"),
 )

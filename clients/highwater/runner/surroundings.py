@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.machinery
+import importlib.util
 import sys
 import threading
 import types
@@ -28,9 +29,13 @@ class Surroundings:
         self._own_names = self._names_beside()
         # A file may well be called random.py, and import the real one.
         name = file.stem if file.stem in self._own_names else _FIRST_RELEASE_NAME
+        if is_package := file.name == "__init__.py":
+            name = self._package_name()
         # Its name is not __main__, or its training code would run. Pickles look for it there.
         self.module = types.ModuleType(name)
         self.module.__file__ = str(file)
+        if is_package:
+            self.module.__package__, self.module.__path__ = name, [str(self._folder)]
         self._modules = dict.fromkeys((name, _FIRST_RELEASE_NAME, "__main__"), self.module)
         self._own_names |= self._modules.keys()
 
@@ -59,6 +64,13 @@ class Surroundings:
         if spec is None or spec.origin is None or spec.origin == str(self._file):
             return None
         return None if self._started_in and defines_move(Path(spec.origin)) else spec
+
+    def _package_name(self) -> str:
+        """The folder's, so that it can import itself by name, unless that would hide a module."""
+        name = self._folder.name
+        if not name.isidentifier() or name in self._own_names or name in sys.modules:
+            return _FIRST_RELEASE_NAME
+        return _FIRST_RELEASE_NAME if importlib.util.find_spec(name) else name
 
     def _names_beside(self) -> set[str]:
         """The top-level modules that are this bot's own, and that no other may see."""

@@ -75,6 +75,22 @@ def test_pelitas_players_finish_as_files(file):
     assert (played.faults, played.result.reason) == ((None, None), "rounds_played")
 
 
+def test_teams_that_are_packages_keep_their_own_modules(tmp_path):
+    for group, step in (("group0", "bot.position"), ("group1", "max(bot.legal_positions)")):
+        (folder := tmp_path / group).mkdir()
+        files = {
+            "__init__.py": "from .chosen import move\nTEAM_NAME = 'Group'\n",
+            "chosen.py": f"from {group}.steps import step\ndef move(bot, state): return step(bot)",
+            "steps.py": f"def step(bot): return {step}\n",
+            "unused.py": "def move(bot, state): raise SystemExit\n",
+        }
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8")
+    teams = tmp_path / "group1", tmp_path / "group0"
+    played = play_game(*teams, game=GAME, options={"board": TINY})
+    assert (played.faults, played.result.scores) == ((None, None), (1, 0))
+
+
 def test_the_name_and_what_is_said_and_painted_are_kept():
     def move(bot, state):
         bot.say(f"We are {bot.team_name}")
