@@ -92,7 +92,7 @@ async def test_an_old_socket_that_finds_its_room_again_gives_way_to_a_newer_one(
     assert (await newer.ask(type="ping"))["type"] == "pong"
 
 
-@pytest.mark.parametrize("step", ["greet", "receive"])
+@pytest.mark.parametrize("step", ["enter", "receive"])
 async def test_a_bug_on_the_rooms_node_does_not_leave_a_socket_hanging(nodes, monkeypatch, step):
     duel = await nodes[0].wire.duel()
     sound = getattr(Conversation, step)
