@@ -54,6 +54,8 @@ function panel(room) {
 		h("section.card.milhouse", { "aria-label": "How he is doing" }, figures, graph.canvas, legend(room)),
 		h("section.card.feed.milhouse", { "aria-label": "The story so far", tabindex: 0 }, lines),
 	);
+	// Whoever steers needs them in sight, and on a phone the panel is below the fold.
+	if (room.seat !== null) room.stage.prepend(h("div.milhouse.steered", {}, figures));
 	return perFrame(() => {
 		const { tailor, story } = room.state.game;
 		const shown = { money: `$${tailor.money}`, pants: tailor.pants, health: tailor.health };
@@ -121,7 +123,7 @@ export function mount(room) {
 			if (change.jump || room.state.paused || stepMs(room) >= QUICKEST_STEP_MS) show(change);
 			else still ||= setTimeout(show, STILL_MS, { events: [], jump: true });
 		},
-		status: () => `${driven && room.seat !== null ? "Your move, step" : "Step"} ${step}`,
+		status: () => (driven && room.seat !== null ? `Your move, step ${step} of ${room.options.max_steps}` : `Step ${step}`),
 		seatNote: () => `$${room.state.game.tailor.money}`,
 	};
 }

@@ -1,9 +1,10 @@
 // Who holds the pet: carers, tokens, and other devices.
 
 import { qrCode } from "../../kit/canvas.js";
-import { ask, button, copyField, dialog, h, keyed, toast } from "../../kit/dom.js";
+import { ask, button, copyField, dialog, field, h, keyed, rowForm, toast } from "../../kit/dom.js";
 import { reopen } from "../../kit/router.js";
 import { api } from "../../net/api.js";
+import { reachNote } from "../../room/sharing.js";
 
 /** Nobody would see the warning once the page is gone. @param {PetRoom} room */
 export function wakeOnLeaving(room) {
@@ -32,6 +33,7 @@ export function accessCard(room) {
 		dialog(
 			"Move to another device",
 			copyField("Link", url),
+			reachNote(url),
 			h("div.invite", {}, qrCode(qr, "The link as a QR code"), h("p", {}, text, h("b.code", {}, code))),
 		);
 	}
@@ -52,19 +54,38 @@ export function accessCard(room) {
 
 	async function invite() {
 		const { url } = await api("GET", `rooms/${room.id}`);
-		const text = room.state.seats.includes(null)
-			? "Friends can visit with this link. With the room's password too, they can be carers."
-			: "Friends can visit with this link. No carer's seat is free: those are set on adopting.";
-		dialog("Invite", h("p", {}, text), copyField("Invite link", url));
+		const password = h("input", { required: true, autocomplete: "off", autocapitalize: "none" });
+		async function admit() {
+			await room.call("POST", "invitation", { password: password.value });
+			const isFree = (await api("GET", `rooms/${room.id}`)).state.seats.includes(null);
+			toast(isFree ? "A seat is free. Send the link and the password." : "Changed, but every seat is taken.");
+		}
+		async function close() {
+			await room.call("DELETE", "invitation");
+			toast("Nobody else can join until you invite again.");
+		}
+		dialog(
+			"Invite",
+			h("p", {}, "Friends can visit with this link. With a password from the owner, they can be carers."),
+			copyField("Invite link", url),
+			reachNote(url),
+			!room.seat && [
+				rowForm(field("New password", password), "Invite a carer", admit),
+				button("Let nobody else join", close, ".quiet"),
+			],
+		);
 	}
 
 	/** @param {{name: string} | null} carer @param {number} seat */
 	function evict(carer, seat) {
 		if (!carer || !seat || (room.seat && room.seat !== seat)) return;
 		const label = room.seat ? "Stop being a carer" : `Evict ${carer.name}`;
-		return button(label, () =>
-			ask(`${label}?`, "The seat becomes free.", "Yes", () => room.call("DELETE", `seats/${seat}`)),
-		);
+		const warning = room.seat ? "The seat becomes free." : "The password stops working too, until you invite again.";
+		async function remove() {
+			if (!room.seat) await room.call("DELETE", "invitation");
+			await room.call("DELETE", `seats/${seat}`);
+		}
+		return button(label, () => ask(`${label}?`, warning, "Yes", remove));
 	}
 
 	const build = () => [

@@ -1,14 +1,6 @@
-// The drawings. Only the constants in this file ever become markup.
+// The drawings of pets and foods.
 
-import { h } from "../../kit/dom.js";
-
-const path = (/** @type {string} */ style, /** @type {string} */ d) => `<path class="${style}" d="${d}"/>`;
-/** @param {string} style @param {number[]} size */
-const oval = (style, ...[x, y, rx, ry = rx]) =>
-	`<ellipse class="${style}" cx="${x}" cy="${y}" rx="${rx}" ry="${ry}"/>`;
-const group = (/** @type {string} */ style, /** @type {string} */ parts) =>
-	`<g class="${style}">${parts}</g>`;
-const pair = (/** @type {string} */ part) => `${part}<g transform="scale(-1 1)">${part}</g>`;
+import { group, oval, pair, path, picture } from "./shapes.js";
 
 /** Behind the body, behind the head, and on the face. @type {Record<string, string[]>} */
 const SPECIES = {
@@ -80,16 +72,13 @@ const FOODS = [
 		oval("gold", 0, -12, 3),
 ];
 
-/** @param {string} box @param {string} markup */
-const picture = (box, markup) =>
-	Object.assign(h("span.art", { "aria-hidden": "true" }), {
-		innerHTML: `<svg viewBox="${box}">${markup}</svg>`,
-	});
-
 export const food = (/** @type {number} */ index) => picture("-17 -17 34 34", FOODS[index] ?? FOODS[0]);
 
-/** @param {{species: string, mood: string}} pet */
-export function creature({ species, mood }) {
+export const bone = () =>
+	picture("-17 -17 34 34", path("pale", "M-8-4c-6-12-14 0-6 4c-8 4 0 16 6 4h16c6 12 14 0 6-4c8-4 0-16-6-4z"));
+
+/** @param {{species: string, mood: string}} pet @param {string} clothes markup */
+export function creature({ species, mood }, clothes) {
 	const [tail, ears, marks] = SPECIES[species] ?? SPECIES.cat;
 	const [face, sign] = MOODS[mood] ?? MOODS.happy;
 	const body =
@@ -102,6 +91,6 @@ export function creature({ species, mood }) {
 		oval("ink", 0, -59, 3.5, 2.5);
 	return picture(
 		"-70 -140 140 145",
-		group("figure", body + group("head", head + face)) + group("sign", sign),
+		group("figure", body + group("head", head + face + clothes)) + group("sign", sign),
 	);
 }

@@ -1,12 +1,14 @@
 // The menu and the pages under it. The server says what is allowed, and why not.
 
-import { button, h, isGameKey, keyed, rowForm, toast } from "../../kit/dom.js";
+import { ask, button, h, isGameKey, keyed, rowForm, tag, toast } from "../../kit/dom.js";
 import { go } from "../../kit/router.js";
 import { ARROWS, steer } from "../../kit/steering.js";
 import { api } from "../../net/api.js";
+import { dailyTable } from "../../room/daily.js";
 import { food } from "./art.js";
+import { gardenPages } from "./garden.js";
 
-/** @typedef {{label: string, run: () => unknown, note?: Child, off?: string | null, icon?: Node}} Choice */
+const ROUNDS = ["fetched", "guessed", "yard", "daily"];
 
 /** @param {PetRoom} room @param {HTMLElement} scene */
 export function menu(room, scene) {
@@ -20,8 +22,14 @@ export function menu(room, scene) {
 	const entry = (what) => /** @type {MenuItem} */ (pet().menu.find((item) => item.do === what));
 	const { pad } = steer(room, scene, { action: (to) => ({ do: "step", to }), active: () => !!pet().fetch });
 	const number = h("input", { type: "number", required: true, "aria-label": "Your guess" });
-	/** @type {() => Promise<unknown>} */
-	const guess = async () => (await send("guess", { number: +number.value })) && form.reset();
+	let doubted = 0;
+	async function guess() {
+		const [value, { low = 0, high = 0 }] = [+number.value, pet().guess ?? {}];
+		const ruledOut = value >= 1 && value <= 100 && (value < low || value > high) && value !== doubted;
+		doubted = ruledOut ? value : 0;
+		if (ruledOut) toast(`${value} is ruled out: it is from ${low} to ${high}. Type it again to spend a try.`);
+		if (ruledOut || (await send("guess", { number: value }))) form.reset();
+	}
 	const form = rowForm(number, "Guess", guess);
 	let [page, shown, outcome, lastGame, creators] = ["main", "", "", "", ""];
 
@@ -31,26 +39,62 @@ export function menu(room, scene) {
 		draw();
 	}
 	const back = { label: "Go back", run: () => open("main") };
+	const toGarden = { label: "Go back", run: () => open("garden") };
 	const stop = (/** @type {string} */ label) => ({ label, run: () => send("stop") });
 
 	/** @param {string} what @returns {Choice} */
 	function choice(what) {
 		const { label, refusal, owner_only } = entry(what);
 		const off = (owner_only && barred) || refusal;
-		return { label, off, run: () => (["buy", "sleep", "about"].includes(what) ? open(what) : send(what)) };
+		const key = `${pet().menu.indexOf(entry(what)) + 1}`;
+		const run = () => (["buy", "sleep", "about"].includes(what) ? open(what) : send(what));
+		return { label, off, key, run: what === "destruct" ? destruct : run };
 	}
 
-	/** Each gives its heading, its text and its choices. @type {Record<string, () => [string, Child, Choice[]]>} */
+	function destruct() {
+		ask(`Self-destruct ${pet().name}?`, entry("destruct").help, "Yes, self-destruct", async () => {
+			if (pet().activity === "confirming" || (await send("destruct"))) await send("confirm");
+		});
+	}
+
+	/** @param {Pet["foods"][0]} chosen @param {number} index */
+	function buy({ name, warning }, index) {
+		const eat = async () => (await send("buy", { food: index + 1 })) && open("fed");
+		return warning ? ask(`Buy the ${name.toLowerCase()}?`, warning, "Buy it anyway", eat) : eat();
+	}
+
+	/** @returns {Choice} */
+	function gate() {
+		const { garden } = pet();
+		const note = garden?.new.map((part) => garden.notes[part])[0] ?? "Things to buy, tricks and new yards";
+		const run = async () => (garden || (await send("garden"))) && open("garden");
+		return { label: "Garden", key: "G", note, isNew: garden?.new.length !== 0, run };
+	}
+
+	/** @returns {MenuPage} */
+	function played() {
+		const label = "Play again";
+		if (!pet().garden || ["fetched", "guessed"].includes(lastGame))
+			return [outcome, null, [back, { ...choice(lastGame === "guessed" ? "guessing" : "fetch"), label, key: "2" }]];
+		const isDaily = lastGame === "daily";
+		const run = () => (isDaily ? room.call("POST", "daily", {}) : send("yard"));
+		const again = { label, run, note: !isDaily && pet().garden?.yard.name };
+		return [outcome, isDaily && dailyTable(room), [toGarden, again]];
+	}
+
+	/** @type {Record<string, () => MenuPage>} */
 	const pages = {
+		...gardenPages(room, open),
+		bought: () => [outcome, null, [toGarden]],
 		main: () => [
 			"",
-			h("p.muted.keys", {}, "1 to 6, or arrows and Enter. Any other key leaves."),
-			pet().menu.map((item) => choice(item.do)),
+			h("p.muted.keys", {}, "1 to 6 and G, or arrows and Enter. Any other key leaves."),
+			[...pet().menu.map((item) => choice(item.do)), gate()],
 		],
 		visiting: () => [
 			"You are visiting",
 			h("p", {}, "Only its owner and carers can look after this pet."),
-			[choice("about")],
+			[{ ...choice("about"), key: "1" }],
 		],
 		buy: () => [
 			"Buy food",
@@ -61,7 +105,7 @@ export function menu(room, scene) {
 					note: `${price ? `${price} cash` : "Free"}: ${gives}`,
 					off: lock,
 					icon: food(index),
-					run: async () => (await send("buy", { food: index + 1 })) && open("fed"),
+					run: () => buy(pet().foods[index], index),
 				})),
 				back,
 			],
@@ -76,19 +120,23 @@ export function menu(room, scene) {
 		],
 		sleep: () => [
 			"Before it lies down",
-			h("p", {}, entry("sleep").help, " Leaving this page wakes it."),
+			h("p", {}, entry("sleep").help, " Leaving this page or losing the connection wakes it."),
 			[{ label: "Go to sleep", run: () => send("sleep") }, back],
 		],
-		asleep: () => ["", null, [{ label: "Wake up", run: () => send("wake") }, choice("destruct")]],
+		asleep: () => ["", null, [{ label: "Wake up", key: "2", run: () => send("wake") }, choice("destruct")]],
 		dead: () => [pet().feeling, null, [{ ...choice("destruct"), note: "Start again with a new pet" }]],
 		confirming: () => [
 			`Self-destruct ${pet().name}?`,
 			h("p", {}, entry("destruct").help),
-			[stop("No, keep it"), { label: "Yes, self-destruct", off: barred, run: () => send("confirm") }],
+			[stop("No, keep it"), { ...choice("destruct"), off: barred }],
 		],
 		fetch: () => [
 			`${pet().fetch?.points} points · ${pet().fetch?.moves_left} moves left`,
-			[h("p.muted.keys", {}, "Steer to the treats with the arrow keys."), pad],
+			[
+				h("p.muted.keys", {}, "Steer to the treats with the arrow keys."),
+				pad,
+				pet().fetch?.name && h("p.muted", {}, `${pet().fetch?.name}. Mud takes two moves, and a bone is worth three treats.`),
+			],
 			seated ? [stop("Stop playing")] : [],
 		],
 		guessing() {
@@ -99,7 +147,7 @@ export function menu(room, scene) {
 				seated ? [stop("Give up")] : [],
 			];
 		},
-		played: () => [outcome, null, [back, { ...choice(lastGame), label: "Play again" }]],
+		played,
 		about: () => [
 			"About",
 			h(
@@ -119,18 +167,19 @@ export function menu(room, scene) {
 		buttons().indexOf(/** @type {HTMLButtonElement} */ (target));
 
 	/** @param {Choice} choice @param {number} index */
-	function choiceButton({ label, run, note, off, icon }, index) {
-		const text = h("span", {}, label, h("small", {}, note), off && h("small.lock", {}, off));
+	function choiceButton({ label, run, note, off, icon, isNew, key }, index) {
+		const text = h("span", {}, label, isNew && [" ", tag("new")], h("small", {}, note), off && h("small.lock", {}, off));
 		return Object.assign(
-			button([h("kbd", {}, index + 1), icon, text], () => (off ? toast(off) : run())),
-			{ ariaDisabled: `${!!off}` },
+			button([h("kbd", {}, key ?? index + 1), icon, text], () => (off ? toast(off) : run())),
+			{ ariaDisabled: `${!!off}`, value: key ?? index + 1 },
 		);
 	}
 
 	function draw() {
 		const { activity, fetch, guess } = pet();
-		if (seated && activity !== "awake") page = "main";
-		const busy = activity !== "awake" && activity in pages;
+		const isBusy = activity !== "awake";
+		if (seated && (isBusy || (!pet().garden && /garden|shop|tricks|daily/.test(page)))) page = "main";
+		const busy = isBusy && activity in pages;
 		const watched = page === "about" ? page : fetch || guess ? activity : "visiting";
 		const now = !seated ? watched : busy ? activity : page;
 		const [heading, text, choices] = pages[now]();
@@ -154,15 +203,16 @@ export function menu(room, scene) {
 		if (!seated || room.state.result || !(isGameKey(event) || (target === number && key === "Escape")))
 			return;
 		const all = buttons();
+		const chosen = all.find(({ value }) => value === key.toUpperCase());
 		const arrow = ARROWS.indexOf(key);
 		if (arrow >= 0 && shown !== "fetch") {
 			const next = indexOf(target) + (arrow % 2 ? 1 : -1);
 			all.at(next % all.length)?.focus();
 		} else if (repeat || room.busy())
 			return; // it may be meant for the page to come
-		else if (all[+key - 1]) all[+key - 1].click();
-		else if (["main", "asleep", "dead"].includes(shown) && /^(\S|Escape)$/.test(key)) go("./");
-		else if (key === "Escape") pet().activity === "awake" ? open("main") : send("stop");
+		else if (chosen) chosen.click();
+		else if (["main", "asleep", "dead"].includes(shown) && /^([^\s1-6gG]|Escape)$/.test(key)) go("./");
+		else if (key === "Escape") pet().activity === "awake" ? open(/shop|tricks|daily|bought/.test(shown) ? "garden" : "main") : send("stop");
 		else return;
 		event.preventDefault();
 	}
@@ -177,9 +227,8 @@ export function menu(room, scene) {
 		/** @param {Change} change */
 		update({ events }) {
 			for (const { kind, text } of events) {
-				if (kind === "ate") outcome = text;
-				if (seated && ["fetched", "guessed"].includes(kind))
-					[page, outcome, lastGame] = ["played", text, shown];
+				if (kind === "ate" || kind === "bought") outcome = text;
+				if (seated && ROUNDS.includes(kind)) [page, outcome, lastGame] = ["played", text, kind];
 			}
 			draw();
 		},
