@@ -1,10 +1,12 @@
 """How a room's state is put into words, on screen and in plain mode alike."""
 
 import ipaddress
+import itertools
 from urllib.parse import urlsplit
 
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
+from highwater_protocol.rest import DailyEntry, DailyTable
 from highwater_protocol.values import printable
 
 CLOSING_CODES = frozenset({Code.UNAVAILABLE, Code.TOO_SLOW, Code.REPLACED, Code.NO_SUCH_ROOM})
@@ -83,6 +85,17 @@ def reach_of(url: str) -> str:
         "This link works on this machine only. For other machines, run "
         "`highwater serve --lan` in another terminal, then start the game again."
     )
+
+
+def daily_lines(table: DailyTable, most: int | None = None) -> list[str]:
+    """The best people and the best bots, side by side."""
+
+    def column(entries: list[DailyEntry]) -> list[str]:
+        return [f"{each.score:>4} {printable(each.name)[:28]}" for each in entries[:most]]
+
+    columns = (column(entries) or ["None yet"] for entries in (table.people, table.bots))
+    rows = [("People", "Bots"), *itertools.zip_longest(*columns, fillvalue="")]
+    return [f"{people:<35}{bots}".rstrip() for people, bots in rows]
 
 
 def sentence(refusal: Refusal) -> str:

@@ -14,13 +14,14 @@ from highwater.client.live_room import Connection, Update
 from highwater.terminal.entering import SavePaths, Visit, has_free_seat
 from highwater.terminal.online_room import DownloadKind, OnlineRoom
 from highwater.terminal.replay_room import ReplayRoom
+from highwater.terminal.screens.daily import DailyDialog
 from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
 from highwater.terminal.screens.replay import ReplayScreen
 from highwater.terminal.screens.room_dialogs import offer_bots, save_dialog, seat_dialog
 from highwater.terminal.secrets import OPEN_VIEWING
 from highwater.terminal.view import attempt
-from highwater.terminal.widgets.dialogs import Choice
+from highwater.terminal.widgets.dialogs import Choice, Confirmation
 from highwater.terminal.wording import (
     CLOSING_CODES,
     players_wanted,
@@ -55,6 +56,10 @@ class RoomScreen(GameScreen):
         Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
         Binding("e", "same_seed", "Same seed", tooltip="Start a new room with the same seed"),
         Binding("y", "replay", "Replay", tooltip="Watch the replay"),
+        Binding(
+            "r", "another_run", "Another run", tooltip="Go on to a new seed, with all who watch"
+        ),
+        Binding("o", "daily", "Best of the day"),
         Binding("p,space", "pause", "Pause", tooltip="Pause or resume"),
         Binding("full_stop", "step", "Step", tooltip="Take one step"),
         Binding("plus,equals_sign", "speed(1)", "Faster"),
@@ -74,6 +79,7 @@ class RoomScreen(GameScreen):
     ) -> None:
         super().__init__(room, game.title)
         self._game, self._url, self._save_paths = game, about.url, save_paths
+        self._day = about.day
         self._event = about.event if room.seats and about.state["result"] is None else None
         self._chat = Input(
             placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
@@ -188,7 +194,9 @@ class RoomScreen(GameScreen):
             "uncover": room.keyboard.is_covered,
             "choose_viewer": room.may_choose,
             "share": status == "waiting" and len(room.seats) == 1,
-            "same_seed": is_finished and not self._event,
+            "same_seed": is_finished and not self._event and not self._day,
+            "another_run": is_finished and room.timing == "simulation" and room.host_token,
+            "daily": self._day,
             "pause": can_pause,
             "step": can_pause and room.timing == "simulation",
             "speed": can_pause and room.timing == "simulation",
@@ -239,6 +247,16 @@ class RoomScreen(GameScreen):
     def action_rematch(self) -> None:
         attempt(self, self.room.rematch())
 
+    def action_another_run(self) -> None:
+        attempt(self, self.room.server.client.rematch(self.room.id, self.room.host_token or ""))
+
+    def action_daily(self) -> None:
+        async def show() -> None:
+            table = await self.room.server.client.daily_table(self.room.game, self._day)
+            await self.app.push_screen(DailyDialog(table))
+
+        attempt(self, show())
+
     def action_same_seed(self) -> None:
         self._go_when_ready(self.room.same_seed_again())
 
@@ -270,14 +288,18 @@ class RoomScreen(GameScreen):
 
     def action_resign(self) -> None:
         async def resign() -> None:
-            question = Choice("Resign", ["Play on", "Resign"], "Give up this game?")
-            if await self.app.push_screen_wait(question) == 1:
+            if await self.app.push_screen_wait(Confirmation("Resign", "Give up this game?")):
                 await self.room.resign()
 
         attempt(self, resign())
 
     def action_withdraw(self) -> None:
         async def withdraw() -> None:
+            question = Confirmation(
+                "Close this room?", "It is deleted, and its link stops working."
+            )
+            if self.room.host_token and not await self.app.push_screen_wait(question):
+                return
             await self.room.withdraw()
             self._save_paths = SavePaths()
             self._go(None)

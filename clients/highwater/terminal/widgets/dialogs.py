@@ -131,6 +131,21 @@ class FormDialog(Dialog[T]):
             self._is_busy = False
 
 
+class Confirmation(FormDialog[bool]):
+    """Asks before anything that cannot be undone. No key pressed twice can answer it."""
+
+    HINT = "enter confirm · esc cancel"
+
+    def __init__(self, question: str, warning: str) -> None:
+        async def submit(values: Map) -> bool:
+            return str(values.get("answer", "")).strip().lower() == "yes"
+
+        field = text_field("Type yes", "Any other answer changes nothing")
+        super().__init__(
+            question, "Confirm", [Form({"properties": {"answer": field}})], submit, warning
+        )
+
+
 class _Fields(VerticalScroll, inherit_bindings=False):
     """Follows the focus, and leaves the arrows to move it."""
 

@@ -35,8 +35,9 @@ class Diary(Widget):
         game, options = self._room.state["game"], self._room.options
         tailor, bars = game["tailor"], max(self.size.width - _FIGURE_COLUMNS, 1)
         pants = "■" * math.ceil(bars * tailor["pants"] / options["pants"])
+        step = f"  step {game['step']}" + f" of {options['max_steps']}" * options["driven"]
         lines = [
-            Text.assemble((printable(options["name"]), f"bold {GOLD}"), f"  step {game['step']}"),
+            Text.assemble((printable(options["name"]), f"bold {GOLD}"), step),
             _figure("Money", f"${tailor['money']}", _trend(game, 1, bars), GREEN),
             _figure("Health", tailor["health"], _trend(game, 2, bars), RED),
             _figure("Pants", tailor["pants"], pants, "#4fb3e8"),

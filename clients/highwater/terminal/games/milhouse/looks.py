@@ -6,7 +6,8 @@ from rich.cells import set_cell_size
 
 from highwater_protocol.values import printable
 
-LAWNS = ("#16322f", "#142e2c")
+LAWN = "#16322f"
+"""One shade: with 256 colours, two that are close turn into a harsh checkerboard."""
 SPOTLIGHT = "#4d6f5c"
 GOLD, GREEN, RED, VIOLET, GREY = "#ffd23f", "#5fd68b", "#ff6b6b", "#c9a3ff", "#8797ad"
 

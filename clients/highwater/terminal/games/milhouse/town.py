@@ -46,8 +46,7 @@ class Town(Widget):
             for part in (0, 1) if large else (None,):
                 line = Text()
                 for col in self._window(1, size, width // 2):
-                    ground = looks.LAWNS[(row + col) % 2]
-                    ground = looks.SPOTLIGHT if (row, col) in speakers else ground
+                    ground = looks.SPOTLIGHT if (row, col) in speakers else looks.LAWN
                     line.append(*self._drawn(grid[row][col], part, ground))
                 lines.append(line)
         if len(lines) + _KEY_LINES <= height:
@@ -94,7 +93,7 @@ class Town(Widget):
         }
         for name, look in cast.items():
             if look:
-                picture = self._drawn(look, None, looks.LAWNS[0])
+                picture = self._drawn(look, None, looks.LAWN)
                 entry = Text.assemble(" ", picture, (f" {name} ", "dim"))
                 if lines[-1].cell_len + entry.cell_len > width:
                     lines.append(Text())

@@ -2,19 +2,13 @@
 
 import functools
 import itertools
-from typing import NamedTuple
 
-WIDTH, HEIGHT = 32, 24
+from highwater.terminal.games.pet import things
+from highwater.terminal.games.pet.things import Part
+
+WIDTH, HEIGHT = 40, 24
 _MIDDLE = WIDTH // 2
 _HORIZON = 19
-
-
-class Part(NamedTuple):
-    """Rows of pixels, split by spaces. With no `left`, it is the left half of a mirrored pair."""
-
-    top: int
-    rows: str
-    left: int | None = None
 
 
 _BODY = Part(17, "fffff fffbbb ffbbbb ffbbbb dddfbbb ddd....")
@@ -28,22 +22,22 @@ _SPECIES = {
             Part(3, "f....... ff...... fpf..... fppf.... ffff.d.d d.d"),
             Part(12, "ww........ . ww........"),
         ],
-        (Part(16, "...dd ...ff ...ff ..ff fff", 22), Part(17, ".....dd ....ff ..fff fff", 22)),
+        (Part(16, "...dd ...ff ...ff ..ff fff", 26), Part(17, ".....dd ....ff ..fff fff", 26)),
     ),
     "dog": (
         [Part(7, "ddd...... dddd....... " + "ddd........ " * 4 + "d.........")],
-        (Part(17, "..dd .dd. ddd. dd..", 22), Part(19, "..ddd dddd.", 22)),
+        (Part(17, "..dd .dd. ddd. dd..", 26), Part(19, "..ddd dddd.", 26)),
     ),
     "rabbit": (
         [Part(1, "ff... fppf.. fppf.. fppf.. fppf.. fpf..")],
-        (Part(19, ".ww www .ww", 22), Part(18, ".ww www .ww", 22)),
+        (Part(19, ".ww www .ww", 26), Part(18, ".ww www .ww", 26)),
     ),
     "dragon": (
         [
             Part(4, "w...... ww....d ww...dd"),
             Part(15, "d............ ddd.......... ddddd........ dddddd...... d.d.d......."),
         ],
-        (Part(20, ".....dd fffffd.", 22), Part(21, "fffffd. .....dd", 22)),
+        (Part(20, ".....dd fffffd.", 26), Part(21, "fffffd. .....dd", 26)),
     ),
 }  # fmt: skip
 
@@ -57,7 +51,7 @@ _DROP, _ZED = ".a. aaa aaa", "wwww ..w. .w.. wwww"
 # Each mood's two faces, and the sign that floats beside it.
 _MOODS = {
     "happy": ([_OPEN, _SMILE], [_SHUT, _SMILE], _HEART),
-    "hungry": ([_OPEN, _WIDE, Part(15, "a a", 17)], [_OPEN, _SMALL], _BOWL),
+    "hungry": ([_OPEN, _WIDE, Part(15, "a a", 21)], [_OPEN, _SMALL], _BOWL),
     "drowsy": ([_HEAVY, _SMALL], [_SHUT, _WIDE], _ZED),
     "asleep": ([_SHUT, _SMALL], [_SHUT, Part(14, "m m")], _ZED),
     "sick": ([_HEAVY, Part(14, "kk k..")], [_SHUT, Part(14, "kk k..")], _DROP),
@@ -67,6 +61,7 @@ _MOODS = {
 _COLOURS = {
     "b": "#fff3df", "p": "#ff9db0", "k": "#2a1f28", "w": "#ffffff",
     "m": "#b5485d", "r": "#f2596b", "y": "#ffd95e", "a": "#7cc8f5",
+    "g": "#5cb85c", "n": "#af875f",
 }  # fmt: skip
 _COATS = {
     "cat": ("#ffb45e", "#d97c26"),
@@ -85,6 +80,17 @@ _DAY = ("#24506e", "#2f6b47")
 _DARK = {_COLOURS["k"], _COLOURS["m"], *_DAY, *itertools.chain(*_SCENERY.values())}
 _FRAMES = 8
 
+# Each trick's frames: how far the pet moves down and right, and how it is mirrored or ducks.
+_TRICKS = {
+    "bow": [(0, 0, ""), (0, 0, "duck"), (0, 0, "duck"), (0, 0, "")],
+    "spin": [(0, -1, "side"), (0, 0, "back"), (0, 1, "side"), (0, 0, "")],
+    "jump": [(0, 0, "duck"), (-3, 0, ""), (-6, 0, ""), (-3, 0, "")],
+    "roll": [(0, 3, "duck"), (3, 6, "over"), (0, 3, "duck"), (0, 0, "")],
+    "dance": [(-1, -3, ""), (0, 0, "duck"), (-1, 3, "side"), (0, 0, "duck")],
+    "flip": [(0, 0, "duck"), (-4, 0, ""), (-1, 0, "over"), (-2, 0, "")],
+}
+TRICK_FRAMES = 8
+
 
 def coat(species: str) -> str:
     return _COATS.get(species, _COATS["cat"])[0]
@@ -95,31 +101,62 @@ def is_light(colour: str) -> bool:
     return colour not in _DARK
 
 
-def picture(species: str, mood: str, frame: int, *, alarm: bool = False) -> list[list[str]]:
+def picture(
+    species: str,
+    mood: str,
+    frame: int,
+    *,
+    alarm: bool = False,
+    owned: tuple[str, ...] = (),
+    trick: str | None = None,
+) -> list[list[str]]:
     """Rows of colours. A species or mood from a later release is drawn as the usual one."""
     species, mood = species if species in _SPECIES else "cat", mood if mood in _MOODS else "happy"
-    return _picture(species, mood, frame % _FRAMES, alarm)
+    return _picture(species, mood, frame % _FRAMES, alarm, owned, trick)
 
 
 @functools.lru_cache(maxsize=64)
-def _picture(species: str, mood: str, frame: int, alarm: bool) -> list[list[str]]:
-    (markings, tails), (face, passing_face, sign) = _SPECIES[species], _MOODS[mood]
+def _picture(
+    species: str, mood: str, frame: int, alarm: bool, owned: tuple[str, ...], trick: str | None
+) -> list[list[str]]:
     fur, dark = _COATS.get(mood, _COATS[species])
     colours = {**_COLOURS, "f": fur, "d": dark}
     sky, ground = _SCENERY.get("alarm" if alarm else mood, _DAY)
-    rows = [[sky if row < _HORIZON else ground] * WIDTH for row in range(HEIGHT)]
-    breath = frame // 2 % 2
-    nod = 1 + breath if mood == "asleep" else breath
-    head = [_HEAD, _CHEEKS, *markings, *(passing_face if frame == _FRAMES - 1 else face)]
-    parts = [
+    down, right, pose = _TRICKS[trick][frame % 4] if trick in _TRICKS else (0, 0, "")
+    around = [part for name, part in things.AROUND.items() if name in owned]
+    drawn = _pixels([*around, Part(2 - frame // 2 % 2, _MOODS[mood][2], WIDTH - 11)])
+    for (row, col), pixel in _pixels(_creature(species, mood, frame, owned, pose)).items():
+        across = WIDTH - 1 - col if pose == "side" else col
+        drawn[down + (HEIGHT - 1 - row if pose == "over" else row), right + across] = pixel
+    return [
+        [
+            colours.get(drawn.get((row, col), ""), sky if row < _HORIZON else ground)
+            for col in range(WIDTH)
+        ]
+        for row in range(HEIGHT)
+    ]
+
+
+def _creature(species: str, mood: str, frame: int, owned: tuple[str, ...], pose: str) -> list[Part]:
+    (markings, tails), (face, passing_face, _) = _SPECIES[species], _MOODS[mood]
+    nod = 4 if pose == "duck" else frame // 2 % 2 + (mood == "asleep")
+    features = [_CHEEKS, *(passing_face if frame == _FRAMES - 1 or pose == "duck" else face)]
+    hats = [part for name, part in things.HATS.items() if name in owned]
+    head = [_HEAD, *markings, *([] if pose == "back" else features), *hats[:1]]
+    return [
         tails[frame % 2 if mood == "happy" else 0],
         _BODY,
         *(part._replace(top=part.top + nod) for part in head),
-        Part(2 - breath, sign, WIDTH - 7),
+        *(things.SCARF if "scarf" in owned and pose != "duck" else ()),
     ]
+
+
+def _pixels(parts: list[Part]) -> dict[tuple[int, int], str]:
+    drawn = {}
     for top, pixels, left in parts:
         for row, line in enumerate(pixels.split(), top):
             start = _MIDDLE - len(line) if left is None else left
             for col, pixel in enumerate(line + line[::-1] if left is None else line, start):
-                rows[row][col] = colours.get(pixel, rows[row][col])
-    return rows
+                if pixel != ".":
+                    drawn[row, col] = pixel
+    return drawn

@@ -11,10 +11,11 @@ from textual.widgets import Static
 
 from highwater.client.known_server import KnownServer
 from highwater.terminal.entering import RoomPlan, Visit, begin, usual_name
-from highwater.terminal.games.pet import drawing, wording
+from highwater.terminal.games.pet import drawing, ownership, wording
 from highwater.terminal.games.pet.ownership import moving_instructions
 from highwater.terminal.plans import Plan
-from highwater.terminal.widgets.dialogs import Dialog, FormDialog, text_field
+from highwater.terminal.view import GameView
+from highwater.terminal.widgets.dialogs import Choice, Confirmation, Dialog, FormDialog, text_field
 from highwater.terminal.widgets.form import Form
 from highwater.terminal.wording import reach_of
 from highwater_protocol.rest import GameInfo, Transfer
@@ -101,6 +102,33 @@ class MovingDialog(Dialog[None]):
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self._moving.url)
         self.notify("Link copied, if your terminal allows it.")
+
+
+async def manage_carers(view: GameView) -> None:
+    room, ask = view.room, view.app.push_screen_wait
+    seats = ownership.removable_carers(room)
+    labels = ["Stop being a carer" if room.seat else f"Evict {room.name_of(s)}" for s in seats]
+    owners = [] if room.seat else ["Invite a carer, with a new password", "Let nobody else join"]
+    picked = await ask(Choice("Carers", ["Show the link", *labels, *owners], ownership.INVITATION))
+
+    async def invite(values: Map) -> str:
+        return await ownership.invite(room, values.get("password", ""))
+
+    if picked == 0:
+        await view.screen.run_action("invite")
+    elif picked and picked <= len(seats):
+        effect = "The seat becomes free." if room.seat else "The password stops working too."
+        if await ask(Confirmation(f"{labels[picked - 1]}?", effect)):
+            await ownership.evict(room, seats[picked - 1])
+            if room.seat:
+                view.leave()
+    elif picked == len(seats) + 1:
+        form = Form({"properties": {"password": text_field("Password", "It replaces the old one")}})
+        if outcome := await ask(FormDialog("Invite a carer", "Invite", [form], invite)):
+            view.notify(outcome)
+            await view.screen.run_action("invite")
+    elif picked:
+        view.notify(await ownership.invite(room, None))
 
 
 def _fit_24_lines(dialog: Widget) -> None:

@@ -6,23 +6,30 @@ from rich.style import Style
 from rich.text import Text
 
 from highwater.terminal.games.pet import art, wording
-from highwater.terminal.games.pet.pages import Page
+from highwater.terminal.games.pet.page import Page
 from highwater_protocol.values import Map, printable
 
 _BAR = 24
 _FULL_BAR = 100  # only stamina goes beyond it
-_LAWNS = ("#2f6b47", "#37784f")
-_YARD = {"*": (" ● ", "#ffd95e"), "#": ("▟█▙", "#0f3320")}
+_LAWN = "#2f6b47"
+_YARD = {
+    "*": (" ● ", "#ffd95e"),
+    "#": ("▟█▙", "#0f3320"),
+    "~": ("≈≈≈", "#d7875f"),
+    "$": ("o═o", "#ffffff"),
+}
 
 
 def lines(texts: Iterable[str], style: str = "") -> Text:
     return Text("\n".join(map(printable, texts)), style)
 
 
-def scene(pet: Map, frame: int, *, colour: bool) -> Text:
+def scene(pet: Map, frame: int, *, colour: bool, trick: str | None = None) -> Text:
     if pet["fetch"]:
         return _yard(pet)
-    rows = art.picture(pet["species"], pet["mood"], frame, alarm=bool(wording.alarm(pet)))
+    owned = tuple(each["id"] for each in pet.get("garden", {}).get("things", ()) if each["owned"])
+    alarm = bool(wording.alarm(pet))
+    rows = art.picture(pet["species"], pet["mood"], frame, alarm=alarm, owned=owned, trick=trick)
     drawn = Text(no_wrap=True)
     for upper, lower in zip(rows[::2], rows[1::2], strict=True):
         for top, under in zip(upper, lower, strict=True):
@@ -41,8 +48,8 @@ def _yard(pet: Map) -> Text:
     for row, cells in enumerate(fetch["yard"]):
         drawn.append("│", fence)
         for col, cell in enumerate(cells):
-            glyph, ink = _YARD.get(cell, ("   ", "#ffffff"))
-            style = Style(color=ink, bgcolor=_LAWNS[(row + col) % 2])
+            glyph, ink = _YARD.get(cell, (" · ", "#5f875f"))
+            style = Style(color=ink, bgcolor=_LAWN)
             if [row, col] == fetch["pos"]:
                 glyph, style = "^ᴥ^", Style(color="#2a1f28", bgcolor=art.coat(pet["species"]))
             drawn.append(glyph, style)
@@ -71,10 +78,11 @@ def menu(page: Page, cursor: int, typed: str) -> Text:
             row.highlight_regex(r"^[^:.]+:", "bold #4fb3e8")
     if page.name == "guessing":
         rows.append(Text.assemble("Your guess: ", (typed, "bold"), ("_", "blink")))
-    for index, choice in enumerate(page.choices):
-        label = Text(printable(f" {index + 1}  {choice.label} "), "dim" if choice.refusal else "")
+    for index, (key, choice) in enumerate(page.by_key.items()):
+        label = Text(printable(f" {key}  {choice.label} "), "dim" if choice.refusal else "")
         if index == cursor:
             label.stylize("bold reverse")
         aside = (choice.refusal, "#ffb347") if choice.refusal else (choice.note, "dim")
         rows.append(Text.assemble(label, " ", (printable(aside[0]), aside[1])))
+        rows[-1].highlight_regex(r"(?<=  )NEW(?= )", "not dim bold #5fd68b")
     return Text("\n").join(rows)

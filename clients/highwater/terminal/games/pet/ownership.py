@@ -1,5 +1,8 @@
 """Who holds a pet: its tokens, its carers and its other devices."""
 
+import asyncio
+import contextlib
+
 import attrs
 
 from highwater.client.keyring import Ticket
@@ -7,6 +10,9 @@ from highwater.client.known_server import KnownServer
 from highwater.terminal.room import Room
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import Transfer
+
+INVITATION = "Friends can visit by the link. With a password from the owner, they can be carers."
+_ARRIVAL_S = 2
 
 
 async def transfer(room: Room) -> Transfer:
@@ -43,14 +49,31 @@ def removable_carers(room: Room) -> list[int]:
 
 
 async def evict(room: Room, seat: int) -> None:
+    """The password goes first, or the carer could sit down again at once."""
     server, token = _held(room)
+    if room.seat == 0:
+        await invite(room, None)
     await server.client.leave(room.id, seat, token)
 
 
-def invitation(room: Room) -> str:
-    if None in room.state["seats"]:
-        return "With the invite link and the room's password, a friend can join as a carer."
-    return "There is no free seat for a carer. Those are set when a pet is adopted."
+async def invite(room: Room, password: str | None) -> str:
+    """Returns what came of it."""
+    server, token = _held(room)
+    await server.client.invite(room.id, token, password)
+    if password is None:
+        return "Nobody else can join until you invite again."
+    if None in (await server.client.room(room.id)).state["seats"]:
+        return "A seat is free. Send the link and the password."
+    return "The password is changed, but every seat is taken."
+
+
+async def begin_daily(room: Room) -> None:
+    server, token = _held(room)
+    await server.client.begin_daily(room.id, token)
+    with contextlib.suppress(TimeoutError):  # the status line tells of a lost connection
+        async with asyncio.timeout(_ARRIVAL_S):
+            while not room.state["game"]["fetch"]:  # noqa: ASYNC110 (the reply may beat the diff)
+                await asyncio.sleep(0.01)
 
 
 def _held(room: Room) -> tuple[KnownServer, str]:

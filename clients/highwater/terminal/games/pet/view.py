@@ -12,19 +12,21 @@ from textual.events import Key
 from textual.widgets import Static
 
 from highwater.terminal.entering import Visit
-from highwater.terminal.games.pet import drawing, ownership, search, wording
-from highwater.terminal.games.pet.dialogs import DiaryDialog, MovingDialog
-from highwater.terminal.games.pet.pages import Page, Pages
+from highwater.terminal.games.pet import art, drawing, ownership, search, wording
+from highwater.terminal.games.pet.dialogs import DiaryDialog, MovingDialog, manage_carers
+from highwater.terminal.games.pet.page import MenuItem, Page
+from highwater.terminal.games.pet.pages import Pages
 from highwater.terminal.games.pet.plain import PlainPet
 from highwater.terminal.keys import STEERING
 from highwater.terminal.room import Room
 from highwater.terminal.view import GameView
-from highwater.terminal.widgets.dialogs import Choice
+from highwater.terminal.widgets.dialogs import Confirmation
 from highwater.terminal.widgets.title_bar import Line
 from highwater_protocol.errors import Refusal
 from highwater_protocol.values import Map, printable
 
 _FRAME_S = 0.45
+_TRICK_FRAME_S = 0.22
 _BELL_EVERY_S = 5
 _MAX_DIGITS = 3
 _CURSOR_KEYS = {"up": -1, "left": -1, "down": 1, "right": 1}
@@ -42,12 +44,12 @@ class PetView(GameView):
     PetView { padding: 0 1; }
     PetView #alarm { display: none; text-align: center; text-style: bold reverse; color: $error; }
     PetView.-alarm #alarm { display: block; }
-    PetView #home { height: 12; max-width: 110; }
+    PetView #home { height: 12; margin-bottom: 1; max-width: 110; }
     PetView.-reading #home { display: none; }
-    PetView #scene { width: 34; }
+    PetView #scene { width: 41; }
     PetView #meters { height: 6; text-wrap: nowrap; text-overflow: ellipsis; }
     PetView #news-heading { color: $accent; text-style: bold; }
-    PetView #page { height: 1fr; padding-top: 1; }
+    PetView #page { height: 1fr; }
     PetView #notice { color: $warning; text-wrap: nowrap; text-overflow: ellipsis; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -65,6 +67,7 @@ class PetView(GameView):
         self._page_name = self._typed = self._title = ""
         self._cursor = self._frame = 0
         self._has_news = True
+        self._trick: str | None = None
         self._rang_at: int | None = None
         self._scene, self._meters = Static(id="scene"), Static(id="meters")
         self._news, self._menu = Static(id="news"), Static(id="menu")
@@ -83,6 +86,7 @@ class PetView(GameView):
         search.note_server(self.room)
         self._write_to_terminal(_SAVE_TITLE)
         self.run_worker(self._handle_keys())
+        self.set_interval(1, self._count_down)
         if self.app.animation_level != "none":
             self.set_interval(_FRAME_S, self._animate_pet)
 
@@ -94,6 +98,10 @@ class PetView(GameView):
 
     def show(self, events: Sequence[Map]) -> None:
         pet, page = self.pages.pet, self._page()
+        for event in events:
+            if "trick" in event:
+                self._notice.say(event["text"])
+                self.run_worker(self._perform(event["trick"]), group="trick", exclusive=True)
         self.set_class(page.name == "about", "-reading")
         self._draw_scene()
         self._meters.update(drawing.meters(pet))
@@ -118,12 +126,26 @@ class PetView(GameView):
             self._page_name, self._cursor, self._typed = page.name, 0, ""
         return page
 
+    def _count_down(self) -> None:
+        if self.pages.pet["sleep"] != self.room.state["game"]["sleep"]:
+            self.show(())
+            self.post_message(self.Changed())
+
+    async def _perform(self, trick: str) -> None:
+        for frame in range(art.TRICK_FRAMES if self.app.animation_level != "none" else 0):
+            self._trick, self._frame = trick, frame
+            self._draw_scene()
+            await asyncio.sleep(_TRICK_FRAME_S)
+        self._trick = None
+
     def _animate_pet(self) -> None:
-        self._frame += 1
+        self._frame += self._trick is None
         self._draw_scene()
 
     def _draw_scene(self) -> None:
-        scene = drawing.scene(self.pages.pet, self._frame, colour=not self.app.no_color)
+        scene = drawing.scene(
+            self.pages.pet, self._frame, colour=not self.app.no_color, trick=self._trick
+        )
         self._scene.update(scene, layout=False)
 
     def _draw_news(self, pet: Map) -> None:
@@ -185,7 +207,6 @@ class PetView(GameView):
             self.show(())
 
     async def _handle(self, key: str, page: Page) -> None:
-        numbers = [str(number) for number in range(1, len(page.choices) + 1)]
         if key == "escape":
             await self.pages.back_out()
         elif page.name == "guessing":
@@ -196,16 +217,25 @@ class PetView(GameView):
             self.query_one("#page").scroll_relative(y=_CURSOR_KEYS[key], animate=False)
         elif page.choices and key in _CURSOR_KEYS:
             self._cursor = (self._cursor + _CURSOR_KEYS[key]) % len(page.choices)
-        elif page.choices and key in (*numbers, "enter"):
-            self._cursor = self._cursor if key == "enter" else int(key) - 1
-            await self.pages.choose(page.choices[self._cursor])
-        elif page.is_top:
+        elif page.choices and key in (*page.by_key, "enter"):
+            self._cursor = self._cursor if key == "enter" else list(page.by_key).index(key)
+            await self._choose(page.choices[self._cursor])
+        elif page.is_left_by(key):
             self.leave()
+
+    async def _choose(self, choice: MenuItem) -> None:
+        if choice.asks and not choice.refusal:
+            is_sure = await self.app.push_screen_wait(Confirmation(*choice.asks))
+            while not self._keys.empty():  # they were typed before the question was seen
+                self._keys.get_nowait()
+            if not is_sure:
+                return
+        await self.pages.choose(choice)
 
     async def _type_guess(self, key: str) -> None:
         if key == "enter" and self._typed:
             number, self._typed = int(self._typed), ""
-            await self.room.act({"do": "guess", "number": number})
+            await self.pages.guess(number)
         elif key == "backspace":
             self._typed = self._typed[:-1]
         elif key.isdecimal():
@@ -225,29 +255,12 @@ class PetView(GameView):
         self.attempt(move())
 
     def action_carers(self) -> None:
-        async def manage() -> None:
-            room, seats = self.room, ownership.removable_carers(self.room)
-            labels = [
-                "Stop being a carer" if room.seat else f"Evict {room.name_of(s)}" for s in seats
-            ]
-            question = Choice(
-                "Carers", ["Show the invite link", *labels], ownership.invitation(room)
-            )
-            picked = await self.app.push_screen_wait(question)
-            if picked == 0:
-                await self.screen.run_action("invite")
-            elif picked:
-                await ownership.evict(room, seats[picked - 1])
-                if room.seat:
-                    self.leave()
-
-        self.attempt(manage())
+        self.attempt(manage_carers(self))
 
     def action_new_token(self) -> None:
         async def replace() -> None:
             why = "Anyone who has the old token loses this seat. You keep it."
-            question = Choice("Replace your token?", ["Keep it", "Replace it"], why)
-            if await self.app.push_screen_wait(question) == 1:
+            if await self.app.push_screen_wait(Confirmation("Replace your token?", why)):
                 ticket = await ownership.replace_token(*ownership.ticket_of(self.room))
                 self.app.notify("Your token is replaced.")
                 self.screen.dismiss(Visit(self.room.id, (ticket,)))
