@@ -36,7 +36,7 @@ async def test_a_board_is_uploaded_adapted_saved_and_continued(open_page, client
     await button(page, "Close").click()
 
     await start_with_board(page, "Pac-Man solo", "P++X+\r\nXXXXX\r\n".encode("utf-16"))
-    await expect(page.get_by_role("dialog", name="The board was adapted")).to_contain_text("reach")
+    await expect(page.get_by_role("dialog", name="Before you begin")).to_contain_text("reach")
     await page.keyboard.press("Escape")
     await move(page, "right")
     await expect(score(page, 0)).to_have_text("100")

@@ -22,6 +22,8 @@ def town(page):
 async def test_a_host_starts_a_day_from_the_form_watches_it_end_and_repeats_it(server, open_page):
     page = await open_page(server.url)
     await card(page, "Milhouse").get_by_role("button", name="Options").click()
+    await page.get_by_label("Classic day").check()
+    await page.get_by_text("More options").click()
     await page.get_by_role("dialog").get_by_label("Name", exact=True).fill("<b>x</b>")
     await page.get_by_label("Seed").fill("3")
     await button(page, "Start").click()
@@ -41,8 +43,13 @@ async def test_a_host_starts_a_day_from_the_form_watches_it_end_and_repeats_it(s
     await expect(page.locator(".banner")).to_contain_text("at step 134, with $61")
 
     second = await room_of(page)
+    watcher = await open_page(page.url)
+    await expect(watcher.locator(".lead")).to_contain_text("Seed 3")
     await button(page, "Another run").click()
     await expect(status(page)).to_have_text("Step 0")
+    await expect(status(watcher)).to_have_text("Step 0")
+    await button(page, "Pause").click()
+    await expect(status(watcher)).to_have_text("Paused · Step 0")
     assert await room_of(page) != second
 
 
@@ -98,3 +105,28 @@ async def test_a_player_drives_him(server, client, open_page):
     await expect(score(page, 0)).to_have_text(
         f"${(await client.room(room.id)).state['result']['scores'][0]}"
     )
+
+
+async def test_the_study_leads_to_any_of_its_days(page, server):
+    await page.goto(server.url)
+    await page.get_by_role("link", name="Study").click()
+    await expect(page.get_by_role("heading", name="How 1,000 runs end")).to_be_visible()
+    await page.get_by_label("Phantoms", exact=True).fill("0")
+    await button(page, "Run").click()
+    await expect(page.locator(".share", has_text="Murdered")).to_contain_text("%0.0%")
+    await assert_accessible(page)
+    await page.locator(".share", has_text="Beaten").click()
+    await page.locator(".runs button").first.click()
+    await expect(status(page)).to_have_text("Step 0")
+    await server.advance(250_000)
+    await expect(page.locator(".banner")).to_contain_text("Beaten")
+
+
+async def test_the_town_of_the_day_on_a_phone(open_page, server):
+    page = await open_page(server.url, **PHONE)
+    await button(page, "Town of the day").tap()
+    for part in (".figures", ".board", ".pad"):
+        await expect(page.locator(f".stage {part}")).to_be_in_viewport(ratio=1)
+    await button(page, "Resign").tap()
+    await button(page, "Yes, resign").tap()
+    await expect(page.locator(".daily li")).to_have_count(1)

@@ -7,7 +7,7 @@ from highwater import Client, Refusal
 from highwater_games.pet.body import DAY, MINUTE, SECOND
 from tests.browser.steps import KEYS, button, room_of, status
 from tests.support.browser import PHONE, assert_accessible, hold_tokens
-from tests.support.pets import a_free_step, pet_in, until
+from tests.support.pets import a_free_step, pet_in, play_fetch, until
 
 NAME = "<b>x</b> [/]"
 
@@ -65,11 +65,14 @@ async def test_the_whole_menu_by_keyboard(page, client):
 
     await press(page, "6", (await client.info()).creators[0])
     await press(page, "Escape", "Any other key leaves")
-    await press(page, "4", f"Self-destruct {NAME}?")
-    await press(page, "Enter", "Buy food")  # the harmless answer has the focus
+    await page.keyboard.press("4")
+    await expect(page.get_by_role("dialog")).to_contain_text(f"Self-destruct {NAME}?")
+    await page.keyboard.press("Enter")  # the harmless answer has the focus
+    await expect(page.get_by_role("dialog")).to_be_hidden()
     assert (await pet_in(client, room))["fullness"] == 80
-    await press(page, "4", "Yes, self-destruct")
-    await press(page, "2", "Buy food")
+    await page.keyboard.press("4")
+    await button(page, "Yes, self-destruct").click()
+    await expect(page.get_by_role("dialog")).to_be_hidden()
     assert (await pet_in(client, room))["fullness"] == 70
 
     await page.keyboard.press("z")
@@ -135,13 +138,17 @@ async def test_replacing_the_token_and_moving_to_another_device(page, open_page,
 
 
 async def test_a_visitor_becomes_a_carer_and_is_evicted(page, open_page, client):
-    await adopt(page, client, carers=1)
+    room = await adopt(page, client)
     await button(page, "Invite").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("only on this machine")
+    await page.get_by_label("New password").fill("second")
+    await button(page, "Invite a carer").click()
+    await expect(page.locator(".seats")).to_contain_text("Free seat")
     friend = await open_page(await page.get_by_label("Invite link").input_value())
     await page.keyboard.press("Escape")
     await expect(menu(friend)).to_contain_text("You are visiting")
     await friend.get_by_label("Name").fill("friend")
-    await friend.get_by_label("Password").fill("sesame")
+    await friend.get_by_label("Password").fill("second")
     await button(friend, "Join").click()
     await expect(choice(friend, "Go to sleep")).to_be_disabled()
     await press(friend, "1", "Biscuit")
@@ -150,6 +157,51 @@ async def test_a_visitor_becomes_a_carer_and_is_evicted(page, open_page, client)
     await button(page, "Evict friend").click()
     await button(page, "Yes").click()
     await expect(menu(friend)).to_contain_text("You are visiting")
+    with pytest.raises(Refusal, match="takes no guests now"):
+        await client.join(room.id, "friend", password="second")
+
+
+async def test_no_run_of_taps_self_destructs_and_sleep_keeps_the_numbers(page, client):
+    room = await adopt(page, client)
+    await press(page, "2", "Before it lies down")
+    await press(page, "1", "2Wake up4Self-destruct")
+    await page.evaluate("""async () => {
+        document.querySelector('.choices [value="4"]').click();
+        for (let tap = 0; tap < 12; tap++) {
+            document.querySelector("dialog .danger").click();
+            await new Promise((go) => setTimeout(go, 100));
+        }
+    }""")
+    assert (await pet_in(client, room))["activity"] == "asleep"
+
+
+async def test_the_alarm_comes_although_the_server_is_gone(page, server, client):
+    await page.clock.install()
+    await adopt(page, client)
+    await press(page, "2", "Before it lies down")
+    await press(page, "1", "Wake up")
+    await server.stop()
+    await page.clock.fast_forward(4 * MINUTE)
+    await expect(button(page, "Wake up now")).to_be_visible()
+    await server.start()
+
+
+async def test_the_garden(page, client):
+    room = await adopt(page, client)
+    await press(page, "g", "Ready to learn: Bow")
+    await press(page, "4", "None yet")
+    await press(page, "1", "26 moves left")
+    await page.goto("about:blank")
+    best = (await play_fetch(client, room))["garden"]["daily"]["best"]
+    await page.goto(room.url)
+    await choice(page, "Garden").click()
+    await press(page, "4", f"{NAME} (owner){best}")
+    await assert_accessible(page)
+    await press(page, "Escape", "Ball is for sale")
+    await press(page, "1", "arrives in 24 h")
+    await expect(page.locator(".things svg > *")).to_have_count(0)
+    await press(page, "1", "got the ball")
+    await expect(page.locator(".things svg > *").first).to_be_visible()
 
 
 async def test_adopting_asks_first_and_a_moved_pet_leaves_the_lobby(page, client):

@@ -1,4 +1,4 @@
-import { attempt, button, dialog, fill, h, toast } from "../kit/dom.js";
+import { ask, button, fill, h, toast } from "../kit/dom.js";
 
 /** A button whose name also says which row it is in. @param {string} label @param {string} name @param {() => unknown} task */
 export function rowButton(label, name, task, classes = "") {
@@ -7,20 +7,8 @@ export function rowButton(label, name, task, classes = "") {
 	return control;
 }
 
-/**
- * Asks before doing something. It is a form, so that Enter in one of its fields confirms.
- * @param {string} question @param {string} verb @param {Child} details @param {() => Promise<unknown>} task
- */
-export function confirm(question, verb, details, task) {
-	const onsubmit = attempt(() => task().then(() => box.close()));
-	const choices = h(
-		"div.row",
-		{},
-		h("button.danger", {}, verb),
-		button("Cancel", () => box.close()),
-	);
-	const box = dialog(question, h("form.stack", { onsubmit }, details, choices));
-}
+/** @param {string} question @param {string} verb @param {Child} details @param {() => Promise<unknown>} task */
+export const confirm = (question, verb, details, task) => ask(question, details, verb, task);
 
 /**
  * A list that shows a page at a time. It changes only when asked, so no row moves under a click.

@@ -7,6 +7,7 @@ import { problem } from "./pages/problem.js";
 const PAGES = {
 	r: "./pages/room.js",
 	replay: "./pages/replay.js",
+	study: "./pages/study.js",
 	api: "./pages/api.js",
 	arena: "./arena/home.js",
 	p: "./arena/player.js",

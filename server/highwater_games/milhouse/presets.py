@@ -10,6 +10,7 @@ PRESETS = (
     Preset(
         "daily", "Town of the day", {"driven": True, "max_steps": 80, "bullies": 14}, daily=True
     ),
+    Preset("classic", "Classic day"),
     Preset("market", "Market day", {"houses": 70, "bullies": 3, "phantoms": 1, "pants": 20}),
     Preset("rough", "Rough streets", {"bullies": 24, "phantoms": 0, "punch_damage": 15}),
     Preset("forest", "Hungry forest", {"trees": 24, "bullies": 4, "phantoms": 1}),

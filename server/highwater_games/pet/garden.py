@@ -166,7 +166,7 @@ class Garden:
     def _yard_note(self, number: int, body: Body) -> tuple[str, bool]:
         if number > self.cleared:
             prize = COURSE[number - 1].prize
-            return f"Yard {number} of {len(COURSE)}: every treat wins {prize} cash", True
+            return f"Yard {number} of {len(COURSE)}: clear it for {prize} cash", True
         if number == len(COURSE):
             return "Every yard is cleared", False
         return f"Cleared. The next opens {_wait(COURSE[number].opens_on, body)}", False

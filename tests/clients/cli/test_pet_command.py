@@ -22,7 +22,7 @@ def come_back(folder, typed=""):
 def test_a_pet_kept_without_a_server_survives_and_is_woken_on_quitting(tmp_path):
     first = run_command(tmp_path, "pet", "--set", "name=1999", typed="1\n1\n2\n2\n1\n")
     assert first.returncode == 0, first.stderr
-    for line in ("needs 30 cash; you have 0", "1. Cancel", "your pet dies", "1. Wake up"):
+    for line in ("needs 30 cash; you have 0", "1. Cancel", "your pet dies", "2. Wake up"):
         assert line in first.stdout
     (before,) = Keyring(tmp_path).tickets("local")
     assert run_command(tmp_path, "pet", "--replace-tokens").returncode == 0

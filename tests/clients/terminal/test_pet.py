@@ -8,8 +8,10 @@ from highwater import Refusal
 from highwater.terminal.entering import find_game, sit_down, watching
 from highwater.terminal.games.pet import art, drawing
 from highwater.terminal.games.pet.dialogs import AdoptionDialog
+from highwater.terminal.games.pet.sleep import SleepClock
 from highwater.terminal.plans import Plan
 from highwater_games.pet.body import DAY, MINUTE, SECOND
+from highwater_games.pet.garden import THINGS, TRICKS
 from tests.support.pets import a_free_step
 from tests.support.terminal import known_server, start, terminal, visiting
 
@@ -77,7 +79,9 @@ async def test_the_whole_menu(owner, visit):
 
         await press(screen, "enter 4", f"Self-destruct {NAME}?")
         await press(screen, "enter", "Fullness  80", "6  About")
-        await press(screen, "4 2", "Fullness  70", "6  About")
+        await press(screen, "4", "Type yes")
+        await screen.press(*"yes", "enter")
+        await screen.sees("Fullness  70", "6  About")
         screen.tap("z")
         await screen.exits()
 
@@ -89,7 +93,7 @@ async def test_the_sleep_warning_and_waking_on_the_way_out(server, owner, visit,
         await press(screen, "2", "within 5 minutes, your pet dies")
         await press(screen, "1", "Wake it within 5:00")
         await server.advance(4 * MINUTE + 10 * SECOND)
-        await screen.sees(f"WAKE {NAME} NOW! 0:50 left", "1  Wake up")
+        await screen.sees(f"WAKE {NAME} NOW! 0:50 left", "2  Wake up", "4  Self-destruct")
         screen.tap(way_out)
         await screen.exits()
     assert (await pet_of(owner, visit))["activity"] == "awake"
@@ -102,16 +106,18 @@ async def test_coming_back_to_a_hungry_pet_and_later_a_dead_one(server, owner, v
         await press(screen, "y", "1 d 16 h:", "was born")
         await screen.press("escape")
         await server.advance(7 * DAY)
-        await screen.sees("starved to death", "1  Self-destruct")
+        await screen.sees("starved to death", "4  Self-destruct")
         assert "Buy food" not in screen.text
-        await press(screen, "1 2", "is happy", "Buy food")
+        await press(screen, "4", "Type yes")
+        await screen.press(*"yes", "enter")
+        await screen.sees("is happy", "Buy food")
 
 
 async def test_replacing_the_token_and_moving_to_another_device(owner, friend, visit):
     async with visiting(owner, visit) as screen:
         await screen.sees("n Token")
-        await press(screen, "n", "Replace it")
-        await screen.press("down", "enter")
+        await press(screen, "n", "Replace your token?")
+        await screen.press(*"yes", "enter")
         await screen.until(lambda: owner.tickets()[0].token != visit.tickets[0].token)
         await screen.sees("Your token is replaced.", "online", "Buy food")
         with pytest.raises(Refusal, match="token"):
@@ -132,7 +138,49 @@ async def test_a_carer_helps_and_is_evicted(owner, friend, visit):
         await screen.sees("While you were away", "with a carer")
         await press(screen, "c", "Evict friend")
         await screen.press("down", "enter")
-        await screen.until(lambda: screen.room.state["seats"][1] is None)
+        await screen.sees("Type yes")
+        await screen.press(*"yes", "enter")
+        await screen.until(lambda: not any(screen.room.state["seats"][1:]))
+        with pytest.raises(Refusal, match="takes no guests now"):
+            await sit_down(friend, visit.room, "friend", "sesame")
+        await press(screen, "c", "Invite a carer")
+        await screen.press("down", "enter")
+        await screen.sees("Password")
+        await screen.press(*"new", "enter")
+        await screen.sees("this machine only")
+    assert (await sit_down(friend, visit.room, "friend", "new")).tickets[0].seat == 1
+
+
+async def test_the_garden(owner, visit):
+    async with visiting(owner, visit) as screen:
+        await screen.sees("g  Garden")
+        await press(screen, "g 2 1", "took a deep bow")
+        await press(screen, "escape 1 1", "Needs 20 cash; you have 4")
+        await press(screen, "escape 3", "The lawn.", "moves left")
+        await press(screen, "escape", "missed 6 treats")
+        await press(screen, "1 4", "People", "None yet")
+        await press(screen, "1", "moves left: 26", "o═o")
+
+
+async def test_a_guess_that_is_ruled_out_must_be_typed_twice(owner, visit):
+    async with visiting(owner, visit) as screen:
+        await screen.sees("Guessing game")
+        await press(screen, "5 1 0 0 enter 1 0 0 enter", "100 is ruled out", "tries left: 5")
+        await press(screen, "1 0 0 enter", "tries left: 4")
+
+
+def test_the_countdown_goes_on_without_the_server():
+    seconds, heard = [0], {"left_s": 70, "warning": False}
+    clock = SleepClock(1, lambda: seconds[0])
+    assert clock.read(heard) == heard
+    seconds[0] = 10
+    assert clock.read(heard) == {"left_s": 60, "warning": True}
+
+
+def test_every_thing_and_trick_shows_in_the_picture():
+    pictures = [art.picture("cat", "happy", 1, owned=(thing,)) for thing in ("nothing", *THINGS)]
+    pictures += [art.picture("cat", "happy", 1, trick=trick) for trick in TRICKS]
+    assert len(set(map(str, pictures))) == len(pictures)
 
 
 async def test_a_visitor_can_only_look(owner, friend, visit):

@@ -23,7 +23,7 @@ async def test_a_duel_from_invitation_to_rematch(known):
             await screen.sees("right: hello")
             await screen.press("x")
             await screen.sees("Give up")
-            await screen.press("down", "enter")
+            await screen.press(*"yes", "enter")
             await screen.sees("You lose.")
             await known.client.rematch(visit.room, right.token)
             await screen.sees("right wants a rematch")
@@ -105,6 +105,8 @@ async def test_a_spectator_can_take_a_free_seat_and_a_host_can_cancel(known):
     async with visiting(known, visit) as screen:
         await screen.sees("Cancel")
         await screen.press("x")
+        await screen.sees("Close this room?")
+        await screen.press(*"yes", "enter")
         await screen.exits()
     assert visit.room not in [room.id for room in (await known.client.rooms()).rooms]
     assert known.tickets() == []

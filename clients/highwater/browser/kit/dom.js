@@ -119,13 +119,34 @@ export function dialog(title, ...children) {
 	return box;
 }
 
-/** Asks before doing what cannot be undone. @param {string} question @param {string} warning @param {string} yes @param {() => Promise<unknown>} task */
+const UNHURRIED_MS = 700;
+
+/**
+ * Asks before doing what cannot be undone. Its button works only after a moment without a press on it,
+ * so no double tap or run of taps can answer. Enter in one of its fields confirms.
+ * @param {string} question @param {Child} warning @param {string} yes @param {() => Promise<unknown>} task
+ */
 export function ask(question, warning, yes, task) {
+	let timer = 0;
+	function wait() {
+		clearTimeout(timer);
+		sure.ariaDisabled = "true";
+		timer = setTimeout(() => sure.removeAttribute("aria-disabled"), UNHURRIED_MS);
+	}
+	const isEarly = () => sure.ariaDisabled && !(document.activeElement instanceof HTMLInputElement);
+	const onsubmit = attempt(() => (isEarly() ? wait() : task().then(() => box.close())));
+	const sure = h("button.danger", {}, yes);
+	const choices = h(
+		"div.row",
+		{},
+		button("No", () => box.close()),
+		sure,
+	);
 	const box = dialog(
 		question,
-		h("p", {}, warning),
-		button(yes, () => task().then(() => box.close()), ".danger"),
+		h("form.stack", { onsubmit }, typeof warning === "string" ? h("p", {}, warning) : warning, choices),
 	);
+	wait();
 }
 
 /** A link to pass on, with a button that copies it. @param {string} label @param {string} text */

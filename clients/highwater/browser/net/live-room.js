@@ -109,6 +109,7 @@ export class LiveRoom {
 				encode({
 					type: "hello",
 					token: this.#token,
+					parting: !!this.#token,
 					preview: this.preview,
 					...(this.#view && { view: this.#view }),
 				}),

@@ -81,9 +81,15 @@ type ApiPaths = Record<string, Record<string, ApiOperation>>;
 type GameName = { name: string; title: string; house_bots: string[] };
 /** Seat 0 owns the room, and cannot resign. */
 type Owned = { owned?: true };
-type RoomSettings = { options?: Fields; clock?: Fields | null; pace?: Fields };
+type RoomSettings = { options?: Fields; clock?: Fields | null; pace?: Fields; daily?: true };
 type Preset = { name: string; title: string; seats: number; settings: RoomSettings };
-type GameExtras = { clock?: Fields; presets?: Preset[]; secrets?: true; browser_files?: string[] };
+type GameExtras = {
+	clock?: Fields;
+	presets?: Preset[];
+	study?: true;
+	secrets?: true;
+	browser_files?: string[];
+};
 type GameInfo = GameName &
 	Owned &
 	GameExtras & { summary: string; seats: number; timing: Timing; options: Schema };
@@ -94,6 +100,7 @@ type RoomDetails = RoomFacts & {
 	seed?: Seed;
 	custom: boolean;
 	event?: string;
+	day?: string;
 	state: RoomState;
 };
 type Seed = number | string;
@@ -125,7 +132,12 @@ type Pairing = { round: number; players: (string | null)[]; through: string[] };
 type Match = Pairing & { rooms: string[]; points: number[]; finished: boolean; winner: string | null };
 type TournamentView = { tournament: Tournament; standings: Standing[]; matches: Match[]; rules: string[] };
 
+type DailyEntry = { name: string; score: number };
+type Study = { seeds: number[]; endings: string[]; figures: Record<string, number[]>; complete: boolean };
+
 interface Replies {
+	[route: `GET games/${string}/daily?${string}`]: { people: DailyEntry[]; bots: DailyEntry[] };
+	[route: `POST games/${string}/study`]: Study;
 	"GET server": { features: string[]; creators: string[] };
 	"GET openapi.json": { info: Record<"title" | "version" | "description", string>; paths: ApiPaths };
 	"GET games": { games: GameInfo[] };

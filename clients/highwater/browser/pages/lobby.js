@@ -13,6 +13,7 @@ import { seatNames, thumbnail } from "./thumbnail.js";
 
 const REFRESH_MS = 4000;
 const MOST_LIVE = 12;
+const QUICK_PRESETS = 3;
 const RECENT = 6;
 const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Start" };
 
@@ -27,6 +28,11 @@ function gameCard(info) {
 		owned || info.presets
 			? newRoomDialog(info, seats > 1 ? "Start" : verb, { ...company, listed: settings.listed !== false })
 			: startRoom(info, settings, company);
+	// A game that runs by itself can be watched or played, so its first presets are one click away.
+	const quick = (info.timing === "simulation" ? info.presets : undefined)
+		?.slice(0, QUICK_PRESETS)
+		.map(({ title, settings }, n) => button(title, () => startRoom(info, settings), n ? "" : ".primary"));
+	const study = info.study && h("a.button.quiet", { href: `study?game=${info.name}` }, "Study");
 	const ways =
 		seats > 1
 			? [
@@ -35,14 +41,14 @@ function gameCard(info) {
 					button("Quick match", () => quickMatch(info)),
 					seats === 2 && button("One keyboard", () => start({ clock: null }, { partner: true })),
 				]
-			: button(verb, () => start({}), ".primary");
+			: (quick ?? button(verb, () => start({}), ".primary"));
 	return h(
 		`section.card.game${seats > 1 ? ".versus" : ""}`,
 		{ "aria-label": title },
 		h("img", { src: packagedFile(info, "art.svg") ?? `static/games/${art}`, alt: "" }),
 		h("h2", {}, title),
 		h("p.muted", {}, summary),
-		h("div.row", {}, ways, !owned && button("Options", () => newRoomDialog(info), ".quiet")),
+		h("div.row", {}, ways, !owned && button("Options", () => newRoomDialog(info), ".quiet"), study),
 	);
 }
 

@@ -46,7 +46,7 @@ function gameFields(info, preset) {
 	}
 	return {
 		elements: [options, pace, clock].map(({ element }) => element),
-		read: () => ({ options: options.read(), pace: pace.read(), clock: readClock() }),
+		read: () => ({ options: options.read(), pace: pace.read(), clock: readClock(), daily: preset.daily }),
 	};
 }
 

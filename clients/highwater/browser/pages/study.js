@@ -33,13 +33,16 @@ function report(study, before, watch) {
 	function list(title, runs) {
 		const row = (/** @type {number} */ run) =>
 			button(
-				[h("b", {}, `▶ ${run + 1}. ${inWords(endings[run])}`), h("small", {}, names.map((name) => `${name} ${figures[name][run]}`).join(" · "))],
+				[
+					h("b", {}, `▶ ${run + 1}. ${inWords(endings[run])}`),
+					h("small", {}, names.map((name) => `${name} ${figures[name][run]}`).join(" · ")),
+				],
 				() => watch(seeds[run]),
 			);
 		const number = h("input", { type: "number", min: 1, max: seeds.length, required: true });
 		fill(
 			picked,
-			h("h2", {}, `Watch one: ${title} (${runs.length})`),
+			h("h2", {}, `Watch one: ${title} (${runs.length.toLocaleString("en")})`),
 			h("div.runs", {}, runs.slice(0, LISTED).map(row)),
 			rowForm(field("Or any run, by its number", number), "Watch", () => watch(seeds[+number.value - 1]), ""),
 		);
@@ -54,7 +57,11 @@ function report(study, before, watch) {
 		const percent = share(study, ending);
 		const was = before?.seeds.length ? `was ${share(before, ending).toFixed(1)}%` : "";
 		const runs = all.filter((run) => endings[run] === ending);
-		const row = button([inWords(ending), h("small", {}, was), h("b", {}, `${percent.toFixed(1)}%`)], pick(inWords(ending), runs), ".share");
+		const row = button(
+			[inWords(ending), h("small", {}, was), h("b", {}, `${percent.toFixed(1)}%`)],
+			pick(inWords(ending), runs),
+			".share",
+		);
 		row.style.setProperty("--part", `${percent}%`);
 		return row;
 	}
@@ -85,12 +92,23 @@ function report(study, before, watch) {
 
 	const options = names.map((value) => h("option", { value }, inWords(value)));
 	const figure = h("select", { "aria-label": "Figure", onchange: () => histogram(figure.value) }, options);
-	const kinds = [...new Set([...endings, ...(before?.endings ?? [])])].sort((a, b) => share(study, b) - share(study, a));
+	const kinds = [...new Set([...endings, ...(before?.endings ?? [])])].sort(
+		(a, b) => share(study, b) - share(study, a),
+	);
 	histogram(names[0]);
-	list(`most ${names[0]} first`, all.toSorted((a, b) => figures[names[0]][b] - figures[names[0]][a]));
+	list(
+		`most ${names[0]} first`,
+		all.toSorted((a, b) => figures[names[0]][b] - figures[names[0]][a]),
+	);
 	const cut = !complete && h("p.lost", {}, "These runs are long, so the server stopped early.");
 	return [
-		h("section.card", {}, h("h2", {}, `How ${seeds.length.toLocaleString("en")} runs end`), cut, kinds.map(endingRow)),
+		h(
+			"section.card",
+			{},
+			h("h2", {}, `How ${seeds.length.toLocaleString("en")} runs end`),
+			cut,
+			kinds.map(endingRow),
+		),
 		h("section.card", {}, h("div.row.spread", {}, h("h2", {}, "At the end"), figure), chart),
 		picked,
 	];
@@ -99,13 +117,20 @@ function report(study, before, watch) {
 /** @type {Page} */
 export async function show(page, signal) {
 	const query = new URLSearchParams(location.search);
-	const [info] = await Promise.all([gameInfo(query.get("game") ?? ""), loadStyles(new URL("../styles/study.css", import.meta.url))]);
+	const [info] = await Promise.all([
+		gameInfo(query.get("game") ?? ""),
+		loadStyles(new URL("../styles/study.css", import.meta.url)),
+	]);
 	if (!info.study) throw new Error("This server has no study of that game.");
 	const presets = info.presets?.filter(({ seats }) => !seats) ?? [];
 	// An option that gives a preset its player has no place in a study.
-	const played = info.presets?.filter(({ seats }) => seats).flatMap(({ settings }) => Object.entries(settings.options ?? {}));
+	const played = info.presets
+		?.filter(({ seats }) => seats)
+		.flatMap(({ settings }) => Object.entries(settings.options ?? {}));
 	const offered = Object.entries(info.options.properties ?? {}).filter(
-		([name, { type }]) => /integer|number|boolean/.test(`${type}`) && !played?.some(([key, value]) => key === name && value === true),
+		([name, { type }]) =>
+			/integer|number|boolean/.test(`${type}`) &&
+			!played?.some(([key, value]) => key === name && value === true),
 	);
 	const [fields, results, status] = [h("div.stack"), h("div.results"), h("p.muted", { role: "status" })];
 	/** @type {() => Fields} */
@@ -116,8 +141,13 @@ export async function show(page, signal) {
 
 	/** @param {Fields} values */
 	function startFrom(values) {
-		const shown = offered.map(([name, schema]) => [name, { ...schema, default: values[name] ?? schema.default }]);
-		const [first, rest] = [shown.slice(0, FIRST_FIELDS), shown.slice(FIRST_FIELDS)].map((part) => schemaFields(Object.fromEntries(part)));
+		const shown = offered.map(([name, schema]) => [
+			name,
+			{ ...schema, default: values[name] ?? schema.default },
+		]);
+		const [first, rest] = [shown.slice(0, FIRST_FIELDS), shown.slice(FIRST_FIELDS)].map((part) =>
+			schemaFields(Object.fromEntries(part)),
+		);
 		fill(fields, first.element, h("details", {}, h("summary", {}, "More options"), rest.element));
 		read = () => ({ ...values, ...first.read(), ...rest.read() });
 		return run();
@@ -129,19 +159,45 @@ export async function show(page, signal) {
 		try {
 			const study = await api("POST", `games/${info.name}/study`, { options }, undefined, signal);
 			if (mine !== asked) return;
-			history.replaceState(null, "", `study?${new URLSearchParams({ game: info.name, options: JSON.stringify(options) })}`);
-			fill(results, report(study, last, (seed) => startRoom(info, { options, seed, listed: false })));
+			history.replaceState(
+				null,
+				"",
+				`study?${new URLSearchParams({ game: info.name, options: JSON.stringify(options) })}`,
+			);
+			fill(
+				results,
+				report(study, last, (seed) => startRoom(info, { options, seed, listed: false })),
+			);
+			if (last) results.firstElementChild?.scrollIntoView({ block: "nearest" });
 			[last, status.textContent] = [study, ""];
 		} catch (error) {
 			if (mine === asked) fill(status, h("b.lost", {}, /** @type {Error} */ (error).message));
 		}
 	}
 
-	const starts = [{ title: "The defaults", settings: { options: {} } }, ...presets].map(({ title, settings }) =>
-		button(title, () => startFrom(settings.options ?? {})),
+	// The first preset's title is the lobby's verb, which would mislead here.
+	const starts = presets.map(({ title, settings }, n) =>
+		button(n ? title : "As in the lobby", () => startFrom(settings.options ?? {})),
 	);
-	const form = h("form.card", { onsubmit: attempt(run) }, h("div.row", {}, starts), fields, h("div.row", {}, h("button.primary", {}, "Run"), status));
-	const lead = h("p.muted", {}, "Change a figure, and see what it does to a thousand runs. Pick an ending or a bar to watch one.");
-	fillPage(page, `${info.title} study`, "study stack", h("h1", {}, `${info.title}: a study`), lead, h("div.bench", {}, form, results));
+	const form = h(
+		"form.card",
+		{ onsubmit: attempt(run) },
+		h("div.row", {}, starts),
+		fields,
+		h("div.row", {}, h("button.primary", {}, "Run"), status),
+	);
+	const lead = h(
+		"p.muted",
+		{},
+		"Change a figure, and see what it does to a thousand runs. Pick an ending or a bar to watch one.",
+	);
+	fillPage(
+		page,
+		`${info.title} study`,
+		"study stack",
+		h("h1", {}, `${info.title}: a study`),
+		lead,
+		h("div.bench", {}, form, results),
+	);
 	await startFrom(JSON.parse(query.get("options") ?? "{}"));
 }

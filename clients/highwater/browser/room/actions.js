@@ -1,9 +1,10 @@
 // What can be done in a live room, besides playing.
 
-import { ask, button, field, h, keyed, rowForm } from "../kit/dom.js";
+import { ask, button, field, fill, h, keyed, rowForm } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
 import { forget, recall } from "../kit/storage.js";
 import { api } from "../net/api.js";
+import { dailyTable } from "./daily.js";
 import { paceControls } from "./pace.js";
 import { invitation } from "./sharing.js";
 import { closeRoom, fillWithBots, playerName, sit, startRoom } from "./start.js";
@@ -73,8 +74,8 @@ async function rematch(room) {
 	for (const asker of [token, partner]) if (asker) await room.call("POST", "rematch", {}, asker);
 }
 
-/** A new room like this one. @param {ShownRoom} room @param {GameInfo} info @param {Fields} options */
-async function repeat(room, info, options, sameSeed = false) {
+/** A new room like this one, with its seed. @param {ShownRoom} room @param {GameInfo} info @param {Fields} options */
+async function repeat(room, info, options) {
 	const { seed, state } = await api("GET", `rooms/${room.id}`);
 	const bot = state.seats.find((seat) => seat?.bot)?.name ?? "";
 	const opponent = {
@@ -82,7 +83,7 @@ async function repeat(room, info, options, sameSeed = false) {
 		partner: !!room.tokens.partner,
 	};
 	const pace = state.pace && { steps_per_s: state.pace.steps_per_s };
-	await startRoom(info, { seed: sameSeed ? seed : undefined, options, pace }, opponent);
+	await startRoom(info, { seed, options, pace }, opponent);
 }
 
 /** The buttons that suit the room just now. @param {ShownRoom} room @param {GameInfo} info @param {RoomDetails} details from its GET */
@@ -95,19 +96,32 @@ export function actions(room, info, details) {
 	const { owned } = details;
 	const paced = timing === "simulation" ? host : timing === "real-time" && seated;
 	const pace = paced && paceControls(room);
-	const join = !seated && joinForm(room, details.locked);
+	const join = !seated && joinForm(room, details.locked || (!!owned && details.state.status === "playing"));
 	// A board file's text is known only to whoever sent it.
 	const options = room.tokens.options ?? (!details.custom ? {} : timing === "simulation" && room.options);
 
+	const best = () =>
+		details.day && [h("h2", {}, `The best of ${details.day}`), dailyTable(room, details.day)];
+
+	function seedLine() {
+		const line = h("p.muted");
+		const tell = (/** @type {RoomDetails} */ { seed }) =>
+			seed != null && fill(line, "Seed ", h("code", {}, seed));
+		if (!details.day) api("GET", `rooms/${room.id}`).then(tell, () => {});
+		return line;
+	}
+
 	function waiting() {
 		const offer = host && info.house_bots.length > 0 && botOffer(room, info.house_bots, host);
-		const cancel = button(host ? "Cancel" : "Leave", () => leave(room), ".quiet");
+		const close = () =>
+			ask("Close this room?", "Its link stops working.", "Yes, close it", () => leave(room));
+		const cancel = button(host ? "Cancel" : "Leave", host ? close : () => leave(room), ".quiet");
 		return [join, (host || seated) && [invitation(room, details.url), offer, cancel]];
 	}
 
 	function playing() {
 		const buttons = [pace, stillPlaying(room).length > 0 && !owned && button("Resign", () => resign(room))];
-		return [room.state.seats.includes(null) && join, h("div.row", {}, buttons)];
+		return [room.state.seats.includes(null) && join, h("div.row", {}, buttons), best()];
 	}
 
 	/** The ladder's or tournament's page, which leads its players on to their next game. */
@@ -127,15 +141,16 @@ export function actions(room, info, details) {
 			if (owned || needed.includes(null) || result?.reason === "removed") return;
 			if (seated && asked?.[seat]) return h("p", {}, "Rematch offered…");
 			if (seated) return button(offer, () => rematch(room), ".primary");
-			return paced && options && button("Another run", () => repeat(room, info, options), ".primary");
+			return paced && button("Another run", () => room.call("POST", "rematch", {}, host), ".primary");
 		}
-		return h(
+		const buttons = h(
 			"div.row",
 			{},
 			again(),
 			h("a.button", { href: `replay?room=${room.id}` }, "Watch the replay"),
-			options && button("The same seed again", () => repeat(room, info, options, true)),
+			options && !details.day && button("The same seed again", () => repeat(room, info, options)),
 		);
+		return [buttons, best() || (seats.length < 2 && !owned && seedLine())];
 	}
 
 	room.onUpdate(() => {

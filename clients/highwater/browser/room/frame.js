@@ -53,6 +53,8 @@ function eventFeed(room) {
 	return feed;
 }
 
+const seatParts = () => ({ presence: h("small.muted"), clock: h("span.clock") });
+
 /** @param {HTMLElement} page @param {ShownRoom} room @param {string} title */
 export function frame(page, room, title) {
 	const parts = {
@@ -63,21 +65,34 @@ export function frame(page, room, title) {
 		/** Under the view's panel. */
 		side: h("div.stack"),
 		/** Per seat: whether it is connected, and its clock. */
-		seats: room.state.seats.map(() => ({ presence: h("small.muted"), clock: h("span.clock") })),
+		seats: room.state.seats.map(seatParts),
 	};
 	const status = h("p.status", { role: "status" });
 	const ending = h("p.muted");
-	const rows = parts.seats.map(() => h("li.seat"));
-	const [showStatus, showEnding, ...showRows] = [status, ending, ...rows].map(keyed);
-	rows.forEach((row, n) => {
-		row.style.setProperty("--seat", `var(--seat${n % 8})`);
-	});
+	const list = h("ul.seats");
+	/** @type {HTMLElement[]} */
+	const rows = [];
+	const [showStatus, showEnding, ...showRows] = [status, ending].map(keyed);
+
+	/** An owner's invitation adds a seat, and withdrawing it may take one away. */
+	function fitRows() {
+		const { length } = room.state.seats;
+		for (let n = rows.length; n < length; n++) {
+			parts.seats[n] ??= seatParts();
+			rows[n] = list.appendChild(h("li.seat"));
+			rows[n].style.setProperty("--seat", `var(--seat${n % 8})`);
+			showRows[n] = keyed(rows[n]);
+		}
+		for (const row of rows.splice(length)) row.remove();
+	}
+	fitRows();
 
 	const draw = perFrame(() => {
 		const { seats, result, ending } = room.state;
 		showStatus(statusLine(room), () => statusLine(room));
 		showEnding(ending, () => ending);
 		page.classList.toggle("playing", room.mode === "replay" || room.state.status === "playing");
+		fitRows();
 		rows.forEach((row, n) => {
 			const { presence, clock } = parts.seats[n];
 			const note = h("span.note", {}, room.view?.seatNote?.(n) ?? result?.scores[n]);
@@ -104,16 +119,7 @@ export function frame(page, room, title) {
 	const heading = h("div.heading", {}, h("h1", {}, title), parts.badge);
 	fill(
 		page,
-		h(
-			"section.card.lead",
-			{},
-			heading,
-			h("ul.seats", {}, rows),
-			status,
-			ending,
-			secrecyControls(room),
-			parts.lead,
-		),
+		h("section.card.lead", {}, heading, list, status, ending, secrecyControls(room), parts.lead),
 		room.stage,
 		h("div.stack.side", {}, room.panel, parts.side, eventFeed(room)),
 	);

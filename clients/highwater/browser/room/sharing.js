@@ -5,6 +5,11 @@ import { request } from "../net/api.js";
 export function invitation({ id }, url) {
 	const qr = h("img.qr", { src: `v1/qr.svg?room=${id}`, alt: "The link as a QR code" });
 	const text = h("p", {}, "Send the link, let them scan it, or read out the code ", h("b.code", {}, id));
+	return [copyField("Invite link", url), h("div.invite", {}, qr, text), reachNote(url)];
+}
+
+/** What to know about a link that other machines cannot open. @param {string} url */
+export function reachNote(url) {
 	const local = /^(localhost|127\.|\[::1)/.test(new URL(url).hostname);
 	const caveat = h(
 		"p.muted",
@@ -12,7 +17,7 @@ export function invitation({ id }, url) {
 		"This link works only on this machine. For others, run ",
 		h("code", {}, "highwater serve --lan"),
 	);
-	return [copyField("Invite link", url), h("div.invite", {}, qr, text), local && caveat];
+	return local && caveat;
 }
 
 /** In a game with secrets, with as many of them as we may have. @param {ShownRoom} room @param {string} route */

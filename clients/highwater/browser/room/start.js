@@ -46,7 +46,7 @@ export async function startRoom(info, settings = {}, { bot, partner } = {}) {
 	if (bot) await fillWithBots(id, bot, host);
 	if (partner) hold(id, { partner: (await api("POST", seats, { name: "Guest", password })).token });
 	go(`r/${id}`);
-	if (warnings.length) dialog("The board was adapted", bullets(warnings));
+	if (warnings.length) dialog("Before you begin", bullets(warnings));
 	return id;
 }
 

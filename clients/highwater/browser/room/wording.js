@@ -32,7 +32,7 @@ export function statusLine(room) {
 		return seats.length > 2 && free > 1 ? `Waiting for ${free} players` : "Waiting for a player";
 	}
 	if (result) return verdict(room, result);
-	if (paused) return "Paused";
+	if (paused) return ["Paused", state.pace && view?.status?.()].filter(Boolean).join(" · ");
 	if (localSeats.length && localSeats.every((seat) => left?.includes(seat)))
 		return "You have left. Play goes on";
 	const own = view?.status?.();

@@ -1,4 +1,7 @@
-type TownRoom = Room<TownGame, { name: string; driven: boolean; trees: number; villains: boolean; max_steps: number }>;
+type TownRoom = Room<
+	TownGame,
+	{ name: string; driven: boolean; trees: number; villains: boolean; max_steps: number }
+>;
 /** `stood` is where the tailor was when punched. */
 type TownEvent = GameEvent & { at: Pos; stood?: Pos; says?: string; money?: number };
 type House = { pos: Pos; has_pants: boolean };

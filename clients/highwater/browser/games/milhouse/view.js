@@ -123,7 +123,8 @@ export function mount(room) {
 			if (change.jump || room.state.paused || stepMs(room) >= QUICKEST_STEP_MS) show(change);
 			else still ||= setTimeout(show, STILL_MS, { events: [], jump: true });
 		},
-		status: () => (driven && room.seat !== null ? `Your move, step ${step} of ${room.options.max_steps}` : `Step ${step}`),
+		status: () =>
+			driven && room.seat !== null ? `Your move, step ${step} of ${room.options.max_steps}` : `Step ${step}`,
 		seatNote: () => `$${room.state.game.tailor.money}`,
 	};
 }

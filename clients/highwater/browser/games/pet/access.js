@@ -80,7 +80,9 @@ export function accessCard(room) {
 	function evict(carer, seat) {
 		if (!carer || !seat || (room.seat && room.seat !== seat)) return;
 		const label = room.seat ? "Stop being a carer" : `Evict ${carer.name}`;
-		const warning = room.seat ? "The seat becomes free." : "The password stops working too, until you invite again.";
+		const warning = room.seat
+			? "The seat becomes free."
+			: "The password stops working too, until you invite again.";
 		async function remove() {
 			if (!room.seat) await room.call("DELETE", "invitation");
 			await room.call("DELETE", `seats/${seat}`);

@@ -62,7 +62,10 @@ export function gardenPages(room, open) {
 		],
 		daily: () => [
 			"The yard of the day",
-			[h("p", {}, "Too many treats to fetch, so pick your route. A better round wins cash."), dailyTable(room)],
+			[
+				h("p", {}, "Too many treats to fetch, so pick your route. A better round wins cash."),
+				dailyTable(room),
+			],
 			[{ label: "Play", run: () => room.call("POST", "daily", {}) }, back()],
 		],
 	};

@@ -75,7 +75,11 @@ export function menu(room, scene) {
 	function played() {
 		const label = "Play again";
 		if (!pet().garden || ["fetched", "guessed"].includes(lastGame))
-			return [outcome, null, [back, { ...choice(lastGame === "guessed" ? "guessing" : "fetch"), label, key: "2" }]];
+			return [
+				outcome,
+				null,
+				[back, { ...choice(lastGame === "guessed" ? "guessing" : "fetch"), label, key: "2" }],
+			];
 		const isDaily = lastGame === "daily";
 		const run = () => (isDaily ? room.call("POST", "daily", {}) : send("yard"));
 		const again = { label, run, note: !isDaily && pet().garden?.yard.name };
@@ -135,7 +139,8 @@ export function menu(room, scene) {
 			[
 				h("p.muted.keys", {}, "Steer to the treats with the arrow keys."),
 				pad,
-				pet().fetch?.name && h("p.muted", {}, `${pet().fetch?.name}. Mud takes two moves, and a bone is worth three treats.`),
+				pet().fetch?.name &&
+					h("p.muted", {}, `${pet().fetch?.name}. Mud takes two moves, and a bone is worth three treats.`),
 			],
 			seated ? [stop("Stop playing")] : [],
 		],
@@ -168,7 +173,14 @@ export function menu(room, scene) {
 
 	/** @param {Choice} choice @param {number} index */
 	function choiceButton({ label, run, note, off, icon, isNew, key }, index) {
-		const text = h("span", {}, label, isNew && [" ", tag("new")], h("small", {}, note), off && h("small.lock", {}, off));
+		const text = h(
+			"span",
+			{},
+			label,
+			isNew && [" ", tag("new")],
+			h("small", {}, note),
+			off && h("small.lock", {}, off),
+		);
 		return Object.assign(
 			button([h("kbd", {}, key ?? index + 1), icon, text], () => (off ? toast(off) : run())),
 			{ ariaDisabled: `${!!off}`, value: key ?? index + 1 },
@@ -212,7 +224,10 @@ export function menu(room, scene) {
 			return; // it may be meant for the page to come
 		else if (chosen) chosen.click();
 		else if (["main", "asleep", "dead"].includes(shown) && /^([^\s1-6gG]|Escape)$/.test(key)) go("./");
-		else if (key === "Escape") pet().activity === "awake" ? open(/shop|tricks|daily|bought/.test(shown) ? "garden" : "main") : send("stop");
+		else if (key === "Escape")
+			pet().activity === "awake"
+				? open(/shop|tricks|daily|bought/.test(shown) ? "garden" : "main")
+				: send("stop");
 		else return;
 		event.preventDefault();
 	}

@@ -2,7 +2,8 @@
 
 import { h } from "../../kit/dom.js";
 
-export const path = (/** @type {string} */ style, /** @type {string} */ d) => `<path class="${style}" d="${d}"/>`;
+export const path = (/** @type {string} */ style, /** @type {string} */ d) =>
+	`<path class="${style}" d="${d}"/>`;
 /** @param {string} style @param {number[]} size */
 export const oval = (style, ...[x, y, rx, ry = rx]) =>
 	`<ellipse class="${style}" cx="${x}" cy="${y}" rx="${rx}" ry="${ry}"/>`;
@@ -15,4 +16,3 @@ export const picture = (box, markup) =>
 	Object.assign(h("span.art", { "aria-hidden": "true" }), {
 		innerHTML: `<svg viewBox="${box}">${markup}</svg>`,
 	});
-

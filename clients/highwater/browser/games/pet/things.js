@@ -28,11 +28,18 @@ const THINGS = {
 	],
 	house: [
 		"55 -82 70 70",
-		path("pale", "M68-18v-34h44v34z") + path("red", "M62-50l28-26 28 26z") + path("ink", "M80-18v-14a1 1 0 0 1 20 0v14"),
+		path("pale", "M68-18v-34h44v34z") +
+			path("red", "M62-50l28-26 28 26z") +
+			path("ink", "M80-18v-14a1 1 0 0 1 20 0v14"),
 	],
 	kite: [
 		"-88 -125 50 50",
-		group("sign", path("line", "M-60-88q-12 26 8 60") + path("water", "M-66-120l16 10-10 22-16-16z") + path("gold", "M-66-120l6 32 10-22z")),
+		group(
+			"sign",
+			path("line", "M-60-88q-12 26 8 60") +
+				path("water", "M-66-120l16 10-10 22-16-16z") +
+				path("gold", "M-66-120l6 32 10-22z"),
+		),
 	],
 	pond: [
 		"52 -36 64 64",
@@ -48,9 +55,15 @@ const THINGS = {
 		"46 -80 32 32",
 		`<g transform="translate(62 -64)">${group("sign", pair(oval("gold", 6, -4, 6) + oval("red", 4.5, 5, 4)) + path("line", "M0-7v15"))}</g>`,
 	],
-	scarf: ["-35 -55 70 70", path("red", "M8-28l3 20 11-2-3-20") + path("red", "M-27-40q27 12 54 0l1 9q-28 13-56 0z")],
+	scarf: [
+		"-35 -55 70 70",
+		path("red", "M8-28l3 20 11-2-3-20") + path("red", "M-27-40q27 12 54 0l1 9q-28 13-56 0z"),
+	],
 	hat: ["-22 -138 44 44", path("water", "M-14-98l14-30 14 30q-14 5-28 0") + oval("gold", 0, -130, 4)],
-	crown: ["-22 -130 44 44", path("gold", "M-16-97l-3-21 11 9 8-14 8 14 11-9-3 21z") + oval("red", 0, -104, 3)],
+	crown: [
+		"-22 -130 44 44",
+		path("gold", "M-16-97l-3-21 11 9 8-14 8 14 11-9-3 21z") + oval("red", 0, -104, 3),
+	],
 };
 const WORN = ["scarf", "hat", "crown"];
 

@@ -11,7 +11,17 @@ export const styles = new URL("pet.css", import.meta.url);
 
 const METERS = /** @type {const} */ (["life", "fullness", "stamina"]);
 /** @type {Record<string, number[]>} */
-const TUNES = { ate: [330, 262, 392], born: [523, 659, 784], fetched: [523, 784], guessed: [659, 523], yard: [523, 784], daily: [523, 784], bought: [523, 659, 784, 1047], learnt: [392, 523, 659, 784], trick: [659, 784] };
+const TUNES = {
+	ate: [330, 262, 392],
+	born: [523, 659, 784],
+	fetched: [523, 784],
+	guessed: [659, 523],
+	yard: [523, 784],
+	daily: [523, 784],
+	bought: [523, 659, 784, 1047],
+	learnt: [392, 523, 659, 784],
+	trick: [659, 784],
+};
 
 const age = (/** @type {number} */ hours) =>
 	`${hours < 24 ? "" : `${Math.floor(hours / 24)} d `}${hours % 24} h`;
@@ -76,7 +86,9 @@ export function mount(room) {
 		showThings(has, () => belongings(has));
 		showFigure([species, mood, clothes(has)], () => creature(pet, clothes(has)));
 		showYard(fetch?.yard, () =>
-			[...(fetch?.yard.join("") ?? "")].map((cell) => h("i", { "data-cell": cell }, cell === "*" ? food(0) : cell === "$" && bone())),
+			[...(fetch?.yard.join("") ?? "")].map((cell) =>
+				h("i", { "data-cell": cell }, cell === "*" ? food(0) : cell === "$" && bone()),
+			),
 		);
 		figure.style.translate = fetch ? `${fetch.pos[1] * 100}% ${fetch.pos[0] * 100}%` : "";
 		const hint = guess && (guess.hint ? `${guess.tried.at(-1)}? Go ${guess.hint}!` : "Guess my number!");
@@ -94,7 +106,15 @@ export function mount(room) {
 		const left = sleep ? clockText(sleep.left_s) : "";
 		const wake = room.seat !== null && button("Wake up now", () => room.act({ do: "wake" }));
 		siren.hidden = !sleep?.warning;
-		showSiren(siren.hidden, () => !siren.hidden && [h("p", { role: "alert" }, `${name} is sinking into a deep sleep!`), countdown, wake]);
+		showSiren(
+			siren.hidden,
+			() =>
+				!siren.hidden && [
+					h("p", { role: "alert" }, `${name} is sinking into a deep sleep!`),
+					countdown,
+					wake,
+				],
+		);
 		if (sleep?.warning && live && countdown.textContent !== left && sleep.left_s % 3 === 0)
 			room.sound([988, 0, 988], 0.12, "square");
 		countdown.textContent = left;
