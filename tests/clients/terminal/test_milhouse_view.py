@@ -19,7 +19,17 @@ async def test_a_host_watches_a_whole_day_in_80_by_24(server, known):
         await screen.sees("step 4", "Kearney punches [/]", "Health     90", "Pants      27")
         assert (screen.text.count("▟▙"), screen.text.count("▗▖")) == (38 + 1, 2 + 1)
         await server.advance(60_000)
-        await screen.sees("[/] was murdered by a pair of phantom pants.", "$61", "xx")
+        await screen.sees("[/] was murdered by a pair of phantom pants.", "$61", "xx", "Seed 3")
+        await screen.press("r")
+        await screen.sees("[/]  step 0")
+
+
+async def test_the_town_of_the_day_has_its_table(known):
+    async with visiting(known, await day(known, daily=True)) as screen:
+        await screen.sees("step 0 of 80")
+        await screen.room.resign()
+        await screen.press("o")
+        await screen.sees("The best of 2030-01-01", "People", screen.room.name_of(0))
 
 
 async def test_a_late_joiner_gets_the_story_and_a_large_window_a_large_town(server, known):

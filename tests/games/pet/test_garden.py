@@ -34,6 +34,11 @@ def test_a_pet_has_no_garden_before_it_is_opened_or_after_self_destruction(pet):
             act(closed, "yard")
 
 
+def test_only_paid_food_that_would_do_nothing_has_a_warning(pet):
+    pet.cash, pet.body.fullness = 200, 100
+    assert [food["name"] for food in pet.view()["foods"] if "warning" in food] == ["Apple"]
+
+
 def test_a_thing_needs_its_day_and_its_price_and_is_sold_once(pet):
     with pytest.raises(IllegalAction, match="the ball needs 20 cash; you have 0"):
         act(pet, "shop", thing="ball")

@@ -30,17 +30,21 @@ class Diary(Widget):
     def __init__(self, room: Room) -> None:
         super().__init__()
         self._room = room
+        self.seed = ""
+        """Known once the day is over."""
 
     def render(self) -> Text:
         game, options = self._room.state["game"], self._room.options
         tailor, bars = game["tailor"], max(self.size.width - _FIGURE_COLUMNS, 1)
         pants = "■" * math.ceil(bars * tailor["pants"] / options["pants"])
         step = f"  step {game['step']}" + f" of {options['max_steps']}" * options["driven"]
+        seed = Text(f"Seed {printable(self.seed)}", "dim")
         lines = [
             Text.assemble((printable(options["name"]), f"bold {GOLD}"), step),
             _figure("Money", f"${tailor['money']}", _trend(game, 1, bars), GREEN),
             _figure("Health", tailor["health"], _trend(game, 2, bars), RED),
             _figure("Pants", tailor["pants"], pants, "#4fb3e8"),
+            *(seed.wrap(self.app.console, self.size.width) if self.seed else ()),
             Text(),
         ]
         lines += self._story(game["story"], self.size.height - len(lines))

@@ -12,7 +12,7 @@ SPOTLIGHT = "#4d6f5c"
 GOLD, GREEN, RED, VIOLET, GREY = "#ffd23f", "#5fd68b", "#ff6b6b", "#c9a3ff", "#8797ad"
 
 _ROOFS = ("#e8735f", "#f0a24a", "#52b6c0")
-_SLATE = "#55706f"
+_SLATE = "#78908f"
 
 
 class Line(NamedTuple):

@@ -33,6 +33,7 @@ class MilhouseView(GameView):
     def __init__(self, room: Room) -> None:
         super().__init__(room)
         self._town, self._diary = Town(room), Diary(room)
+        self._has_ended = False
 
     def compose(self) -> ComposeResult:
         yield self._town
@@ -45,6 +46,14 @@ class MilhouseView(GameView):
 
     def show(self, events: Sequence[Map]) -> None:
         self._town.show(events)
+        self._diary.refresh()
+        if self.room.state["result"] and not self._has_ended:
+            self._has_ended = True
+            self.attempt(self._show_seed())
+
+    async def _show_seed(self) -> None:
+        seed = self.room.server and (await self.room.server.client.room(self.room.id)).seed
+        self._diary.seed = "" if seed is None else str(seed)
         self._diary.refresh()
 
     def status(self) -> str | None:

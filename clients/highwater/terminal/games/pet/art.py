@@ -76,7 +76,7 @@ _SCENERY = {
     "dead": ("#3d4652", "#4a574f"),
     "alarm": ("#8c1420", "#4d0b12"),
 }
-_DAY = ("#24506e", "#2f6b47")
+_DAY = ("#1f5580", "#2f7d47")  # which stay apart with 256 colours
 _DARK = {_COLOURS["k"], _COLOURS["m"], *_DAY, *itertools.chain(*_SCENERY.values())}
 _FRAMES = 8
 

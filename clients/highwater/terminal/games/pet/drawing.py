@@ -11,7 +11,7 @@ from highwater_protocol.values import Map, printable
 
 _BAR = 24
 _FULL_BAR = 100  # only stamina goes beyond it
-_LAWN = "#2f6b47"
+_LAWN = "#2f7d2f"
 _YARD = {
     "*": (" ● ", "#ffd95e"),
     "#": ("▟█▙", "#0f3320"),
@@ -48,7 +48,7 @@ def _yard(pet: Map) -> Text:
     for row, cells in enumerate(fetch["yard"]):
         drawn.append("│", fence)
         for col, cell in enumerate(cells):
-            glyph, ink = _YARD.get(cell, (" · ", "#5f875f"))
+            glyph, ink = _YARD.get(cell, (" · ", "#5faf5f"))
             style = Style(color=ink, bgcolor=_LAWN)
             if [row, col] == fetch["pos"]:
                 glyph, style = "^ᴥ^", Style(color="#2a1f28", bgcolor=art.coat(pet["species"]))

@@ -58,5 +58,5 @@ def tricks(garden: Map) -> Page:
 def daily(garden: Map, table: DailyTable) -> Page:
     heading = "The yard of the day: too many treats to fetch, so pick your route"
     best = garden["daily"]["best"] if garden["daily"]["day"] == table.day else 0
-    play = MenuItem("Play", begins_daily=True, note=f"more than {best} points wins cash")
+    play = MenuItem("Play", begins_daily=True, note=f"beat your {best} to win cash" if best else "")
     return Page("daily", heading, daily_lines(table, _TABLE_ROWS), [play, BACK])
