@@ -28,7 +28,7 @@ async def test_the_town_of_the_day_has_its_table(known):
     async with visiting(known, await day(known, daily=True)) as screen:
         await screen.sees("step 0 of 80")
         await screen.room.resign()
-        await screen.press("o")
+        await screen.press("b")
         await screen.sees("The best of 2030-01-01", "People", screen.room.name_of(0))
 
 

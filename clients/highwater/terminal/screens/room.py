@@ -59,7 +59,7 @@ class RoomScreen(GameScreen):
         Binding(
             "r", "another_run", "Another run", tooltip="Go on to a new seed, with all who watch"
         ),
-        Binding("o", "daily", "Best of the day"),
+        Binding("b", "daily", "Best of the day"),
         Binding("p,space", "pause", "Pause", tooltip="Pause or resume"),
         Binding("full_stop", "step", "Step", tooltip="Take one step"),
         Binding("plus,equals_sign", "speed(1)", "Faster"),
