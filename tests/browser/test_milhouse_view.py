@@ -99,7 +99,7 @@ async def test_a_player_drives_him(server, client, open_page):
     page = await open_page()
     await hold_tokens(page, server.url, room.id, token=room.token)
     for step in range(2):
-        await expect(status(page)).to_have_text(f"Your move, step {step}")
+        await expect(status(page)).to_have_text(f"Your move, step {step} of 2")
         await page.keyboard.press(KEYS[(await client.room(room.id)).state["legal"][0]])
     await expect(page.locator(".banner")).to_contain_text("Nightfall")
     await expect(score(page, 0)).to_have_text(
@@ -118,7 +118,7 @@ async def test_the_study_leads_to_any_of_its_days(page, server):
     await page.locator(".share", has_text="Beaten").click()
     await page.locator(".runs button").first.click()
     await expect(status(page)).to_have_text("Step 0")
-    await server.advance(250_000)
+    await server.advance(250_000, heartbeats=True)
     await expect(page.locator(".banner")).to_contain_text("Beaten")
 
 

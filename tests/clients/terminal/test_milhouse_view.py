@@ -27,9 +27,10 @@ async def test_a_host_watches_a_whole_day_in_80_by_24(server, known):
 async def test_the_town_of_the_day_has_its_table(known):
     async with visiting(known, await day(known, daily=True)) as screen:
         await screen.sees("step 0 of 80")
+        name = screen.room.name_of(0)
         await screen.room.resign()
         await screen.press("b")
-        await screen.sees("The best of 2030-01-01", "People", screen.room.name_of(0))
+        await screen.sees("The best of 2030-01-01", "People", name)
 
 
 async def test_a_late_joiner_gets_the_story_and_a_large_window_a_large_town(server, known):

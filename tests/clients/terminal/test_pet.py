@@ -135,7 +135,7 @@ async def test_a_carer_helps_and_is_evicted(owner, friend, visit):
         await press(screen, "2", "Only the owner may do that")
         await press(screen, "1 1", "ate the biscuit with a carer")
     async with visiting(owner, visit) as screen:
-        await screen.sees("While you were away", "with a carer")
+        await screen.sees("While you were away", "ate the biscuit with a")
         await press(screen, "c", "Evict friend")
         await screen.press("down", "enter")
         await screen.sees("Type yes")

@@ -37,7 +37,9 @@ async def test_a_player_sees_one_hand_leaves_and_then_replays_from_any_seat(know
         saved = await screen.room.download("replay")
         assert (own[1] in saved, secret in saved, secret in screen.text) == (True, False, False)
 
-        await screen.press("x", "down", "enter")
+        await screen.press("x")
+        await screen.sees("Type yes")
+        await screen.press(*"yes", "enter")
         await screen.sees("You have left. Play goes on")
         assert "Resign" not in screen.text
         for live in (bo, cy, bo, cy):
