@@ -41,7 +41,7 @@ async def test_a_player_sees_one_hand_leaves_and_then_replays_from_any_seat(know
         await screen.sees("Type yes")
         await screen.press(*"yes", "enter")
         await screen.sees("You have left. Play goes on")
-        assert "Resign" not in screen.text
+        await screen.until(lambda: "Resign" not in screen.text)
         for live in (bo, cy, bo, cy):
             await live.wait_for(lambda state: state["legal"])
             await live.act(live.state["legal"][0])
