@@ -118,7 +118,8 @@ async def test_the_study_leads_to_any_of_its_days(page, server):
     await page.locator(".share", has_text="Beaten").click()
     await page.locator(".runs button").first.click()
     await expect(status(page)).to_have_text("Step 0")
-    await server.advance(250_000, heartbeats=True)
+    for _ in range(3):  # a longer stretch would be jumped
+        await server.advance(90_000)
     await expect(page.locator(".banner")).to_contain_text("Beaten")
 
 
