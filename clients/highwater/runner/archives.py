@@ -14,8 +14,8 @@ from highwater_protocol.values import quoted
 
 MAX_FILES = 10_000
 MAX_MIB = 256
+MAX_DEPTH = 64
 
-_MAX_DEPTH = 64
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
 
@@ -60,8 +60,8 @@ def _parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
     place = PureWindowsPath(unicodedata.normalize("NFC", name))  # which takes either slash
     if place.anchor or any(part == ".." or PureWindowsPath(part).drive for part in place.parts):
         raise bad_request(f"the zip's entry {quoted(name)} points outside it")
-    if len(place.parts) > _MAX_DEPTH:
-        raise Refusal(Code.TOO_LARGE, f"its folders are more than {_MAX_DEPTH} deep")
+    if len(place.parts) > MAX_DEPTH:
+        raise Refusal(Code.TOO_LARGE, f"its folders are more than {MAX_DEPTH} deep")
     return place.parts
 
 

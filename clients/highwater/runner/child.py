@@ -116,8 +116,8 @@ def _end() -> NoReturn:
     os._exit(0)
 
 
-def _main(file: str, started_in: str, keyboard: str, parent: str) -> None:
-    if sys.platform != "win32":
+def _main(file: str, started_in: str = "", keyboard: str = "", parent: str = "") -> None:
+    if parent and sys.platform != "win32":
         threading.Thread(target=_end_with, args=(int(parent),), daemon=True).start()
     descriptor = None
     if keyboard:

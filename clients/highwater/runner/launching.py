@@ -2,6 +2,7 @@
 
 Starting Python and importing the rules costs as much as a whole game, and a tournament does it
 thousands of times. So on Linux a template process does it once, and each bot is a fork of that.
+A sandboxed bot starts a Python of its own, since a fork would remember the host's environment.
 """
 
 import atexit
@@ -15,7 +16,9 @@ import threading
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol, cast
 
-from highwater.runner.template import NUMBER
+from highwater.runner.sandbox import FOLDER, Confinement
+from highwater.runner.syscalls import open_filter
+from highwater.runner.template import FOURTH_DESCRIPTOR, NUMBER
 from highwater_protocol.codec import pack
 
 FORKS = sys.platform == "linux"
@@ -50,19 +53,33 @@ class Process(Protocol):
     def wait(self, timeout: float | None = None) -> int: ...
 
 
-def launch(job: Launch) -> Process:
+def launch(job: Launch, confinement: Confinement | None = None) -> Process:
     with contextlib.ExitStack() as stack:
-        keyboard = []
-        if job.has_keyboard and job.file and sys.platform != "win32":
+        extra = []
+        if confinement:
+            job = _confined(job, confinement)
+            extra.append(stack.enter_context(open_filter()))
+        elif job.has_keyboard and job.file and sys.platform != "win32":
             with contextlib.suppress(OSError):  # there may be none
-                keyboard.append(os.dup(0))
-                stack.callback(os.close, keyboard[0])
+                extra.append(os.dup(0))
+                stack.callback(os.close, extra[0])
         if not FORKS:
-            return _spawn(job, keyboard)
+            return _spawn(job, extra)
         with _launching:
             if _template()[0].poll() is not None:
                 _template.cache_clear()
-            return _Fork(_template()[1], job, keyboard)
+            return _Fork(_template()[1], job, extra)
+
+
+def _confined(job: Launch, confinement: Confinement) -> Launch:
+    command = job.command
+    if job.file:
+        file = FOLDER / job.file.relative_to(job.folder)
+        command = (*_PYTHON, "highwater.runner.child", str(file))
+    elif command and Path(command[-1]).parent == job.folder:  # a program, or a script for Node
+        command = (*command[:-1], str(FOLDER / Path(command[-1]).name))
+    command = confinement.around(command, job.folder, _ENVIRONMENT, FOURTH_DESCRIPTOR)
+    return Launch(job.folder, command=command)
 
 
 def _spawn(job: Launch, keyboard: list[int]) -> Process:
@@ -98,7 +115,7 @@ def _template() -> tuple[subprocess.Popen[bytes], socket.socket]:
 
 
 class _Fork:
-    def __init__(self, template: socket.socket, job: Launch, keyboard: list[int]) -> None:
+    def __init__(self, template: socket.socket, job: Launch, extra: list[int]) -> None:
         self._supervisor, theirs = socket.socketpair()
         self._status: int | None = None
         (in_r, in_w), (out_r, out_w), (err_r, err_w) = os.pipe(), os.pipe(), os.pipe()
@@ -108,7 +125,7 @@ class _Fork:
         passed = [in_r, out_w, err_w, theirs.detach()]
         try:
             words = (job.folder, job.file or "", job.started_in or "", *job.command)
-            socket.send_fds(template, [pack(list(map(os.fsencode, words)))], passed + keyboard)
+            socket.send_fds(template, [pack(list(map(os.fsencode, words)))], passed + extra)
         finally:
             for descriptor in passed:
                 os.close(descriptor)

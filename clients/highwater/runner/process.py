@@ -1,6 +1,6 @@
 """A bot in a process of its own, so that its crashes and hangs affect no other bot.
 
-This is no security sandbox: the bot can do whatever the user who runs it can.
+Unless it is given a sandbox, the bot can do whatever the user who runs it can.
 """
 
 import contextlib
@@ -15,6 +15,7 @@ from highwater.runner.dialogues import Dialogue, ProgramDialogue, PythonDialogue
 from highwater.runner.faults import BotFailed, Fault
 from highwater.runner.launching import Launch
 from highwater.runner.players import Player, Prompt, Seating, as_sent
+from highwater.runner.sandbox import Confinement, Sandbox
 from highwater.runner.sources import bot_name
 from highwater.runner.supervised import ProcessLimits as ProcessLimits
 from highwater.runner.supervised import Supervised
@@ -29,7 +30,7 @@ _ATTENDED_GRACE_S = 10
 
 
 class ProcessPlayer(Player):
-    """A Python bot's process lasts until it fails. A program is started for each game."""
+    """A program or a sandboxed bot is started for each game. Any other lasts until it fails."""
 
     def __init__(
         self,
@@ -38,11 +39,20 @@ class ProcessPlayer(Player):
         *,
         name: str | None = None,
         on_output: Callable[[bytes], object] | None = None,
+        sandbox: Sandbox | None = None,
     ) -> None:
-        """What it prints goes to `on_output`, on any thread, or else into its faults."""
+        """What it prints goes to `on_output`, on any thread, or else into its faults.
+
+        `sandbox` is for a path. A prepared bot plays in the sandbox of its workspace.
+        """
+        if isinstance(bot, Prepared):
+            if sandbox not in (None, bot.sandbox):
+                raise ValueError("give the sandbox to the Workspace that prepares the bot")
+            sandbox = bot.sandbox
         self.name = name or (bot_name(bot) if isinstance(bot, Path) else bot.name)
         self._bot, self._limits, self._on_output = bot, limits or ProcessLimits(), on_output
-        self._workspace = Workspace()
+        self._workspace = Workspace(sandbox)
+        self._confinement = Confinement(sandbox, self._limits.memory_mib) if sandbox else None
         self._prepared = None if isinstance(bot, Path) else bot
         self._dialogue: Dialogue | None = None
         self._keeps_thoughts = self._is_thinking = False
@@ -72,7 +82,7 @@ class ProcessPlayer(Player):
         if (dialogue := self._dialogue) is not None:
             with contextlib.suppress(OSError):
                 dialogue.end(result)
-            if not dialogue.lasts:
+            if self._confinement or not dialogue.lasts:
                 self._end_process(_GRACE_S)
 
     def interrupt(self) -> None:
@@ -97,7 +107,7 @@ class ProcessPlayer(Player):
             started_in = Path.cwd() if source.is_loose else None
             launch = Launch(source.folder, source.file, source.command, started_in, limits.attended)
             try:
-                process = Supervised(launch, limits, self._on_output)
+                process = Supervised(launch, limits, self._on_output, self._confinement)
             except OSError as error:
                 raise BotFailed(Fault("import", f"could not be started: {error}")) from None
             self._dialogue = (PythonDialogue if source.file else ProgramDialogue)(process, limits)

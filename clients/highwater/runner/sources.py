@@ -18,6 +18,7 @@ from highwater_protocol.values import quoted
 
 MANIFEST = "bot.toml"
 NODE_SUFFIXES = (".js", ".mjs")
+SHELL = ("/bin/sh", "-c")
 
 _MAX_MANIFEST_BYTES = 64 * 1024
 _IMPORTS_MOVE = re.compile(r"^from +\S+ +import +(?:\([^)]*|.*)\bmove\b", re.MULTILINE)
@@ -138,4 +139,4 @@ def _read_manifest(path: Path) -> Source:
 
 
 def _in_shell(line: str) -> tuple[str, ...]:
-    return ("cmd", "/c", line) if sys.platform == "win32" else ("/bin/sh", "-c", line)
+    return ("cmd", "/c", line) if sys.platform == "win32" else (*SHELL, line)

@@ -17,6 +17,7 @@ import psutil
 
 from highwater.runner import launching
 from highwater.runner.faults import Fault
+from highwater.runner.sandbox import Confinement
 from highwater_protocol.thoughts import MAX_TEXT
 
 _WATCH_S = 0.05
@@ -49,6 +50,7 @@ class Supervised:
         launch: launching.Launch,
         limits: ProcessLimits,
         on_output: Callable[[bytes], object] | None = None,
+        confinement: Confinement | None = None,
     ) -> None:
         self.printed = 0
         self.limit_fault: Fault | None = None
@@ -57,9 +59,10 @@ class Supervised:
         self._deadline, self._if_late = math.inf, ""
         self._is_paused = False
         # On Windows a virtual environment's Python is a launcher, and the real one is its child.
-        self._counts_children = bool(launch.command) or sys.platform == "win32"
+        self._counts_children = bool(launch.command or confinement) or sys.platform == "win32"
+        self._is_confined = confinement is not None
         self._closed, self._hearing = threading.Event(), threading.RLock()
-        self._process = launching.launch(launch)
+        self._process = launching.launch(launch, confinement)
         self.requests, self.replies = self._process.stdin, cast(Any, self._process.stdout)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -98,7 +101,10 @@ class Supervised:
             return Fault("crash", "broke its connection to the runner")
         if self.limit_fault:
             return self.limit_fault
-        if (status := self._process.wait()) < 0:
+        status = self._process.wait()
+        if self._is_confined and status - 128 in signal.valid_signals():
+            status = 128 - status  # bubblewrap reports a signal as a shell does
+        if status < 0:
             return Fault("crash", f"was ended by a signal: {signal.strsignal(-status)}")
         return Fault("exit", f"exited with status {status}")
 
@@ -108,6 +114,12 @@ class Supervised:
         while chunk := self.replies.read1():
             self._hear(chunk)
         return self.why_silent() if self._process.wait() or self.limit_fault else None
+
+    def open_working_folder(self) -> int:
+        """A descriptor for the folder that its youngest process is in, even inside a sandbox."""
+        if not (family := self._family()):
+            raise ProcessLookupError("its process has gone")
+        return os.open(f"/proc/{family[-1].pid}/cwd", os.O_RDONLY)
 
     def take_prints(self) -> str:
         """The start of what it has printed since the last call."""

@@ -18,6 +18,7 @@ from highwater.runner.child import serve
 from highwater_protocol.codec import unpack
 
 NUMBER = struct.Struct("i")
+FOURTH_DESCRIPTOR = 3
 
 _MAX_REQUEST_BYTES = 128 * 1024
 
@@ -69,16 +70,20 @@ def _supervise(words: list[str], pipes: list[int], runner: socket.socket) -> Non
 
 
 def _become_bot(words: list[str], pipes: list[int]) -> NoReturn:
-    """`pipes` are its three standard streams, and perhaps the keyboard."""
+    """`pipes` are its three standard streams, and perhaps the keyboard or a sandbox's filter."""
     folder, file, started_in, *command = words
     os.setpgid(0, 0)
     for number, pipe in enumerate(pipes[:3]):
+        os.fchmod(pipe, 0o666)  # a sandbox may change user, and then open /dev/stdin by name
         os.dup2(pipe, number)
         os.close(pipe)
     try:
         os.chdir(folder)
         if command:
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+            for pipe in pipes[3:]:
+                os.dup2(pipe, FOURTH_DESCRIPTOR)
+                os.close(pipe)
             os.execv(command[0], command)
         serve(Path(file), Path(started_in) if started_in else None, next(iter(pipes[3:]), None))
     except OSError as error:
