@@ -47,6 +47,7 @@ _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew"}
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="With --ladder: stop after N.")
 @click.option("--against", metavar="BOT", help="With --new: seat this house bot opposite.")
+@click.option("--daily", is_flag=True, help="With --new: play the game's challenge of the day.")
 @seed_option
 @set_option
 @click.option("--name", help="The bot's name in the room. By default, its file's.")
@@ -70,6 +71,7 @@ def bot(
     rated_in: str | None,
     games: int | None,
     against: str | None,
+    daily: bool,
     seed: int | str | None,
     assigned: Assignments,
     name: str | None,
@@ -97,6 +99,8 @@ def bot(
         raise click.UsageError("--games is for --ladder" if games else "--game is for --ladder")
     if room is not None and (against or assigned):
         raise click.UsageError("--against and --set are for a room of its own: use --new GAME")
+    if daily and game is None:
+        raise click.UsageError("--daily needs a room of its own: use --new GAME")
     if my_seat and room is None:
         raise click.UsageError("--my-seat needs the room that you sit in: use --join ROOM")
 
@@ -115,7 +119,7 @@ def bot(
                 ticket = await visit.join(found, room_id, my_seat=my_seat)
             else:
                 found = await stack.enter_async_context(open_server(server))
-                ticket = await visit.open(found, game or "", assigned, against)
+                ticket = await visit.open(found, game or "", assigned, against, daily=daily)
             await visit.play(found, ticket, rematch=rematch)
 
     with _player_for(source) as player:
@@ -165,15 +169,22 @@ class _BotSession:
         raise click.ClickException(f"you hold no seat in room {room} on this machine")
 
     async def open(
-        self, server: KnownServer, typed: str, assigned: Assignments, against: str | None
+        self,
+        server: KnownServer,
+        typed: str,
+        assigned: Assignments,
+        against: str | None,
+        *,
+        daily: bool,
     ) -> Ticket:
         info = await find_game(server, typed)
         game, options = info.name, assigned.typed_by(info.options)
         if game in game_names():
             self.check_can_play(game)
-            options = rules_of(game).options_for_bots() | options
+            options = options if daily else rules_of(game).options_for_bots() | options
+        fields = {"daily": True} if daily else {}  # which a released server does not know
         made, warnings = await server.create(
-            game, options=options, seed=self._seed, password=self._password
+            game, options=options, seed=self._seed, password=self._password, **fields
         )
         self._game_seed = self._seed
         for warning in warnings:
@@ -247,7 +258,8 @@ class _BotSession:
         scores = result["scores"][seat:] + result["scores"][:seat]
         verb = _OUTCOMES.get(dict(enumerate(result["outcomes"])).get(seat, ""), "finished")
         summary = f"{self._name} {verb}, scoring {' to '.join(map(str, scores))}."
-        return f"{summary} {room.state.get('ending', '')} Seed: {seed}"
+        shown = "" if seed is None else f" Seed: {seed}"
+        return f"{summary} {room.state.get('ending', '')}{shown}"
 
     def check_can_play(self, game: str) -> None:
         if isinstance(self._source, str):

@@ -26,7 +26,7 @@ from highwater.terminal.secrets import SharedKeyboard, is_for, right_to_see_all,
 from highwater.terminal.steering import Steering
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Code, Refusal
-from highwater_protocol.rest import ClockReading, Viewer
+from highwater_protocol.rest import ClockReading, DailyTable, Viewer
 from highwater_protocol.states import may_act
 from highwater_protocol.values import Map
 
@@ -213,7 +213,16 @@ class OnlineRoom(Room):
         for ticket in self.visit.tickets:
             self.server.keyring.forget(ticket)
 
+    async def daily_table(self) -> DailyTable:
+        return await self.server.client.daily_table(
+            self.game, (await self.server.client.room(self.id)).day
+        )
+
     async def rematch(self) -> None:
+        """Or, for the host of a simulation, another run."""
+        if self.timing == "simulation" and self.host_token:
+            await self.server.client.rematch(self.id, self.host_token)
+            return
         if not self._lives:
             raise Refusal(Code.SPECTATOR, "You are watching, so you cannot ask for a rematch.")
         for token in self._tokens():

@@ -12,7 +12,7 @@ from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import DownloadKind, OnlineRoom, open_visit
 from highwater.terminal.plain.narrator import Narrator
 from highwater.terminal.secrets import OPEN_VIEWING
-from highwater.terminal.wording import reach_of
+from highwater.terminal.wording import daily_lines, reach_of
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.states import may_act
 from highwater_protocol.values import Map, quoted
@@ -26,7 +26,7 @@ _RECORDS: dict[str, DownloadKind] = {
 _STOPPED = 143  # as a shell reports SIGTERM
 _SCRIPT_PATIENCE_S = 0.5  # an open pipe must not keep the command running once the game is over
 _COMMANDS = (
-    "/show  /say TEXT  /resign  /rematch  /quit",
+    "/show  /say TEXT  /resign  /rematch  /best (of the day)  /quit",
     "/save FILE  /start FILE (the starting board)  /log FILE  /replay FILE",
     "/pause  /resume  /step  /speed STEPS_A_SECOND",
 )
@@ -159,6 +159,8 @@ class _Session:
                 )
             case "rematch":
                 await room.rematch()
+            case "best":
+                self._console.say_all(daily_lines(await room.daily_table()))
             case "pause" | "resume" | "step":
                 await room.control(name)
             case "speed":

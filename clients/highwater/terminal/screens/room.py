@@ -248,11 +248,11 @@ class RoomScreen(GameScreen):
         attempt(self, self.room.rematch())
 
     def action_another_run(self) -> None:
-        attempt(self, self.room.server.client.rematch(self.room.id, self.room.host_token or ""))
+        self.action_rematch()
 
     def action_daily(self) -> None:
         async def show() -> None:
-            table = await self.room.server.client.daily_table(self.room.game, self._day)
+            table = await self.room.daily_table()
             await self.app.push_screen(DailyDialog(table))
 
         attempt(self, show())

@@ -62,6 +62,7 @@ _COLOURS = {
     "b": "#fff3df", "p": "#ff9db0", "k": "#2a1f28", "w": "#ffffff",
     "m": "#b5485d", "r": "#f2596b", "y": "#ffd95e", "a": "#7cc8f5",
     "g": "#5cb85c", "n": "#af875f",
+    "R": "#875f87", "Y": "#87875f", "G": "#3f876f", "A": "#2f6faf",
 }  # fmt: skip
 _COATS = {
     "cat": ("#ffb45e", "#d97c26"),
@@ -77,7 +78,7 @@ _SCENERY = {
     "alarm": ("#8c1420", "#4d0b12"),
 }
 _DAY = ("#1f5580", "#2f7d47")  # which stay apart with 256 colours
-_DARK = {_COLOURS["k"], _COLOURS["m"], *_DAY, *itertools.chain(*_SCENERY.values())}
+_DARK = {*map(_COLOURS.get, "kmYA"), *_DAY, *itertools.chain(*_SCENERY.values())}
 _FRAMES = 8
 
 # Each trick's frames: how far the pet moves down and right, and how it is mirrored or ducks.

@@ -14,7 +14,7 @@ class Part(NamedTuple):
 def _rainbow() -> Part:
     def pixel(row: int, col: int) -> str:
         band = int(((19 - row) ** 2 + (19.5 - col) ** 2) ** 0.5) - 15
-        return "agyr"[band] if 0 <= band < 4 else "."
+        return "AGYR"[band] if 0 <= band < 4 else "."
 
     return Part(0, " ".join("".join(pixel(row, col) for col in range(20)) for row in range(19)))
 
@@ -27,7 +27,7 @@ AROUND = {
     "kite": Part(2, "..a .aay aayyy .ayy ..y ...w ...w", 6),
     "pond": Part(19, "....yy ...ryy..y .aaayyyyy aaaaaaaaaa .aaaaaaaa", 30),
     "flowers": Part(20, ".r...p ryr.pyp .r...p .g...g", 0),
-    "ball": Part(20, ".rr rrrr wwww .rr", 9),
+    "ball": Part(20, ".rr rwrr rrrr .rr", 9),
     "butterfly": Part(7, "yy.yy yykyy .r.r", 34),
 }  # fmt: skip
 """From the back to the front."""
