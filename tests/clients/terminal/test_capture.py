@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from highwater.terminal.entering import Visit
 from highwater.terminal.games.pacman.capture.field import figures_of, tiles_of
+from highwater.terminal.games.pacman.capture.plain import PlainCapture
 from tests.support.capture import GAME, capture
 from tests.support.terminal import start, visiting
 
@@ -38,3 +41,18 @@ def test_without_colour_the_glyphs_say_who_is_what_and_who_moves(seats, glyphs):
     state = {"status": "playing", "game": game.view(), "revealed": revealed}
     tiles = [tile for row in tiles_of(state, {}, colour=False) for tile in row]
     assert {tile.glyph for tile in tiles if tile.kind != "dot"} - {None} == glyphs
+
+
+def test_plain_mode_says_where_everyone_is_and_what_is_open():
+    game = capture(BOARD)
+    state = {"status": "playing", "turn": 0, "game": game.view(), "private": game.private_view(0)}
+    room = SimpleNamespace(state=state, options={"rounds": 9}, legal_for=lambda _: game.legal())
+    lines = PlainCapture(room).opening()
+    assert lines[1].startswith("#a.       b")
+    assert lines[4::2] == [
+        "a Blue 1 is a ghost at (1, 1)",
+        "b Blue 2 is a Pac-Man at (1, 10)",
+        "Round 1 of 9: Blue 0, Red 0",
+    ]
+    assert lines[5].startswith("x Red 1 is unseen, near (")
+    assert lines[-1] == "Blue 1 can go: down, right, stay"

@@ -83,7 +83,7 @@ class Capture(Game[CaptureOptions]):
         return [
             Preset("one-against-one", "One against one", short),
             Preset("two-teams", "Four people in two teams", short | {"seats": 4}),
-            Preset("contest", "Contest: the full board and 300 rounds", {}),
+            Preset("contest", "Full contest", {}),
         ]
 
     @classmethod

@@ -31,6 +31,11 @@ function controls(room, canvas) {
 
 /** @param {CaptureRoom} room */
 function guide(room) {
+	/** @param {Event} event */
+	function fillScreen({ target }) {
+		/** @type {HTMLElement} */ (target).blur(); // or Space would press the button, and not stay
+		return room.stage.requestFullscreen();
+	}
 	const hidden = "One with a ? is only a guess: that character is on one of the tinted cells.";
 	return h(
 		"section.card",
@@ -38,7 +43,7 @@ function guide(room) {
 		h("p", {}, "At home you are a ghost, and a catch scores 5. Abroad you are a Pac-Man, and food scores 1."),
 		h("p.muted", {}, "The ring marks who moves. ", hidden),
 		room.localSeats.length > 0 && h("p.muted.keys", {}, "Move with the arrows or W A S D. Space stays."),
-		document.fullscreenEnabled && button("Full screen", () => room.stage.requestFullscreen()),
+		document.fullscreenEnabled && button("Full screen", fillScreen),
 	);
 }
 
