@@ -12,7 +12,8 @@ BOARD = "####################\n#a.       b     . x#\n#                 y#\n#####
 
 
 async def test_the_usual_board_is_whole_in_80_by_24_and_both_characters_move(known):
-    async with visiting(known, await start(known, "capture", bot="random")) as screen:
+    visit = await start(known, "capture", bot="random", fields={"seed": 1})
+    async with visiting(known, visit) as screen:
         for text in ("Your move: Blue 1", " Blue 0 ", "Round 1/300", "M1", "M2", "?1", "5:00"):
             await screen.sees(text)
         assert screen.app.screen.view.board.window.size == (32, 16)
