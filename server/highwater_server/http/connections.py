@@ -214,12 +214,15 @@ class _Connection(asyncio.Protocol):
             self._address.unfinished.pop(self, None)
             self._listener.leave(self._address)
 
-    def _pass_on(self) -> None:
+    def take_unread(self) -> bytes:
         unread, self._unread = self._unread, []
         if len(unread) > 1 and not self._transport.is_closing():
             self._transport.resume_reading()
-        if unread:
-            self._http.data_received(b"".join(unread))
+        return b"".join(unread)
+
+    def _pass_on(self) -> None:
+        if unread := self.take_unread():
+            self._http.data_received(unread)
 
     def _hold(self, size: int) -> None:
         self._address.unfinished_bytes += size - self._bytes
@@ -263,6 +266,13 @@ def answering(request: web.Request) -> Iterator[None]:
             connection.await_request()
         else:
             body.on_eof(connection.await_request)
+
+
+def take_unparsed_bytes(request: web.Request) -> bytes:
+    """What followed an upgrade's headers. aiohttp would give it to its own WebSocket reader."""
+    unparsed, request.protocol._message_tail = request.protocol._message_tail, b""
+    connection = request.transport and request.transport.get_protocol()
+    return unparsed + (connection.take_unread() if isinstance(connection, _Connection) else b"")
 
 
 def _headers_too_large(limit: int) -> bytes:

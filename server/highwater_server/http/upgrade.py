@@ -6,7 +6,9 @@ import functools
 from aiohttp import web
 
 from highwater_protocol.errors import bad_request
+from highwater_server.http.bodies import refuse
 from highwater_server.http.call import Call
+from highwater_server.http.connections import take_unparsed_bytes
 from highwater_server.http.room_codes import asking_for
 from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.peer import SocketHandler, SocketPeer, Wait
@@ -14,12 +16,17 @@ from highwater_server.sockets.peer import SocketHandler, SocketPeer, Wait
 
 async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
     handshake = web.WebSocketResponse(compress=False)
-    if not handshake.can_prepare(request).ok or (transport := request.transport) is None:
-        raise bad_request("this route is a WebSocket: connect to it with ws:// or wss://")
+    is_upgrade = request.method == "GET" and handshake.can_prepare(request).ok
+    if not is_upgrade or (transport := request.transport) is None:
+        refusal = bad_request("this route is a WebSocket: connect to it with ws:// or wss://")
+        response = refuse(request, refusal)
+        response.headers["Sec-WebSocket-Version"] = "13"
+        return response
     with call.services.rates.holding(call.address):
+        early = take_unparsed_bytes(request)
         await handshake.prepare(request)
         if not transport.is_closing():
-            await _Socket(call, transport).follow()
+            await _Socket(call, transport).follow(early)
     return handshake
 
 
@@ -30,8 +37,9 @@ class _Socket:
         self._peer = SocketPeer(transport, call.services.peers, lane, self._take_hello)
         self._handler: SocketHandler | None = None
 
-    async def follow(self) -> None:
+    async def follow(self, early: bytes) -> None:
         try:
+            self._peer.data_received(early)
             await self._peer.follow()
         finally:
             if self._handler is not None:

@@ -6,6 +6,9 @@ CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 OVERSIZED = -1
 """Not an opcode: a message over the limit has begun, and is being passed over unread."""
 
+PROTOCOL_ERROR, INVALID_TEXT = 1002, 1007
+_CLOSE_CODES = (range(1000, 1004), range(1007, 1015), range(3000, 5000))
+
 _FINAL = _MASKED = 0x80
 _RESERVED = 0x70
 _SHORT = 125
@@ -17,6 +20,10 @@ _SHORT_HEADS = {
 
 class BadFrame(Exception):
     """The peer broke the protocol, so nothing that follows can be read."""
+
+    def __init__(self, message: str, close_code: int = PROTOCOL_ERROR) -> None:
+        super().__init__(message)
+        self.close_code = close_code
 
 
 def frame(opcode: int, payload: bytes) -> bytes:
@@ -49,7 +56,7 @@ class FrameReader:
         """An opcode and its payload, or None until more is fed. CONTINUATION stands for a part
         of a message, so that every call does a bounded amount of work."""
         data, at = self._data, self._at
-        if len(data) - at < 6:
+        if len(data) - at < 2:
             return None
         first, size, start = data[at], data[at + 1] - _MASKED, at + 6
         opcode = first - _FINAL
@@ -69,7 +76,11 @@ class FrameReader:
         self._at = end
         mask = data[start - 4 : start] * (size // 4 + 1)
         payload = (int.from_bytes(data[start:end]) ^ int.from_bytes(mask[:size])).to_bytes(size)
-        return (opcode, payload) if plain or opcode >= CLOSE else self._gather(first, payload)
+        if not plain and opcode < CLOSE:
+            opcode, payload = self._gather(first, payload)
+        if opcode != BINARY:
+            _check_payload(opcode, payload)
+        return opcode, payload
 
     def _check(self, first: int, size: int) -> None:
         opcode = first & 0x0F
@@ -91,3 +102,15 @@ class FrameReader:
             return opcode, message
         self._fragments_opcode, self._fragments = opcode, message
         return (OVERSIZED if opcode == OVERSIZED else CONTINUATION), b""
+
+
+def _check_payload(opcode: int, payload: bytes) -> None:
+    if opcode in (TEXT, CLOSE):
+        try:
+            (payload if opcode == TEXT else payload[2:]).decode()
+        except UnicodeDecodeError:
+            raise BadFrame("text must be valid UTF-8", INVALID_TEXT) from None
+    if opcode == CLOSE and payload:
+        code = int.from_bytes(payload[:2])
+        if not any(code in codes for codes in _CLOSE_CODES):
+            raise BadFrame("a close frame must be empty, or begin with a code that may be sent")

@@ -30,8 +30,9 @@ _CLOSE_MS = 10_000
 """How long a peer has to read its close frame."""
 _WRITE_S = 0.00002
 """A write's cost, which cannot be timed: the loop may make the system call later."""
-_NORMAL_CLOSE, _PROTOCOL_ERROR = 1000, 1002
-_REASONS = {code.value: code.name.lower() for code in Close} | {_PROTOCOL_ERROR: "bad_frame"}
+_NORMAL_CLOSE = 1000
+_REASONS = {code.value: code.name.lower() for code in Close}
+_REASONS |= dict.fromkeys((frames.PROTOCOL_ERROR, frames.INVALID_TEXT), "bad_frame")
 
 Wait: TypeAlias = Callable[[], Awaitable[object]]
 Receiver: TypeAlias = Callable[[bytes, bool], Wait | None]
@@ -184,8 +185,7 @@ class SocketPeer(asyncio.Protocol):
                 if (received := reader.next()) is None:
                     break
             except frames.BadFrame as error:
-                self._reader = None
-                self.close(_PROTOCOL_ERROR, Refusal(Code.BAD_MESSAGE, str(error)))
+                self._fail(error)
                 break
             if not (queue.players_left_s > 0 if self.is_player else queue.is_free):
                 self._held = received
@@ -204,6 +204,13 @@ class SocketPeer(asyncio.Protocol):
         elif self._is_paused and not self._transport.is_closing():
             self._is_paused = False
             self._transport.resume_reading()
+
+    def _fail(self, error: frames.BadFrame) -> None:
+        """The peer's close frame could not be read now, so end the stream without it."""
+        self._reader = None
+        self.close(error.close_code, Refusal(Code.BAD_MESSAGE, str(error)))
+        if not self._transport.is_closing():
+            self._transport.write_eof()
 
     def _take_held(self) -> None:
         held, self._held = self._held, None
