@@ -8,13 +8,12 @@ from typing import Any, TypeVar
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_server.clock import ServiceClock, Timer
-from highwater_server.store.interface import Changes, EntryRow, Store, StoreError
+from highwater_server.store.interface import Changes, Store, StoreError
 
 _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_GATHER_MS = 2
 _SLOW_COMMIT_MS = 250
 """Service time stops once a commit has taken this long, and at once when one fails."""
 _RETRY_MS = 250
@@ -70,8 +69,6 @@ class Journal:
         self._store, self._clock, self._on_loss = store, clock, on_loss
         self._open: Batch | None = None
         self._committing: Batch | None = None
-        self._last_entries: list[EntryRow] = []
-        self._last_at = 0
         self._retry: Timer | None = None
         self._work = asyncio.Event()
         self._writer = asyncio.create_task(self._write_batches())
@@ -121,11 +118,6 @@ class Journal:
     async def _write_batches(self) -> None:
         while True:
             await self._work.wait()
-            if wait_s := self._gathering_time():
-                # The whole loop sleeps, and then reads at once all that has come. Waking for
-                # each message costs a sixth more, and none could be answered any sooner.
-                time.sleep(wait_s)  # noqa: ASYNC251
-                await asyncio.sleep(0)
             self._work.clear()
             batch, self._open = self._open, None
             if batch is None:
@@ -146,7 +138,6 @@ class Journal:
                 self.healthy = True
                 self.commits += 1
                 self.entries += len(batch.changes.entries)
-                self._last_entries, self._last_at = batch.changes.entries, self._clock.now()
                 batch.settle(stored=True)
             self._committing = None
 
@@ -158,18 +149,6 @@ class Journal:
         batch, self._open = self._open, None
         if batch is not None:
             batch.settle(stored=False)
-
-    def _gathering_time(self) -> float:
-        """A commit costs more than a move, so a stream of moves from many rooms shares one.
-
-        A room that was in the last commit is not kept waiting: it is going as fast as it is
-        answered, and waiting would only slow it.
-        """
-        entries = self._open.changes.entries if self._open else []
-        left_ms = self._last_at + _GATHER_MS - self._clock.now()
-        if left_ms <= 0 or not entries or any(entries[0][0] == e[0] for e in self._last_entries):
-            return 0
-        return left_ms / 1000
 
     def _fail(self, failed: Batch, error: Exception) -> None:
         if self.healthy:

@@ -23,8 +23,9 @@ from highwater_server.logs import start_logging
 from highwater_server.server import RunningServer, serving
 from highwater_server.settings import Settings, without_secrets
 
-_ALLOCATIONS_PER_COLLECTION = 10_000
-"""A move makes no garbage cycles, so collecting every 700 allocations would be wasted work."""
+_GC_THRESHOLDS = (5000, 1, 120)
+"""A move makes no garbage cycles, so collecting every 700 allocations would be wasted work. The
+middle generation is kept small, because collecting 100,000 objects stalls the loop for 60 ms."""
 _SWITCH_INTERVAL_S = 0.00005
 """While a thread makes a board, the loop waits this long after each of its system calls. The
 default, 5 ms, would stall every room."""
@@ -46,7 +47,7 @@ def serve(**flags: Any) -> None:
     start_logging(log_format, config.get("log_level", "info"), secrets)
     for warning in config.warnings:
         _log.warning("%s", warning, extra={"event": "unknown_variable"})
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.set_threshold(*_GC_THRESHOLDS)
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     try:
         run_with_many_sockets(_serve_until_stopped(settings, show_code=config.get("lan", False)))
