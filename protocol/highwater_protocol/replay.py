@@ -43,6 +43,8 @@ class Header:
     seed: int | str | None = None
     seat: Viewer = None
     """Whose view it is, or "all", in a game with a state for each seat."""
+    scores: list[int] | None = None
+    """By seat. Only a game played offline has them."""
 
 
 @attrs.frozen
@@ -55,6 +57,9 @@ class Step:
     packed_ops: bytes = attrs.field(repr=False)
     thoughts: list[Thought] = attrs.Factory(list)
     """What bots thought about the position before this step."""
+    scores: list[int] | None = None
+    """By seat, if this step changed them."""
+    mover: int | None = None
 
     def apply(self, state: Map) -> None:
         # A state takes ownership of its ops' values, so each use unpacks its own.
@@ -87,6 +92,8 @@ class _Line:
     events: list[Map] | None = None
     clock: ClockReading | None = None
     thoughts: list[Thought] | None = None
+    scores: list[int] | None = None
+    by: list[Any] | None = None
 
 
 @attrs.frozen
@@ -200,8 +207,15 @@ class _Reader:
         if self.steps:
             at_ms, clock = self.steps[-1].at_ms, self.steps[-1].clock
         at_ms = max(at_ms, line.at_ms or 0)
+        mover = line.by[0] if line.by and type(line.by[0]) is int else None
         step = Step(
-            at_ms, line.events or [], line.clock or clock, pack(line.ops), line.thoughts or []
+            at_ms,
+            line.events or [],
+            line.clock or clock,
+            pack(line.ops),
+            line.thoughts or [],
+            line.scores,
+            mover,
         )
         self._apply(line.ops)
         self.steps.append(step)

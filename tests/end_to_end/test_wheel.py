@@ -76,7 +76,7 @@ def test_it_writes_a_tournaments_report(installed, tmp_path):
         write_bot(tmp_path / "class", name=name)
     python(installed, "-m", "highwater", "tournament", "run", "class", "--set", "rows=5")
     report = (tmp_path / "class/results/report.html").read_text(encoding="utf-8")
-    style = ROOT / "clients/highwater/tools/tournament/page/style.css"
+    style = ROOT / "clients/highwater/tools/pages/style.css"
     assert style.read_text(encoding="utf-8") in report
 
 

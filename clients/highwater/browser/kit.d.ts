@@ -86,6 +86,14 @@ export interface Room<Game = unknown, Options = unknown, Private = unknown> {
 	sound(pitches: number[], seconds?: number, type?: OscillatorType): void;
 }
 
+/** An element that `rows` by `cols` cells fill, but for a `margin` all round, which is in cells. */
+export interface GridArea {
+	element: Element;
+	rows: number;
+	cols: number;
+	margin?: number;
+}
+
 /** What `mount(room)`, which `view.js` exports, returns. */
 export interface View<Event = GameEvent> {
 	/** Called for every state, the first too, up to 1000 times a second. */
@@ -94,6 +102,10 @@ export interface View<Event = GameEvent> {
 	status?(): string | undefined;
 	/** Shown beside a seat's name, such as its score. */
 	seatNote?(seat: number): Child;
+	/** Where the board's cells are just now, so that a replay can draw a bot's marks on them. */
+	grid?(): GridArea | null;
+	/** Each seat's score in `room.state`, for the chart of a game that was played on a server. */
+	scores?(): number[];
 	/** The view lists and announces events by itself. */
 	ownEvents?: boolean;
 }

@@ -8,6 +8,17 @@ type Viewer = import("./kit.js").Viewer;
 type Change<Event = GameEvent> = import("./kit.js").Change<Event>;
 type View<Event = GameEvent> = import("./kit.js").View<Event>;
 type PublicRoom<G = unknown, O = unknown, P = unknown> = import("./kit.js").Room<G, O, P>;
+type Mark = { cells: Pos[]; label?: string };
+/** What a bot said about one position of a replay. */
+type Thought = {
+	seat: number;
+	position: number;
+	marks: Mark[];
+	ms?: number;
+	note?: string;
+	printed?: string;
+	fault?: string;
+};
 /** `partner` is the token of a second player at this keyboard. */
 type Tokens = { token?: string; host?: string; partner?: string };
 

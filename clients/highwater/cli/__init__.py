@@ -25,6 +25,7 @@ _COMMANDS = {
     "starter": ("starter", "Make a first bot, in Python, JavaScript or C."),
     "match": ("match", "Play bots against each other, offline."),
     "tournament": ("tournament", "Run a tournament, for a folder of bots or on a server."),
+    "grade": ("grade", "Play every student's bot on the same games, for marks and feedback."),
     "login": ("login", "Sign in, for the ladder and tournaments."),
     "board": ("games.pacman.board", "Check a Pac-Man board file and show it."),
     "simulate": ("games.milhouse.simulate", "Print a day of Milhouse, or statistics over many."),

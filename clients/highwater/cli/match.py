@@ -6,6 +6,8 @@ import os
 import re
 import secrets
 import sys
+import tempfile
+import webbrowser
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -24,6 +26,7 @@ from highwater.runner.supervised import ATTENDED, ProcessLimits
 from highwater.runner.workspace import Workspace
 from highwater.tools.match.run import MatchSettings, MatchTally, NumberedGame, playing
 from highwater.tools.match.summary import print_rows, print_summary
+from highwater.tools.match.watching import WatchPage
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater_games.botkit.house import house_bot, house_bots_for
 from highwater_games.registry import find_game, game_names
@@ -71,6 +74,7 @@ def _read_keep(_: click.Context, __: click.Parameter, text: str | None) -> _Choo
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     help="Save replays in this folder, for `highwater replay`.",
 )
+@click.option("--watch", is_flag=True, help="Open the games in the browser afterwards.")
 @click.option(
     "--keep",
     callback=_read_keep,
@@ -104,6 +108,7 @@ def match(
     rows: bool,
     as_json: bool,
     replays: Path | None,
+    watch: bool,
     keep: _Chooser | None,
     only: int | None,
     debug: bool,
@@ -118,8 +123,8 @@ def match(
     a house bot: random, greedy or expert. A lone bot in a game for two plays greedy. A bot that
     crashes, hangs or moves illegally forfeits.
     """
-    if keep and not replays:
-        raise click.UsageError("--keep chooses among replays: add --replays FOLDER")
+    if keep and not (replays or watch):
+        raise click.UsageError("--keep chooses among replays: add --replays FOLDER or --watch")
     if only and seed is None:
         raise click.UsageError("--only repeats a game of an earlier match: add its --seed")
     game = full_name(game, game_names())
@@ -133,16 +138,19 @@ def match(
     numbers = [only] if only else range(1, games + 1)
     with Workspace() as workspace:
         ready = tuple(bot if isinstance(bot, str) else workspace.prepare(bot) for bot in seated)
-        settings = MatchSettings(ready, game, options, seed, clock, limits, record=bool(replays))
+        settings = MatchSettings(ready, game, options, seed, clock, limits, bool(replays or watch))
+        page = WatchPage(settings) if watch else None
         tally = MatchTally(settings, keeps_rows=rows or as_json)
         try:
             with _bots_print_to_stderr():
-                _play(tally, numbers, 1 if debug else jobs, replays, keep or _CHOOSERS["all"])
+                _play(tally, numbers, 1 if debug else jobs, replays, page, keep or _CHOOSERS["all"])
         except KeyboardInterrupt:
             click.echo(f"Stopped after {tally.games:,} of {len(numbers):,} games.", err=True)
             _present(tally, as_json)
             raise
     _present(tally, as_json)
+    if page:
+        _open(page, replays)
 
 
 def _fill_seats(bots: tuple[Path | str, ...], game: str, options: Map) -> tuple[Path | str, ...]:
@@ -165,6 +173,7 @@ def _play(
     numbers: Sequence[int],
     jobs: int | None,
     replays: Path | None,
+    page: WatchPage | None,
     keep: _Chooser,
 ) -> None:
     is_debugging = tally.match.limits.attended
@@ -176,6 +185,8 @@ def _play(
             tally.add(game)
             if replays and keep(game):
                 _save(replays, game, len(str(numbers[-1])))
+            if page and keep(game):
+                page.add(game)
             if advance:
                 advance(1)
             elif any(game.played.faults):
@@ -206,6 +217,21 @@ def _save(folder: Path, game: NumberedGame, digits: int) -> None:
         path.write_bytes(game.played.replay or b"")
     except OSError as error:
         raise click.ClickException(f"cannot write {path}: {error.strerror}") from None
+
+
+def _open(page: WatchPage, folder: Path | None) -> None:
+    if not page.games:
+        click.echo("There is nothing to watch: --keep chose no game.", err=True)
+        return
+    # It has to outlast this command, and only its owner may enter the folder.
+    path = (folder or Path(tempfile.mkdtemp(prefix="highwater-match-"))).absolute() / "games.html"
+    try:
+        path.write_text(page.html(), encoding="utf-8")
+    except OSError as error:
+        raise click.ClickException(f"cannot write {path}: {error.strerror}") from None
+    click.echo(f"To watch the games, open {path.as_uri()}", err=True)
+    with _bots_print_to_stderr():  # and so does a browser
+        webbrowser.open(path.as_uri())
 
 
 @contextlib.contextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import shlex
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from highwater.cli.common.display import plain_option
 from highwater.cli.common.failures import arguments_not_at_fault
 from highwater.cli.common.servers import open_room, server_option
 from highwater.cli.common.viewers import see_option
+from highwater.files import write_whole
 from highwater.terminal.secrets import right_to_see_all
 from highwater_protocol.errors import Refusal
 from highwater_protocol.replay import MAX_BYTES, Replay, read_replay
@@ -21,17 +23,46 @@ from highwater_protocol.values import printable
 @click.command()
 @click.argument("file", type=EXISTING_FILE, required=False)
 @click.option("--room", metavar="ROOM", help="Replay this room, by its link or code, instead.")
+@click.option("--at", "seq", type=click.IntRange(0), metavar="SEQ", help="The position for --save.")
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the position --at as a save to play on from, and play nothing.",
+)
 @see_option
 @server_option
 @plain_option
 def replay(
-    file: Path | None, room: str | None, see: Viewer, server: str | None, plain: bool
+    file: Path | None,
+    room: str | None,
+    seq: int | None,
+    save: Path | None,
+    see: Viewer,
+    server: str | None,
+    plain: bool,
 ) -> None:
     """Play the replay in FILE, with pause, speed, stepping both ways and a scrubber."""
     if (file is None) == (room is None):
         raise click.UsageError("give either a FILE or --room")
+    if (seq is None) != (save is None):
+        raise click.UsageError("--at and --save go together: --at SEQ --save FILE")
     with arguments_not_at_fault():
-        _play(_read(file) if file else asyncio.run(_fetch(room or "", server)), see, plain)
+        recorded = _read(file) if file else asyncio.run(_fetch(room or "", server))
+        if seq is not None and save is not None:
+            _write_save(recorded, seq, save)
+        else:
+            _play(recorded, see, plain)
+
+
+def _write_save(recorded: Replay, seq: int, path: Path) -> None:
+    from highwater_games.botkit.positions import save_at
+
+    try:
+        write_whole(path, save_at(recorded, seq).encode())
+    except OSError as error:
+        raise click.ClickException(f"cannot write {path}: {error.strerror}") from None
+    command = shlex.join(["highwater", "play", recorded.header.game, "--board", str(path)])
+    click.echo(printable(f"To play on: {command}"))
 
 
 async def _fetch(room: str, named: str | None) -> Replay:

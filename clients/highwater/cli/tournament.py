@@ -2,15 +2,14 @@
 
 import contextlib
 import json
-import os
 import secrets
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from highwater.cli import hosted_tournament
+from highwater.cli.common import classes
 from highwater.cli.common.arguments import (
     EXISTING_FILE,
     Assignments,
@@ -18,28 +17,26 @@ from highwater.cli.common.arguments import (
     seed_option,
     set_option,
 )
+from highwater.cli.common.classes import say
 from highwater.cli.common.failures import arguments_not_at_fault
-from highwater.runner.process import ProcessLimits
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
-from highwater.tools.tournament.folder import read_folder
+from highwater.tools.tournament.folder import Folder, field_of
 from highwater.tools.tournament.records import TournamentSetup
 from highwater.tools.tournament.report import describe
 from highwater.tools.tournament.results import FAULTS, REPORT, STANDINGS, as_json, write_results
-from highwater.tools.tournament.resuming import resume_or_begin
+from highwater.tools.tournament.resuming import begun_with_python_files, resume_or_begin
 from highwater.tools.tournament.run import Run
-from highwater.tools.tournament.state_file import open_state_file
+from highwater.tools.tournament.state_file import FILE_NAME, open_state_file
 from highwater.tools.tournament.summary import print_standings
 from highwater_games import running
 from highwater_games.registry import find_game, game_names
 from highwater_games.tournaments import FORMATS, Format, Lineup, Tournament
+from highwater_protocol.errors import Refusal
 from highwater_protocol.game_names import DEFAULT_GAME, full_name
-from highwater_protocol.rest import ClockSetting
 from highwater_protocol.schema import json_schema
-from highwater_protocol.shapes import read
 from highwater_protocol.values import Map, printable
 
 _MOST_FOR_ROUND_ROBIN = 16
-_SECONDS = click.FloatRange(0, 86_400)
 
 
 @click.group(commands=hosted_tournament.COMMANDS)
@@ -48,7 +45,7 @@ def tournament() -> None:
 
 
 @tournament.command(context_settings={"show_default": True})
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@classes.folder_argument
 @click.option("--game", default=DEFAULT_GAME, metavar="GAME", help="Any game of turns, for 2 to 8.")
 @click.option(
     "--format",
@@ -62,25 +59,14 @@ def tournament() -> None:
     metavar="N",
     help="Rounds of a Swiss; enough to find a winner unless given.",
 )
-@click.option("--move-s", type=_SECONDS, default=1.0, metavar="S", help="Free time for a move.")
-@click.option("--bank-s", type=_SECONDS, default=10.0, metavar="S", help="Extra time for a game.")
-@click.option(
-    "--load-s", type=click.IntRange(1, 3600), default=10, metavar="S", help="Time for an import."
-)
-@click.option(
-    "--memory-mib",
-    type=click.IntRange(64, 2**20),
-    default=ProcessLimits().memory_mib,
-    metavar="N",
-    help="Memory for each bot.",
-)
+@classes.limit_options
 @seed_option
 @set_option
 @click.option("--board", type=EXISTING_FILE, help="Play every match on this board file.")
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Where the results go; FOLDER/results unless given.",
+    help="Where the results go; FOLDER/results, or beside a zip, unless given.",
 )
 @click.option("--restart", is_flag=True, help="Start afresh. Earlier results are kept.")
 @click.option(
@@ -110,32 +96,31 @@ def run(
     """Play a folder of bots against each other, offline.
 
     Each .py or .js file, program, folder and zip in FOLDER is a bot, unless its name starts
-    with _. One that fails loses its games
-    and stops nothing else. After Ctrl-C, the same command carries on.
+    with _. FOLDER may also be an export from Canvas, Moodle or GitHub Classroom, zipped or not.
+    A bot that fails loses its games and stops nothing else. After Ctrl-C, the same command
+    carries on.
 
     This is not a security sandbox: a bot can do whatever you can. Run code that you do not
     trust in a container.
     """
     if rounds and kind not in (None, "swiss"):
         raise click.UsageError(f"--rounds is for a Swiss: a {kind} has as many as it needs")
-    clock = read(ClockSetting, {"move_s": move_s, "bank_s": bank_s})
-    if not move_s + bank_s:
-        raise click.UsageError("with --move-s and --bank-s both 0, no bot could move")
+    clock = classes.read_clock(move_s, bank_s)
     game = full_name(game, game_names())
     options = assigned.typed_by(json_schema(find_game(game).options_type))
     options |= {"board": read_text_file(board)} if board else {}
     lineup = _try_out(game, options)
-    out = out or folder / "results"
-    with arguments_not_at_fault():
-        found = read_folder(folder, out)
-    for name in found.passed_over:
-        _say(f"Passed over {name}: it is not one bot that can be run, or its name is taken.")
-    is_small = len(found.bots) <= _MOST_FOR_ROUND_ROBIN
-    kind = kind or ("round-robin" if is_small and not rounds else "swiss")
-    rounds = Tournament(kind, found.bots, 0, rounds=rounds, lineup=lineup).rounds
-    # Run from inside FOLDER, a worker would take a bot called signal.py for Python's own.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    with arguments_not_at_fault(), _writing_to(out), open_state_file(out) as state_file:
+    out = out or classes.default_out(folder, "results")
+    with arguments_not_at_fault(), contextlib.ExitStack() as stack:
+        entries = stack.enter_context(classes.reading_class(folder, out))
+        if not (out / FILE_NAME).exists():  # a mistake is named before anything is written
+            _format(field_of(folder, entries), kind, rounds, lineup)
+        stack.enter_context(classes.writing_to(out))
+        state_file = stack.enter_context(open_state_file(out))
+        begun = None if restart else begun_with_python_files(state_file, folder, entries)
+        found = begun or field_of(folder, entries)
+        classes.say_passed_over(found.passed_over)
+        kind, rounds = _format(found, kind, rounds, lineup)
         if seed is None:
             earlier = None if restart else state_file.setup()
             seed = earlier.seed if earlier else secrets.randbelow(10**9)
@@ -151,18 +136,26 @@ def run(
             load_s=load_s,
             memory_mib=memory_mib,
             files=found.digests,
+            names=sorted(found.bots),
+            python_files_only=begun is not None,
         )
         if kept_in := resume_or_begin(state_file, setup, restart=restart):
-            _say(f"The earlier results are now in {kept_in}.")
-        playing = Run(setup, found.bots, state_file)
+            say(f"The earlier results are now in {kept_in}.")
+        playing = Run(setup, found, state_file)
         _play(playing, jobs)
         write_results(playing, out)
     _present(playing, out, wants_json)
 
 
-def _say(text: str) -> None:
-    # Through sys.stderr as it is now, so that the text appears above the progress bar.
-    print(printable(text), file=sys.stderr)
+def _format(
+    found: Folder, kind: Format | None, rounds: int | None, lineup: Lineup
+) -> tuple[Format, int]:
+    is_small = len(found.bots) <= _MOST_FOR_ROUND_ROBIN
+    kind = kind or ("round-robin" if is_small and not rounds else "swiss")
+    try:
+        return kind, Tournament(kind, found.bots, 0, rounds=rounds, lineup=lineup).rounds
+    except Refusal as refusal:
+        raise click.UsageError(refusal.message) from None
 
 
 def _try_out(game: str, options: Map) -> Lineup:
@@ -172,30 +165,17 @@ def _try_out(game: str, options: Map) -> Lineup:
     if trial.result is not None:
         raise click.ClickException("this board's game is already over")
     for warning in trial.warnings:
-        _say(f"Warning: {warning}")
+        say(f"Warning: {warning}")
     return lineup
-
-
-@contextlib.contextmanager
-def _writing_to(out: Path) -> Iterator[None]:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        if error.filename is None:
-            raise
-        raise click.ClickException(
-            printable(f"cannot write {error.filename}: {error.strerror}. Close it, or use --out")
-        ) from None
 
 
 def _play(playing: Run, jobs: int | None) -> None:
     total, done = playing.tournament.total_matches, len(playing.records)
-    _say(f"{describe(playing)}, --seed {playing.setup.seed}")
+    say(f"{describe(playing)}, --seed {playing.setup.seed}")
     if playing.tournament.finished:
-        _say("This tournament has been played already. Add --restart to play it again.")
+        say("This tournament has been played already. Add --restart to play it again.")
     elif done:
-        _say(f"Resuming after {done:,} of {total:,} matches.")
+        say(f"Resuming after {done:,} of {total:,} matches.")
     told, announced = set(playing.forfeits), 0
     try:
         with (
@@ -206,14 +186,14 @@ def _play(playing: Run, jobs: int | None) -> None:
             for record in ended:
                 if record.pairing.round != announced and not sys.stderr.isatty():
                     announced = record.pairing.round
-                    _say(f"Round {announced} of {playing.setup.rounds}")
+                    say(f"Round {announced} of {playing.setup.rounds}")
                 for name in sorted(playing.forfeits.keys() - told):
                     told.add(name)
-                    _say(f"Forfeit: {name} {playing.main_fault(name)}")
+                    say(f"Forfeit: {name} {playing.main_fault(name)}")
                 advance(1)
     except KeyboardInterrupt:
-        _say(f"Stopped after {len(playing.records):,} of {total:,} matches.")
-        _say("To carry on, run the same command again, without any --restart.")
+        say(f"Stopped after {len(playing.records):,} of {total:,} matches.")
+        say("To carry on, run the same command again, without any --restart.")
         raise
 
 
@@ -221,10 +201,10 @@ def _present(playing: Run, out: Path, wants_json: bool) -> None:
     if wants_json:
         click.echo(json.dumps(as_json(playing)))
     else:
-        _say("")
+        say("")
         print_standings(playing)
-        _say("")
-    _say(f"Report with replays: {out / REPORT}")
-    _say(f"For a spreadsheet:   {out / STANDINGS}")
+        say("")
+    say(f"Report with replays: {out / REPORT}")
+    say(f"For a spreadsheet:   {out / STANDINGS}")
     if playing.forfeits:
-        _say(f"For the authors of bots that forfeited: {out / FAULTS}")
+        say(f"For the authors of bots that forfeited: {out / FAULTS}")

@@ -44,6 +44,7 @@ class Referee:
         self._differ: Differ | None = None
         self._thoughts: list[Map] = []
         self._viewer: Viewer = "all" if engine.setup.per_seat else None
+        self._scores: list[int] = []
         self._lines: list[bytes] = []
         if record:
             self.start_recording()
@@ -54,7 +55,10 @@ class Referee:
         for seat, name in enumerate(shown_names):
             engine.seat(seat).name = name or engine.seat(seat).name
         self._differ, state = Differ(engine), complete_state(engine)
-        self._lines = [replay_header(engine.setup, state, self._viewer, finished=True)]
+        self._scores = list(self.rules.scores())
+        self._lines = [
+            replay_header(engine.setup, state, self._viewer, finished=True, scores=self._scores)
+        ]
 
     def keep_thought(self, thought: Map) -> Map:
         """It goes on the replay's next line, and can be added to until then."""
@@ -92,6 +96,8 @@ class Referee:
             diff = self._differ.apply(change, self._now)
             if self._thoughts:
                 diff["thoughts"], self._thoughts = self._thoughts, []
+            if (scores := list(self.rules.scores())) != self._scores:
+                diff["scores"] = self._scores = scores
             self._replay_ms += replay_ms
             self._lines.append(replay_line(diff, self._viewer, round(self._replay_ms)))
 

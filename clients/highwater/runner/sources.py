@@ -23,7 +23,7 @@ SHELL = ("/bin/sh", "-c")
 _MAX_MANIFEST_BYTES = 64 * 1024
 _IMPORTS_MOVE = re.compile(r"^from +\S+ +import +(?:\([^)]*|.*)\bmove\b", re.MULTILINE)
 _NOT_THE_AUTHORS = ("__MACOSX", "__pycache__", "node_modules")
-_OTHER_LANGUAGES = (".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".jar", ".java", ".kt", ".rs", ".ts")
+OTHER_LANGUAGES = (".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".jar", ".java", ".kt", ".rs", ".ts")
 
 
 @attrs.frozen
@@ -61,7 +61,7 @@ def _source_of(path: Path) -> Source:
         if (node := shutil.which("node")) is None:
             raise bad_request("it needs Node, and no `node` is installed")
         return Source(path.parent, command=(node, str(path)))
-    if suffix in _OTHER_LANGUAGES:
+    if suffix in OTHER_LANGUAGES:
         raise bad_request(f"a {suffix} file needs a {MANIFEST} that says how to build and run it")
     if suffix != ".py" and _is_program(path):
         if not os.access(path, os.X_OK):
@@ -102,7 +102,7 @@ def _entry_point(top: Path) -> Path:
     """The best kind of entry point, among those that are least deep."""
     folders, seen = [top], 0
     while folders:
-        paths = sorted(path for folder in folders for path in folder.iterdir() if _is_own(path))
+        paths = sorted(path for folder in folders for path in folder.iterdir() if is_own(path))
         files = [path for path in paths if path.is_file()]
         for is_entry_point in _ENTRY_POINTS:
             if len(found := list(filter(is_entry_point, files))) == 1:
@@ -117,7 +117,7 @@ def _entry_point(top: Path) -> Path:
     raise bad_request(f"it has no {MANIFEST}, bot.py or main.py, and no Python file defines move")
 
 
-def _is_own(path: Path) -> bool:
+def is_own(path: Path) -> bool:
     if path.name.startswith(".") or path.name in _NOT_THE_AUTHORS:
         return False
     return not (path / "pyvenv.cfg").exists()

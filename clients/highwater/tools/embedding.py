@@ -4,6 +4,7 @@ Put `view_tags` in the page, and use `browser/room/embedded.js` in the page's sc
 """
 
 import base64
+import functools
 import json
 import posixpath
 import re
@@ -30,20 +31,25 @@ def source(path: str) -> str:
 
 def view_tags(game: str, script: str, nonce: str) -> str:
     """HTML that runs the module at the path `script`, with all that it and the game's view need."""
+    about, imports = _bundled(game, script)
+    return "\n".join(
+        [
+            f'<script type="application/json" id="view">{about}</script>',
+            f'<script type="importmap" nonce="{nonce}">{imports}</script>',
+            f'<script type="module" nonce="{nonce}">import "{script}";</script>',
+        ]
+    )
+
+
+@functools.lru_cache(maxsize=1)  # a class has a page for each student
+def _bundled(game: str, script: str) -> tuple[str, str]:
     bundle, brought = _Bundle(), package_files(game)
     bundle.add_module(script)
     view = bundle.add_module(f"{_PACKAGES}{game}/{VIEW}") if VIEW in brought else None
     if STYLES in brought:
         bundle.stylesheets.append(f"{_PACKAGES}{game}/{STYLES}")
     about = {"script": view, "styles": "".join(map(_stylesheet, bundle.stylesheets))}
-    return "\n".join(
-        [
-            f'<script type="application/json" id="view">{script_json(about)}</script>',
-            f'<script type="importmap" nonce="{nonce}">'
-            f"{script_json({'imports': bundle.urls})}</script>",
-            f'<script type="module" nonce="{nonce}">import "{script}";</script>',
-        ]
-    )
+    return script_json(about), script_json({"imports": bundle.urls})
 
 
 def script_json(value: object) -> str:

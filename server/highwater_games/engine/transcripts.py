@@ -18,7 +18,9 @@ from highwater_protocol.shapes import write
 from highwater_protocol.values import Map, printable
 
 
-def replay_header(setup: RoomSetup, state: Map, viewer: Viewer, *, finished: bool) -> bytes:
+def replay_header(
+    setup: RoomSetup, state: Map, viewer: Viewer, *, finished: bool, scores: list[int] | None = None
+) -> bytes:
     """The seed would foretell a game that is still being played."""
     clock = setup.clock and MoveClock.of(setup.clock, setup.needed_seats).reading(0, playing=False)
     header: Map = {
@@ -35,6 +37,8 @@ def replay_header(setup: RoomSetup, state: Map, viewer: Viewer, *, finished: boo
     }
     if viewer is not None:
         header["seat"] = viewer
+    if scores:
+        header["scores"] = scores
     shows_seed = finished and setup.day is None
     return encode(header | ({"seed": setup.seed} if shows_seed else {}), Encoding.JSON) + b"\n"
 

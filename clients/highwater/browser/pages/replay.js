@@ -1,11 +1,13 @@
 import { packagedView } from "../games/packaged.js";
-import { attempt, button, field, fill, h, isGameKey, toast } from "../kit/dom.js";
+import { attempt, button, download, field, fill, h, toast } from "../kit/dom.js";
 import { fillPage, signalSeries } from "../kit/router.js";
 import { held } from "../kit/storage.js";
 import { readReplay } from "../kit/text-file.js";
 import { api, gameInfo, request } from "../net/api.js";
+import { analysis } from "../room/analysis.js";
 import { frame } from "../room/frame.js";
 import { Recording } from "../room/recording.js";
+import { replayKeys } from "../room/replay-keys.js";
 import { rightToSeeAll } from "../room/secrets.js";
 import { ShownRoom } from "../room/shown-room.js";
 
@@ -69,31 +71,20 @@ function controls(room, recording) {
 		goTo(position);
 	}
 
-	/** @type {Record<string, () => void>} */
-	const keys = {
-		ArrowLeft: () => stopAt(recording.position - 1),
-		ArrowRight: () => stopAt(recording.position + 1),
-		Home: () => stopAt(0),
-		End: () => stopAt(diffs.length),
-		Space: () => run(!timer),
-	};
-	/** @param {KeyboardEvent} event */
-	function press(event) {
-		const pressesButton = event.code === "Space" && document.activeElement?.matches("button, input");
-		if (!keys[event.code] || !isGameKey(event) || pressesButton) return;
-		event.preventDefault();
-		keys[event.code]();
-	}
+	const press = replayKeys(
+		() => recording.position,
+		stopAt,
+		() => run(!timer),
+	);
 	addEventListener("keydown", press, { signal: room.signal });
 	room.signal.addEventListener("abort", () => run(false));
 	goTo(0);
+	const aside = analysis(room, recording, stopAt);
 	run(true);
-	return [
-		scrubber,
-		h("div.row", {}, button("Back", keys.ArrowLeft), toggle, button("Step", keys.ArrowRight), speed),
-		h("p.muted.keys", {}, "Space plays and pauses; ← and → step."),
-		counter,
-	];
+	const step = (/** @type {number} */ by) => () => stopAt(recording.position + by);
+	const buttons = h("div.row", {}, button("Back", step(-1)), toggle, button("Step", step(1)), speed);
+	const help = h("p.muted.keys", {}, "Space plays and pauses; ← and → step.");
+	return { counter, parts: [scrubber, buttons, help, aside] };
 }
 
 /** With as many of the game's secrets as we may have. @param {string} id */
@@ -108,22 +99,25 @@ async function fetchReplay(id) {
 export async function show(page, signal) {
 	const nextReplay = signalSeries(signal);
 
-	/** @param {string} text */
-	async function play(text) {
+	/** @param {string} text @param {string} [id] of the room, if it is this server's */
+	async function play(text, id) {
 		const recording = new Recording(text);
 		const info = await gameInfo(recording.game);
 		const { title } = info;
 		const room = new ShownRoom("replay", recording, nextReplay());
 		room.hasSecrets = recording.hasSecrets;
-		const { lead, badge } = frame(page, room, title);
+		const { lead, badge, side } = frame(page, room, title);
 		await room.mount(packagedView(info)).catch(() => {
 			offer();
 			throw new Error(`This replay does not hold a game of ${title}.`);
 		});
 		if (room.signal.aborted) return;
-		const parts = controls(room, recording);
-		fill(badge, parts.pop());
+		const { counter, parts } = controls(room, recording);
+		const save = () => download(`${recording.game}-${recording.id}.jsonl`, new Blob([text]));
+		const back = id && h("a", { href: `r/${id}` }, "Back to the room");
+		fill(badge, counter);
 		fill(lead, parts);
+		fill(side, h("div.row", {}, button("Download the replay", save), back));
 	}
 
 	const open = attempt(async (event) => {
@@ -149,6 +143,6 @@ export async function show(page, signal) {
 	addEventListener("dragover", (event) => event.preventDefault(), { signal });
 	addEventListener("drop", open, { signal });
 	const id = new URLSearchParams(location.search).get("room");
-	if (id) await play(await fetchReplay(encodeURIComponent(id)));
+	if (id) await play(await fetchReplay(encodeURIComponent(id)), encodeURIComponent(id));
 	else offer();
 }

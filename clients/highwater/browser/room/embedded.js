@@ -34,7 +34,7 @@ export class EmbeddedRoom extends ShownRoom {
 
 /** Undoes `pack_replays` of tools/packed_replays.py. @param {string} packed */
 export async function unpackReplays(packed) {
-	/** @type {{templates: string[][], steps: number[][], games: {header: string, steps: number[]}[]}} */
+	/** @type {{templates: string[][], steps: number[][], games: {header: string, steps: number[], thoughts?: Record<number, object[]>}[]}} */
 	const { templates, steps, games } = await unzip(packed);
 	return games.map((game) => {
 		/** The numbers that each template had when last used. @type {number[][]} */
@@ -42,7 +42,8 @@ export async function unpackReplays(packed) {
 		const diffs = game.steps.map((step, n) => {
 			const [template, ...changes] = steps[step];
 			last[template] = changes.map((change, slot) => change + (last[template]?.[slot] ?? 0));
-			return `{"seq":${n + 1},${String.raw({ raw: templates[template] }, ...last[template]).slice(1)}`;
+			const thoughts = JSON.stringify(game.thoughts?.[n] ?? []);
+			return `{"seq":${n + 1},"thoughts":${thoughts},${String.raw({ raw: templates[template] }, ...last[template]).slice(1)}`;
 		});
 		return new Recording([game.header, ...diffs].join("\n"));
 	});

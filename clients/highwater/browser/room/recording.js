@@ -12,6 +12,10 @@ export class Recording {
 	/** @type {RoomState[]} */
 	#keyframes = [];
 	hasSecrets = false;
+	/** By position, then by seat. Only a game played offline has them. @type {number[][]} */
+	scores = [];
+	/** In order. @type {Thought[]} */
+	thoughts = [];
 
 	/** @param {string} text */
 	constructor(text) {
@@ -36,11 +40,15 @@ export class Recording {
 		/** @type {RoomState} */
 		this.state = header.state;
 		this.#keyframes.push(structuredClone(this.state));
+		if (areScores(header.scores)) this.scores.push(header.scores);
 		for (let n = first + 1; n < lines.length; n++) {
 			const diff = parse(lines[n]);
 			if (!lines[n].trim()) continue;
 			try {
 				if (diff.seq !== this.seq + 1) throw new RangeError("out of order");
+				for (const thought of diff.thoughts ?? []) this.thoughts.push(readThought(thought, this.position));
+				const scores = this.scores.at(-1);
+				if (scores) this.scores.push(areScores(diff.scores) ? diff.scores : scores);
 				this.seek(this.diffs.push(diff));
 				this.hasSecrets ||=
 					!!this.state.revealed?.some(isSecret) ||
@@ -51,6 +59,16 @@ export class Recording {
 			if (this.position % KEYFRAME_EVERY === 0) this.#keyframes.push(structuredClone(this.state));
 		}
 		this.seek(0);
+	}
+
+	/** Each seat's thought about this position, or else about its last move. @param {number} position */
+	thoughtsAt(position) {
+		const seats = this.state.seats.map((_, seat) => seat);
+		return seats.flatMap((seat) => {
+			const last = this.thoughts.findLast((each) => each.seat === seat && each.position <= position);
+			const since = last ? this.diffs.slice(last.position + 1, position + 1) : [];
+			return last && !since.some(({ by }) => by?.[0] === seat) ? [last] : [];
+		});
 	}
 
 	/** @param {number} position */
@@ -65,6 +83,18 @@ export class Recording {
 		while (this.position < position) applyOps(this.state, structuredClone(this.diffs[this.position++].ops));
 		this.seq = base + position;
 	}
+}
+
+/** @param {unknown} scores */
+const areScores = (scores) => Array.isArray(scores) && scores.length <= 256 && scores.every(Number.isFinite);
+
+/** Throws if its marks could not be drawn. @param {Thought} thought @param {number} position @returns {Thought} */
+function readThought(thought, position) {
+	const marks = (thought.marks ?? []).map(({ cells, label }) => ({
+		cells: cells.map(([row, col]) => /** @type {Pos} */ ([+row, +col])),
+		label,
+	}));
+	return { ...thought, ms: Number.isFinite(thought.ms) ? thought.ms : undefined, marks, position };
 }
 
 /** @param {string} line */

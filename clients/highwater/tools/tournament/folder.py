@@ -1,88 +1,52 @@
-"""Which entries of a folder are bots."""
+"""Which entries of a folder play in a tournament."""
 
-import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import attrs
 
-from highwater.runner.sources import NODE_SUFFIXES, bot_name, find_source
-from highwater_protocol.errors import Refusal, bad_request
-from highwater_protocol.values import printable, quoted
+from highwater.tools.submissions.gathering import digest
+from highwater.tools.submissions.reading import Entry
+from highwater_protocol.errors import bad_request
+from highwater_protocol.values import printable
 
 MAX_BOTS = 2000
 
-_MISTAKEN_ENDINGS = (".py.txt", ".py.rtf", ".ipynb", ".pyw", ".pyc", ".c", ".cpp", ".java", ".rar")
-
-_CODE_ENDINGS = (".py", ".toml", ".c", ".cc", ".cpp", ".h", ".go", ".java", ".rs", *NODE_SUFFIXES)
+_NAMED_PROBLEMS = 10
 
 
 @attrs.frozen
 class Folder:
     bots: dict[str, Path]
-    """By name, which is the file's stem or the folder's name."""
     digests: dict[str, str]
-    """Of every Python file, helpers too, and of every other bot, by its name in the folder."""
-    passed_over: list[str]
-    """What looks like a bot that was handed in wrongly."""
+    """Of every bot and helper, by its name in the folder."""
+    passed_over: list[Entry]
 
 
-def read_folder(folder: Path, results: Path) -> Folder:
-    try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    except OSError as error:
-        raise bad_request(f"cannot read {folder}: {error.strerror}") from None
-    sources = [path for path in paths if path.suffix.lower() == ".py" and path.is_file()]
-    bots: dict[str, Path] = {}
-    for path in sources:
-        if not path.name.startswith("_"):
-            rival = bots.setdefault(printable(path.stem), path)
-            if rival != path:
-                raise bad_request(
-                    f"{quoted(rival.name)} and {quoted(path.name)} give one name: rename either"
-                )
-    others = [p for p in paths if p not in sources and p.resolve() != results.resolve()]
-    for path in filter(_is_bot, others):
-        if bots.setdefault(printable(bot_name(path)), path) == path:
-            sources.append(path)
+def field_of(source: Path, entries: Sequence[Entry]) -> Folder:
+    bots = {entry.name: entry.path for entry in entries if entry.path}
+    passed_over = [entry for entry in entries if not entry.path]
     if not 2 <= len(bots) <= MAX_BOTS:
+        problems = (f"\n{entry.name}: {entry.problem}" for entry in passed_over[:_NAMED_PROBLEMS])
         raise bad_request(
-            f"a tournament takes 2 to {MAX_BOTS:,} bots, but {folder} has {len(bots):,}. "
-            "A bot is a .py or .js file, a program, a folder or a zip, whose name does not "
-            "start with _"
+            f"a tournament takes 2 to {MAX_BOTS:,} bots, but {source} has {len(bots):,}. "
+            "A bot is a .py file, a .js file, a program, a folder or a zip, whose name does "
+            f"not start with _{''.join(problems)}"
         )
+    return Folder(bots, {e.handed_in: e.digest for e in entries if e.digest}, passed_over)
+
+
+def python_files_of(folder: Path, entries: Sequence[Entry]) -> Folder:
+    """The folder as version 1 of the state file knew it, when only its .py files played."""
+    paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    files = {printable(p.name): p for p in paths if p.suffix.lower() == ".py" and p.is_file()}
+    reason = "only .py files played when this tournament began: add --restart to let it play"
     return Folder(
-        bots,
-        {printable(path.name): _digest(path) for path in sources},
-        [printable(path.name) for path in others if path not in sources and _looks_meant(path)],
+        {printable(path.stem): path for name, path in files.items() if not name.startswith("_")},
+        {name: digest(path) for name, path in files.items()},
+        [
+            attrs.evolve(entry, path=None, problem=entry.problem or reason)
+            for entry in entries
+            if not any(name in files for name in (entry.handed_in, *entry.handed_in.split(", ")))
+        ],
     )
-
-
-def _is_bot(path: Path) -> bool:
-    if path.name.startswith("_"):
-        return False
-    if path.is_file() and path.suffix.lower() in (".zip", *NODE_SUFFIXES):
-        return True
-    try:
-        return bool(find_source(path).command) or path.is_dir()
-    except (Refusal, OSError, ValueError):
-        return False
-
-
-def _looks_meant(path: Path) -> bool:
-    if path.name.startswith("_"):
-        return False
-    return path.name.lower().endswith(_MISTAKEN_ENDINGS) or any(path.glob("*.py")) or _is_bot(path)
-
-
-def _digest(path: Path) -> str:
-    try:
-        if path.is_dir():  # only what is run, since a bot may write files of its own
-            source = find_source(path)
-            files = sorted(p for p in source.folder.rglob("*") if p.suffix in _CODE_ENDINGS)
-            return hashlib.sha256(
-                "".join(map(_digest, filter(Path.is_file, files))).encode()
-            ).hexdigest()
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return "unreadable"  # it will fail to import, and say why

@@ -6,6 +6,7 @@ Version 1 kept the first letter of each move. They are played again, to give the
 import functools
 import json
 import sqlite3
+from pathlib import Path
 
 from highwater.runner.faults import Fault
 from highwater.runner.referee import Referee
@@ -24,8 +25,10 @@ def from_version_1(connection: sqlite3.Connection) -> None:
     with connection:
         connection.execute("BEGIN EXCLUSIVE")
         for (text,) in connection.execute("SELECT json FROM setup").fetchall():
-            added = {"game": DEFAULT_GAME, "lineup": write(HEAD_TO_HEAD)}
-            setup = read(TournamentSetup, json.loads(text) | added)
+            old = json.loads(text)
+            names = sorted(Path(file).stem for file in old["files"] if not file.startswith("_"))
+            added = {"game": DEFAULT_GAME, "lineup": write(HEAD_TO_HEAD), "names": names}
+            setup = read(TournamentSetup, old | added | {"python_files_only": True})
             connection.execute("UPDATE setup SET json = ?", [json.dumps(write(setup))])
             _convert_matches(connection, setup)
         connection.execute("PRAGMA user_version = 2")

@@ -22,7 +22,11 @@ class TournamentSetup:
     load_s: float
     memory_mib: int
     files: dict[str, str]
-    """Each Python file's digest."""
+    """The digest of each bot and helper."""
+    names: list[str]
+    """The bots'."""
+    python_files_only: bool = False
+    """It began under version 1 of the state file."""
 
 
 @attrs.frozen

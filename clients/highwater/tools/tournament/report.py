@@ -1,26 +1,21 @@
 """One HTML file with the standings, the faults and every game, which needs no network."""
 
-import hashlib
 import json
-from collections.abc import Iterable
 from html import escape
 from string import Template
 
-from highwater.tools.embedding import script_json, source, view_tags
+from highwater.tools.embedding import script_json, source
 from highwater.tools.packed_replays import zipped
+from highwater.tools.pages import each, fault_details, player_html, replay_page, section
 from highwater.tools.tournament.records import MatchRecord
 from highwater.tools.tournament.run import Run
 from highwater_games.registry import find_game
 from highwater_games.tournaments import TITLES, BracketSlot, Standing
-from highwater_protocol.values import Map, printable
+from highwater_protocol.values import Map
 
 _SHOWN_FAULTS = 3
 _PAGE = "tools/tournament/page"
 _SCRIPT = f"{_PAGE}/report.js"
-_STYLES = (
-    "browser/styles/tokens.css",
-    *(f"{_PAGE}/{name}.css" for name in ("style", "standings", "player")),
-)
 
 
 def describe(run: Run) -> str:
@@ -44,26 +39,24 @@ def report(run: Run) -> str:
             if name != "board"
         ),
     ]
-    fields = {
-        "style": "".join(map(source, _STYLES)),
-        "title": describe(run),
-        "settings": escape(
-            printable(" · ".join([find_game(setup.game).title, f"{run.games:,} games", *settings]))
-        ),
-        "format": setup.format,
-        "podium": "".join(_podium_place(run, row) for row in standings[:3] if row.points),
-        "standings": "\n".join(map(_standings_row, standings)),
-        "bracket": _section("Bracket", _bracket(run.tournament.bracket())),
-        "faults": _section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
-        "rules": _each("li", run.rules()),
-        "games": zipped({"sides": run.sides, "matches": [*map(_match, run.records), *_byes(run)]}),
-        "replays": script_json([record.replays for record in run.records]),
-    }
-    # A nonce, unlike a hash, also covers what the script imports. No text in the page can hold
-    # this one, because it is a digest of them all.
-    nonce = hashlib.sha256(json.dumps(fields).encode()).hexdigest()
-    page = Template(source(f"{_PAGE}/report.html"))
-    return page.substitute(fields, nonce=nonce, view=view_tags(setup.game, _SCRIPT, nonce))
+    about = " · ".join([find_game(setup.game).title, f"{run.games:,} games", *settings])
+    passed_over = each("p", (f"{entry.name}: {entry.problem}" for entry in run.passed_over))
+    body = Template(source(f"{_PAGE}/report.html")).substitute(
+        format=setup.format,
+        podium="".join(_podium_place(run, row) for row in standings[:3] if row.points),
+        standings="\n".join(map(_standings_row, standings)),
+        bracket=section("Bracket", _bracket(run.tournament.bracket())),
+        faults=section("Forfeits", "\n".join(_faults(run, row) for row in standings).strip()),
+        passed_over=section("Passed over", passed_over),
+        rules=each("li", run.rules()),
+        player=player_html('<h2 id="chosen"></h2><ol id="matches"></ol>'),
+        games=zipped({"sides": run.sides, "matches": [*map(_match, run.records), *_byes(run)]}),
+        replays=script_json([record.replays for record in run.records]),
+    )
+    styles = [f"{_PAGE}/standings.css"]
+    return replay_page(
+        setup.game, _SCRIPT, "Highwater tournament", describe(run), about, body, styles
+    )
 
 
 def _match(record: MatchRecord) -> Map:
@@ -89,14 +82,6 @@ def _byes(run: Run) -> list[Map]:
     ]
 
 
-def _each(tag: str, texts: Iterable[object]) -> str:
-    return "".join(f"<{tag}>{escape(str(text))}</{tag}>" for text in texts)
-
-
-def _section(heading: str, body: str) -> str:
-    return body and f'<section class="card"><h2>{heading}</h2>{body}</section>'
-
-
 def _bot_button(name: str) -> str:
     return f'<button type="button" class="bot" dir="auto">{escape(name)}</button>'
 
@@ -114,7 +99,7 @@ def _standings_row(row: Standing) -> str:
         *(f"{row.strength:g}", f"{row.margin:+,}" if row.margin else 0),
     )
     name = f'<th scope="row">{_bot_button(row.name)}</th>'
-    return f"<tr><td>{row.rank}</td>{name}{_each('td', figures)}</tr>"
+    return f"<tr><td>{row.rank}</td>{name}{each('td', figures)}</tr>"
 
 
 def _bracket(rounds: list[list[BracketSlot]]) -> str:
@@ -133,9 +118,6 @@ def _bracket_slot(slot: BracketSlot) -> str:
 
 def _faults(run: Run, row: Standing) -> str:
     return "".join(
-        f"<details><summary><b><bdi>{escape(row.name)}</bdi></b> "
-        f"{escape(printable(lost.fault.message))} "
-        f"<small>{count} game{'s' * (count > 1)}</small></summary>"
-        f'<pre tabindex="0">{escape(lost.fault.explain(row.name, lost.where))}</pre></details>'
+        fault_details(row.name, lost.fault, lost.where, count)
         for lost, count in run.distinct_forfeits(row.name)[:_SHOWN_FAULTS]
     )

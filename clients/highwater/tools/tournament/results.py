@@ -1,23 +1,18 @@
 """The files that a finished tournament leaves, and its JSON."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import attrs
 
-from highwater.files import write_whole
+from highwater.files import file_stems, write_whole
+from highwater.tools.spreadsheets import spreadsheet
 from highwater.tools.tournament.report import report
 from highwater.tools.tournament.run import Run
-from highwater_protocol.values import Map, printable
+from highwater_protocol.values import Map
 
-REPORT, STANDINGS, GAMES, FAULTS = OUTPUTS = ("report.html", "standings.csv", "games.csv", "faults")
-
-_MAX_NAME_BYTES = 240
-# Where the list separator is a semicolon, a spreadsheet starts a new cell at one, quoted or not.
-_FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
+OUTPUTS = ("report.html", "standings.csv", "games.csv", "passed-over.csv", "faults")
+REPORT, STANDINGS, GAMES, PASSED_OVER, FAULTS = OUTPUTS
 
 
 def as_json(run: Run) -> Map:
@@ -31,22 +26,32 @@ def as_json(run: Run) -> Map:
         "games": run.games,
         "rules": run.rules(),
         "standings": _standings(run),
+        "passed_over": _passed_over(run),
     }
 
 
 def write_results(run: Run, folder: Path) -> None:
     write_whole(folder / REPORT, report(run).encode())
-    write_whole(folder / STANDINGS, _spreadsheet(_standings(run)))
-    write_whole(folder / GAMES, _spreadsheet(list(_games(run))))
-    for name, forfeits in run.forfeits.items():
+    unplayed = [{"name": e.name, "fault": e.problem} for e in run.passed_over if e.is_student]
+    write_whole(folder / STANDINGS, spreadsheet([*_standings(run), *unplayed]))
+    write_whole(folder / GAMES, spreadsheet(list(_games(run))))
+    if run.passed_over:
+        write_whole(folder / PASSED_OVER, spreadsheet(_passed_over(run)))
+    else:
+        (folder / PASSED_OVER).unlink(missing_ok=True)
+    for name, stem in file_stems(sorted(run.forfeits)).items():
+        forfeits = run.forfeits[name]
         (folder / FAULTS).mkdir(exist_ok=True)
         text = f"\n\n{'-' * 72}\n\n".join(each.fault.explain(name, each.where) for each in forfeits)
-        stem = name.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
         (folder / FAULTS / f"{stem}.txt").write_text(f"{text}\n", encoding="utf-8")
 
 
 def _standings(run: Run) -> list[Map]:
     return [attrs.asdict(row) | {"fault": run.main_fault(row.name)} for row in run.standings()]
+
+
+def _passed_over(run: Run) -> list[Map]:
+    return [{"name": entry.name, "problem": entry.problem} for entry in run.passed_over]
 
 
 def _games(run: Run) -> Iterator[Map]:
@@ -69,17 +74,3 @@ def _games(run: Run) -> Iterator[Map]:
 
 def _columns(name: str, values: Iterable[object]) -> Map:
     return {f"{name}_{side}": value for side, value in enumerate(values)}
-
-
-def _spreadsheet(rows: Sequence[Map]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([rows[0].keys(), *(_defused(row.values()) for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
-
-
-def _defused(cells: Iterable[object]) -> list[object]:
-    """An apostrophe makes text of what a spreadsheet would run as a formula."""
-    return [
-        _FORMULA_START.sub("'", printable(cell)) if isinstance(cell, str) else cell
-        for cell in cells
-    ]

@@ -1,10 +1,13 @@
 """Whether a command carries on the tournament in the results folder, or starts another."""
 
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 
 import attrs
 
+from highwater.tools.submissions.reading import Entry
+from highwater.tools.tournament.folder import Folder, python_files_of
 from highwater.tools.tournament.records import TournamentSetup
 from highwater.tools.tournament.results import OUTPUTS
 from highwater.tools.tournament.state_file import StateFile
@@ -13,6 +16,19 @@ from highwater_protocol.errors import bad_request
 from highwater_protocol.values import printable
 
 _NAMED_CHANGES = 5
+_NOT_OPTIONS = ("files", "names", "python_files_only", "options", "lineup")
+
+
+def begun_with_python_files(
+    state_file: StateFile, folder: Path, entries: Sequence[Entry]
+) -> Folder | None:
+    """The field to carry on with, if the state file's tournament let only .py files play."""
+    earlier = state_file.setup()
+    if not (earlier and earlier.python_files_only and folder.is_dir()):
+        return None
+    field = python_files_of(folder, entries)
+    is_unchanged = field.digests == earlier.files
+    return field if is_unchanged or not _is_finished(earlier, state_file) else None
 
 
 def resume_or_begin(state_file: StateFile, setup: TournamentSetup, *, restart: bool) -> Path | None:
@@ -32,11 +48,10 @@ def resume_or_begin(state_file: StateFile, setup: TournamentSetup, *, restart: b
 
 
 def _is_finished(setup: TournamentSetup, state_file: StateFile) -> bool:
-    names = [Path(file).stem for file in setup.files if not file.startswith("_")]
     matches = [record.match(setup.lineup) for record in state_file.matches()]
     try:
         return Tournament(
-            setup.format, names, setup.seed, matches, rounds=setup.rounds, lineup=setup.lineup
+            setup.format, setup.names, setup.seed, matches, rounds=setup.rounds, lineup=setup.lineup
         ).finished
     except ValueError:
         return False
@@ -47,7 +62,7 @@ def _changes(earlier: TournamentSetup, now: TournamentSetup) -> str:
     changes = [
         f"--{name.replace('_', '-')} (it was {before[name]})"
         for name in before
-        if name not in ("files", "options", "lineup") and before[name] != after[name]
+        if name not in _NOT_OPTIONS and before[name] != after[name]
     ]
     if earlier.options != now.options:
         changes.append("--set or --board")

@@ -4,7 +4,6 @@ import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Executor, as_completed
-from pathlib import Path
 
 import attrs
 
@@ -12,6 +11,7 @@ from highwater.runner.faults import Fault
 from highwater.runner.referee import Referee
 from highwater.runner.workspace import Prepared, Workspace
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
+from highwater.tools.tournament.folder import Folder
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
 from highwater.tools.tournament.state_file import StateFile, unusable
 from highwater.tools.tournament.table import Entrant, MatchJob, play_match
@@ -30,10 +30,9 @@ class Forfeit:
 class Run:
     """A tournament, from wherever its state file has got to."""
 
-    def __init__(
-        self, setup: TournamentSetup, bots: Mapping[str, Path], state_file: StateFile
-    ) -> None:
-        self.setup, self._bots, self._state_file = setup, bots, state_file
+    def __init__(self, setup: TournamentSetup, folder: Folder, state_file: StateFile) -> None:
+        self.setup, self._bots, self._state_file = setup, folder.bots, state_file
+        self.passed_over = folder.passed_over
         self.sides = seats_by_side(Referee(setup.game, setup.options, 0).traits)
         """The seats that one bot plays, for each side."""
         self._moves: Counter[str] = Counter()

@@ -57,7 +57,7 @@ def play_match(job: MatchJob) -> MatchRecord:
             )
             transcripts.append(Transcript.of(played.replay or b""))
             games.append(_by_side(played, transcripts[-1].movers(), job.sides))
-    return MatchRecord(job.pairing, games, pack_replays(transcripts))
+    return MatchRecord(job.pairing, games, pack_replays(transcripts, slow_ms=setup.move_s * 1000))
 
 
 class _Seated(ProcessPlayer):

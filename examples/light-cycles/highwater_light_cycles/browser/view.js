@@ -120,6 +120,7 @@ export function mount(room) {
 			}
 			redraw();
 		},
+		grid: () => ({ element: canvas, rows, cols }),
 		status() {
 			const { cycles } = room.state.game;
 			const ours = room.localSeats;

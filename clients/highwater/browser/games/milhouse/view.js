@@ -118,6 +118,11 @@ export function mount(room) {
 
 	return {
 		ownEvents: true,
+		grid: () => ({
+			element: town.canvas,
+			rows: room.state.game.town.length,
+			cols: room.state.game.town.length,
+		}),
 		update(change) {
 			// A fast run is shown as stills: on a slow device, drawing every step would delay reading the socket.
 			if (change.jump || room.state.paused || stepMs(room) >= QUICKEST_STEP_MS) show(change);

@@ -103,6 +103,8 @@ export function mount(room) {
 			redraw();
 			if (room.mode !== "thumbnail") narrate();
 		},
+		grid: () => ({ element: canvas, rows: board.length, cols: board[0].length, margin: MARGIN }),
+		scores: () => room.state.game.players.map(({ score }) => score),
 		status() {
 			const { waiting, players, ghosts } = room.state.game;
 			if (waiting) return room.seat === null ? "Ready" : "Steer to start";

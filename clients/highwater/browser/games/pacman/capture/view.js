@@ -81,6 +81,8 @@ export function mount(room) {
 			else if (!change.jump && total > before) room.sound(total % 2 ? [300, 420] : [420, 300], 0.04);
 			narrate();
 		},
+		grid: () => ({ element: canvas, rows: walls.length, cols: walls[0].length, margin: MARGIN }),
+		scores: () => room.state.game.scores,
 		status() {
 			const mover = nameOf(room.state.game.mover);
 			return isOurTurn() ? `Your move: ${mover}` : `${mover} to move`;

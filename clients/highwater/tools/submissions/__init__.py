@@ -1,0 +1,1 @@
+"""Whose bot is where, in a folder of bots or in a course site's export."""
