@@ -9,6 +9,7 @@ from tests.browser.steps import (
     button,
     card,
     downloaded,
+    duel_button,
     duel_in,
     move,
     room_of,
@@ -150,7 +151,7 @@ async def test_a_game_without_a_view_is_played_through_the_generic_one(page, cli
     await expect(page.locator("dd", has_text="100").last).to_have_text("100")
 
     await page.goto(client.server)
-    await button(page, "One keyboard").click()
+    await duel_button(page, "One keyboard").click()
     await expect(status(page)).to_contain_text("to move")
     await page.locator(".stage button").first.click()
     await expect(status(page)).to_have_text("Guest to move")
