@@ -75,7 +75,7 @@ class Refusal(Exception):
     """A request that was turned down. `message` is a sentence fit to show to a user.
 
     `code` is a plain string on the client side, where a newer server may use codes that this
-    release does not know. `details` holds extra fields such as `last_id` and `retry_after`.
+    release does not know. `details` holds extra fields such as `field` and `retry_after`.
     """
 
     def __init__(self, code: str, message: str, **details: Any) -> None:
@@ -95,5 +95,6 @@ def http_status(code: str) -> int:
     return next((status for known, status in _HTTP_STATUS.items() if known == code), _CONFLICT)
 
 
-def bad_request(message: str) -> Refusal:
-    return Refusal(Code.BAD_REQUEST, message)
+def bad_request(message: str, field: str | None = None) -> Refusal:
+    """`field` is the path in the request of the value at fault, such as `options.rows`."""
+    return Refusal(Code.BAD_REQUEST, message, **({"field": field} if field else {}))

@@ -150,6 +150,10 @@ class ClockReading:
     began_ms: list[int] | None = when_set(
         "While several seats are waited for: how far into `elapsed_ms` each one's move began"
     )
+    show_up_ms: int | None = when_set(
+        "In an arranged game, until the clock runs: the time to move in, or forfeit"
+    )
+    waited_ms: int = when_set("How much of `show_up_ms` has passed. Each move resets it", 0)
 
     def left_ms(self, seat: int) -> int:
         """Until a seat that is waited for loses on time."""
@@ -314,6 +318,7 @@ class Problem:
     message: str = spec("Names the cause and what would be right")
     last_id: int | None = when_set("With id_conflict")
     retry_after: int | None = when_set("Seconds, with rate_limited")
+    field: str | None = when_set("The path of the first value at fault, such as `options.rows`")
 
 
 @attrs.frozen

@@ -103,11 +103,13 @@ def _read(shape: type[T], value: object, where: str, strict: bool) -> T:
     try:
         instance: T = read_shape(shape, value, strict)
     except (cattrs.BaseValidationError, WrongType) as error:
-        raise bad_request("; ".join(_explain(error, where)[:3])) from None
+        faults = _explain(error, where)[:3]
+        raise bad_request("; ".join(text for _, text in faults), faults[0][0]) from None
     return instance
 
 
-def _explain(error: BaseException, path: str) -> list[str]:
+def _explain(error: BaseException, path: str) -> list[tuple[str | None, str]]:
+    """Each fault's field, if it has one, and its sentence."""
     for note in reversed(getattr(error, "__notes__", ())):
         if isinstance(note, AttributeValidationNote):
             path = _join(path, note.name)
@@ -117,15 +119,16 @@ def _explain(error: BaseException, path: str) -> list[str]:
         case cattrs.BaseValidationError():
             return [line for inner in error.exceptions for line in _explain(inner, path)]
         case cattrs.ForbiddenExtraKeysError():
-            return [_unknown(name, error.cl, path) for name in sorted(error.extra_fields)[:3]]
+            names = sorted(error.extra_fields)[:3]
+            return [(None, _unknown(name, error.cl, path)) for name in names]
         case KeyError():
-            return [f"{path} is required"]
+            return [(path, f"{path} is required")]
         case _OutOfRange():
-            return [_join(path, error.message)]
+            return [(_join(path, error.message.partition(" ")[0]), _join(path, error.message))]
         case WrongType():
-            return [f"{path or 'the value'} {error}"]
+            return [(path, f"{path or 'the value'} {error}")]
         case Refusal():
-            return [error.message]
+            return [(error.details.get("field"), error.message)]
     raise error
 
 

@@ -81,11 +81,12 @@ def check_line(field: str, text: str, max_length: int) -> None:
     """Refuse a name or chat line that is blank, too long, or could disturb a display."""
     if not text.strip() or len(text) > max_length:
         has = "only spaces" if text.isspace() else len(text)
-        raise bad_request(f"{field} must have 1 to {max_length} characters, not {has}")
+        raise bad_request(f"{field} must have 1 to {max_length} characters, not {has}", field)
     if found := _UNSAFE.search(text):
         raise bad_request(
             f"{field} must not hold control or text-direction characters, "
-            f"but has U+{ord(found[0]):04X}"
+            f"but has U+{ord(found[0]):04X}",
+            field,
         )
 
 

@@ -1,6 +1,9 @@
 """Starting, storing and observing any game."""
 
+import contextlib
 import functools
+import re
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import attrs
@@ -17,9 +20,24 @@ from highwater_protocol.values import Map
 
 AnyGame: TypeAlias = Game[Any]
 
+_OPTION = re.compile(r"(options\.)?(?P<path>(?P<name>\w+)[\w.\[\]]*)")
+
 
 def read_options(kind: type[AnyGame], options: object) -> Any:
-    return read(kind.options_type, options, "options")
+    with _naming_the_option(kind):
+        return read(kind.options_type, options, "options")
+
+
+@contextlib.contextmanager
+def _naming_the_option(kind: type[AnyGame]) -> Iterator[None]:
+    """A game's refusal is about the option that it gives as its `field`, or else begins with."""
+    try:
+        yield
+    except Refusal as refusal:
+        said = _OPTION.match(refusal.details.get("field", refusal.message))
+        if said and any(field.name == said["name"] for field in fields_of(kind.options_type)):
+            refusal.details["field"] = f"options.{said['path']}"
+        raise
 
 
 def stored_options(kind: type[AnyGame], options: object) -> Any:
@@ -32,7 +50,8 @@ def stored_options(kind: type[AnyGame], options: object) -> Any:
 
 def start(kind: type[AnyGame], options: Map, seed: int | str) -> AnyGame:
     """Every way to play begins here, so that a seed gives the same game in all of them."""
-    return kind.start(read_options(kind, options), Rng(seed))
+    with _naming_the_option(kind):
+        return kind.start(read_options(kind, options), Rng(seed))
 
 
 def shown_options(game: AnyGame) -> Map:

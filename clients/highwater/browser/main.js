@@ -1,3 +1,4 @@
+import { tidyCode } from "./kit/codes.js";
 import { button, fill, h } from "./kit/dom.js";
 import { go, reopen } from "./kit/router.js";
 import { recall, remember } from "./kit/storage.js";
@@ -5,6 +6,7 @@ import { problem } from "./pages/problem.js";
 
 /** @type {Record<string, string>} */
 const PAGES = {
+	"": "./pages/lobby.js",
 	r: "./pages/room.js",
 	replay: "./pages/replay.js",
 	study: "./pages/study.js",
@@ -13,6 +15,7 @@ const PAGES = {
 	p: "./arena/player.js",
 	t: "./arena/tournament.js",
 };
+const NAMED_BY_CODE = ["r", "p", "t"];
 const ROOT = new URL(document.baseURI);
 // The base may be relative, and must not drift when the address changes.
 document.querySelector("base")?.setAttribute("href", ROOT.href);
@@ -21,7 +24,7 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let visit;
 
 async function route() {
-	const [first, id] = location.pathname.slice(ROOT.pathname.length).split("/");
+	const [first, id = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
 	if (visit) main.focus({ preventScroll: true });
 	visit?.abort();
 	visit = new AbortController();
@@ -31,11 +34,15 @@ async function route() {
 	fill(main, page);
 	scrollTo(0, 0);
 	try {
-		const { show } = await import(Object.hasOwn(PAGES, first) ? PAGES[first] : "./pages/lobby.js");
-		await show(page, signal, id?.toUpperCase());
+		const isKnown = Object.hasOwn(PAGES, first) && (id || !NAMED_BY_CODE.includes(first));
+		const { show } = await import(isKnown ? PAGES[first] : "./pages/not-found.js");
+		await show(page, signal, tidyCode(id));
 	} catch (error) {
 		const again = button("Try again", () => location.reload(), ".primary");
-		if (!signal.aborted) problem(page, "That did not work", /** @type {Error} */ (error).message, again);
+		const { code, message } = /** @type {Refusal} */ (error);
+		if (signal.aborted) return;
+		if (code === "not_found") problem(page, "Not found", message);
+		else problem(page, "That did not work", message, again);
 	}
 }
 

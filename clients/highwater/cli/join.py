@@ -13,7 +13,7 @@ from highwater.terminal import entering
 from highwater.terminal.entering import SavePaths, Visit
 from highwater.terminal.secrets import OPEN_VIEWING
 
-_TRANSFER = re.compile(r"(?:(?P<link>.+)#move=)?(?P<code>(?P<room>[A-Za-z0-9]+)-[\w-]+)")
+_TRANSFER = re.compile(r"(?:(?P<link>.+)#move=)?(?P<code>(?P<room>[A-Za-z0-9]{6})-[\w-]+)")
 
 
 @click.command()

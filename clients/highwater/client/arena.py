@@ -5,8 +5,7 @@ from collections.abc import AsyncGenerator
 from typing import Any, TypeVar
 
 from highwater.client.network import DEFAULT_SERVER, Outage, Patience, Unreachable
-from highwater.client.rest import Client
-from highwater.client.transport import server_address
+from highwater.client.rest import Client, split_link
 from highwater_protocol import arena
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.game_names import DEFAULT_GAME
@@ -14,15 +13,12 @@ from highwater_protocol.values import Map, quoted
 
 T = TypeVar("T")
 
-_ID = "[A-Za-z0-9]{1,32}"
-_LINK = re.compile(rf"((?P<server>.+)/t/)?(?P<id>{_ID})/?([?#].*)?")
-
 
 def split_tournament(tournament: str) -> tuple[str | None, str]:
     """The server and id in a tournament's link. A bare id names no server."""
-    if (link := _LINK.fullmatch(tournament.strip())) is None:
+    if (parts := split_link(tournament, "t")) is None:
         raise bad_request(f"{quoted(tournament)} is neither a tournament's link nor its code")
-    return link["server"] and server_address(link["server"]), link["id"].upper()
+    return parts
 
 
 class ArenaClient(Client):
@@ -138,7 +134,7 @@ def _about(game: object = None, **more: object) -> Map:
 
 
 def _id(player_id: str) -> str:
-    if not re.fullmatch(_ID, player_id):
+    if not re.fullmatch("[A-Za-z0-9]{1,32}", player_id):
         raise bad_request(f"{quoted(player_id)} is not an account's id")
     return player_id
 

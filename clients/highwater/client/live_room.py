@@ -89,11 +89,13 @@ class LiveRoom:
     @property
     def clock(self) -> ClockReading | None:
         """The clock now, counted on a monotonic timer and so not on this machine's date."""
-        if self._clock is None or not self._clock.running:
+        if self._clock is None or not (self._clock.running or self._clock.show_up_ms):
             return self._clock
         if self.state["status"] != "playing":
-            return attrs.evolve(self._clock, elapsed_ms=0, running=False)
+            return ClockReading(self._clock.move_ms, self._clock.bank_ms, 0, running=False)
         elapsed_ms = int((time.monotonic() - self._turn_began) * 1000)
+        if not self._clock.running:
+            return attrs.evolve(self._clock, waited_ms=elapsed_ms)
         return attrs.evolve(self._clock, elapsed_ms=elapsed_ms)
 
     async def act(self, action: Any, *, if_seq: int | None = None) -> int:
@@ -273,7 +275,8 @@ class LiveRoom:
 
     def _set_clock(self, clock: ClockReading | None) -> None:
         self._clock = clock
-        self._turn_began = time.monotonic() - (clock.elapsed_ms / 1000 if clock else 0)
+        elapsed_ms = clock.elapsed_ms + clock.waited_ms if clock else 0
+        self._turn_began = time.monotonic() - elapsed_ms / 1000
 
     def _awaits(self, act_id: int | None) -> bool:
         return self._unanswered is not None and self._unanswered[0].id == act_id

@@ -17,16 +17,23 @@ from highwater_protocol.values import Map, quoted
 
 T = TypeVar("T")
 
-_ROOM_ID = "[A-Za-z0-9]{1,32}"
-_INVITE = re.compile(rf"(?P<server>.+)/r/(?P<room>{_ROOM_ID})/?([?#].*)?")
+_GAP = r"(?:[\s\u2010-\u2015-]|%20)"
+_CODE = rf"(?:[A-Za-z0-9]{_GAP}*){{6}}|[A-Za-z0-9]{{1,32}}"
+"""As it is read out or typed, with spaces or dashes."""
+
+
+def split_link(text: str, folder: str) -> tuple[str | None, str] | None:
+    """The server and code in `SERVER/folder/CODE`. A bare code names no server."""
+    link = re.fullmatch(rf"((?P<server>.+)/{folder}/)?(?P<code>{_CODE})/?([?#].*)?", text.strip())
+    if link is None:
+        return None
+    return link["server"] and server_address(link["server"]), re.sub(_GAP, "", link["code"]).upper()
 
 
 def split_invite(room: str) -> tuple[str | None, str]:
     """The server and room id in an invite link. A bare id names no server."""
-    if invite := _INVITE.fullmatch(room.strip()):
-        return server_address(invite["server"]), invite["room"].upper()
-    if re.fullmatch(_ROOM_ID, room.strip()):
-        return None, room.strip().upper()
+    if parts := split_link(room, "r"):
+        return parts
     raise bad_request(f"{quoted(room)} is neither an invite link nor a room's code")
 
 

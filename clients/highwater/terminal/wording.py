@@ -26,10 +26,18 @@ def status_of(room: Room) -> str:
     if not (waiting := room.waiting):
         return ""
     if len(room.seats) == 1 and room.seat in waiting:
-        return "Your turn"
+        return f"Your turn{_show_up_deadline(room)}"
     if room.seat in waiting:  # of two at one keyboard, the one who is shown
         waiting = [room.seat]
-    return f"{_names(room, waiting) if len(waiting) < 3 else f'{len(waiting)} players'} to move"
+    who = _names(room, waiting) if len(waiting) < 3 else f"{len(waiting)} players"
+    return f"{who} to move{_show_up_deadline(room)}"
+
+
+def _show_up_deadline(room: Room) -> str:
+    if (clock := room.clock) is None or clock.show_up_ms is None:
+        return ""
+    minutes, seconds = divmod(max(0, -((clock.waited_ms - clock.show_up_ms) // 1000)), 60)
+    return f": {minutes}:{seconds:02} left to move, or forfeit"
 
 
 def has_left(room: Room) -> bool:

@@ -7,6 +7,8 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Self
 
+import attrs
+
 from highwater_games.engine import inputs
 from highwater_games.engine.clock import MoveClock
 from highwater_games.engine.progress import Progress
@@ -73,13 +75,21 @@ class Engine:
             return clock.runs_out_at(seat), _time_out_of(seat)
         if setup.show_up_s is None:
             return None
-        since = max(self.progress.began_at, clock.turn_began_at)
-        return since + setup.show_up_s * 1000, inputs.NoShow(waiting[0])
+        return self._awaited_since(clock) + setup.show_up_s * 1000, inputs.NoShow(waiting[0])
 
     def clock_reading(self, now: int) -> ClockReading | None:
-        clock = self.progress.clock
+        clock, show_up_s = self.progress.clock, self.setup.show_up_s
+        if clock is None:
+            return None
         playing = self.progress.status == "playing"
-        return None if clock is None else clock.reading(now, playing=playing)
+        reading = clock.reading(now, playing=playing)
+        if reading.running or not playing or show_up_s is None:
+            return reading
+        waited_ms = now - self._awaited_since(clock)
+        return attrs.evolve(reading, show_up_ms=show_up_s * 1000, waited_ms=waited_ms)
+
+    def _awaited_since(self, clock: MoveClock) -> int:
+        return max(self.progress.began_at, clock.turn_began_at)
 
     def seat(self, number: int) -> Seat:
         seats = self.progress.seats

@@ -131,5 +131,6 @@ class Options:
             f"the town is too small: size {self.size} has {cells} cells inside the wall, but "
             f"{self.houses} houses, {self.bullies} bullies, {self.trees} trees, "
             f"{self.phantoms} phantoms, the tailor and one free cell need {fixed + moving}; "
-            f"choose {', or '.join(remedies) or 'fewer of them'}"
+            f"choose {', or '.join(remedies) or 'fewer of them'}",
+            "size",
         )

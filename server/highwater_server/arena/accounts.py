@@ -111,10 +111,10 @@ class Accounts(Collection[Account]):
 
     def register(self, name: str, *, bot: bool) -> Credentials:
         if not _folded(name):
-            raise bad_request("name must have a character that can be seen")
+            raise bad_request("name must have a character that can be seen", "name")
         if _folded(name) in self._names:
             message = f"the name {quoted(name)} is taken: choose another, or sign in with its key"
-            raise Refusal(Code.NAME_TAKEN, message)
+            raise Refusal(Code.NAME_TAKEN, message, field="name")
         while (account_id := credentials.new_room_id()) in self.stored:
             pass
         return self.give_key(Account(account_id, name.strip(), bot))

@@ -15,6 +15,7 @@ from highwater_server.http.upgrade import serve_socket
 
 _Endpoint = Callable[[Call, web.Request], Awaitable[web.StreamResponse]]
 
+_ANY = "*"
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST, DELETE",
     "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
@@ -36,7 +37,7 @@ def make_app(current_services: Callable[[], Services]) -> web.Application:
     if prefix:  # a proxy may pass its prefix on, or strip it
         endpoints |= {prefix + path: methods for path, methods in endpoints.items()}
         endpoints[prefix] = endpoints["/"]
-    endpoints[r"/{unknown:[\s\S]*}"] = {}
+    endpoints[r"/{unknown:[\s\S]*}"] = {_ANY: pages.not_found}
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
         response.headers["Server"] = "Highwater"
@@ -86,8 +87,8 @@ class _Resource:
             return bodies.refuse(request, refusal_for(error, call, route))
 
     def _endpoint(self, call: Call, request: web.Request) -> _Endpoint:
-        if not self._methods:
-            raise Refusal(Code.NOT_FOUND, "there is no such route; see /v1/openapi.json")
+        if _ANY in self._methods:
+            return self._methods[_ANY]
         if request.method == "OPTIONS" and call.services.addresses.cross_origin(request):
             return _preflight
         endpoint = self._methods.get("GET" if request.method == "HEAD" else request.method)

@@ -132,6 +132,8 @@ class Call:
     def signed_in(self) -> Account:
         """For the arena's routes. The key is checked again, as it may have been revoked since."""
         if (account_id := self.account) is None:
+            if self.has_token:
+                raise Refusal(Code.BAD_TOKEN, "that is not a key: a key begins with hw_key_")
             raise needs_token("an account's key")
         account = self.services.arena.accounts.stored.get(account_id)
         if account is None or account.key != self._token:
@@ -190,7 +192,7 @@ class Call:
 
 
 def needs_token(which: str) -> Refusal:
-    return Refusal(Code.BAD_TOKEN, f"this needs {which}, sent as Authorization: Bearer TOKEN")
+    return Refusal(Code.BAD_TOKEN, f"this needs {which}")
 
 
 def _invalid_key() -> Refusal:

@@ -14,9 +14,7 @@ from highwater_server.http.call import Call
 from highwater_server.http.package_files import FOLDER, games_with_files, package_files
 
 _PLAYERS_PATHS = (
-    "/",
     "/r/{id}",
-    "/r/{id}/",
     "/replay",
     "/study",
     "/api",
@@ -25,7 +23,7 @@ _PLAYERS_PATHS = (
     "/t/{id}",
 )
 _ADMINS_PATHS = ("/admin", "/admin/")
-PAGE_PATHS = _PLAYERS_PATHS + _ADMINS_PATHS
+PAGE_PATHS = ("/", *_PLAYERS_PATHS, *(f"{path}/" for path in _PLAYERS_PATHS), *_ADMINS_PATHS)
 
 _ADMINS_FOLDER = "admin_page"
 """It lies beside the players' folder, and is served as if it were inside."""
@@ -84,6 +82,16 @@ class Pages:
         name = f"{_ADMINS_FOLDER}/index.html" if for_admin else "index.html"
         page = self._file(name).plain.replace(b'<base href="./">', base)
         return _respond(request, _File.of(".html", page))
+
+    async def not_found(self, call: Call, request: web.Request) -> web.Response:
+        """A person gets the client, which says that there is no such page. A program is refused."""
+        is_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+        if not is_page or request.path.removeprefix(self._prefix).startswith("/v1/"):
+            raise Refusal(Code.NOT_FOUND, "there is no such route; see /v1/openapi.json")
+        response = await self.page(call, request)
+        if response.status == web.HTTPOk.status_code:
+            response.set_status(web.HTTPNotFound.status_code)
+        return response
 
     async def static(self, call: Call, request: web.Request) -> web.Response:
         return _respond(request, self._file(call.params["name"]))

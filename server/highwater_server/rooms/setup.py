@@ -31,7 +31,10 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
     if clock is not None and traits.timing != "turns":
         raise bad_request(f"clock must be null: this {kind.name} room is not played in turns")
     if clock is not None and clock.move_s + clock.bank_s < 0.001:
-        raise bad_request("clock leaves no time to move: raise move_s or bank_s, or send null")
+        raise bad_request(
+            "the clock leaves no time to move: allow some seconds for a move, or in reserve",
+            "clock.move_s",
+        )
     if request.pace is not None and traits.timing != "simulation":
         raise bad_request(
             "steps a second, paused and repeat (the pace) are for simulations. "
@@ -40,7 +43,7 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
     if request.name is not None and not traits.seats:
         raise bad_request(f"name must be left out: this {kind.name} room has no seats")
     if traits.spare_seats and request.password is None:
-        raise bad_request("password is required in a room with seats for guests")
+        raise bad_request("password is required in a room with seats for guests", "password")
     seed = credentials.new_seed() if request.seed is None else request.seed
     game = running.start(kind, request.options, seed)
     setup = RoomSetup.of(

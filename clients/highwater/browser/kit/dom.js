@@ -1,5 +1,7 @@
 // Building pages. Strings always become text nodes, so users' text is never markup.
 
+import { clearRefusal, placeRefusal } from "./refusals.js";
+
 /**
  * Makes an element: `h("button.primary", { onclick }, "Go")`. Functions are listeners; the rest, attributes.
  * @template {string} S @param {S} spec @param {Record<string, unknown>} [props] @param {Child[]} children
@@ -65,7 +67,7 @@ export function append(list, line, keep = 100) {
 	while (list.childElementCount > keep) list.firstChild?.remove();
 }
 
-/** A listener that runs one task at a time and shows its failure. @param {(event: Event) => unknown} task */
+/** A listener that runs one task at a time and shows its failure, in a form beside the field at fault. @param {(event: Event) => unknown} task */
 export function attempt(task) {
 	let busy = false;
 	return async (/** @type {Event} */ event) => {
@@ -74,10 +76,13 @@ export function attempt(task) {
 		busy = true;
 		const { classList } = /** @type {Partial<Element>} */ (event.target);
 		classList?.add("busy");
+		const form = event.target instanceof HTMLFormElement ? event.target : undefined;
 		try {
+			if (form) clearRefusal(form);
 			await task(event);
 		} catch (error) {
-			toast(error);
+			const unplaced = form?.isConnected ? placeRefusal(form, error) : error;
+			if (unplaced) toast(unplaced);
 		}
 		busy = false;
 		classList?.remove("busy");

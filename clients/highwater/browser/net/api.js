@@ -1,10 +1,11 @@
 // REST. Paths are relative to the page's base, so a proxy may put the site under any prefix.
 
 export class Refusal extends Error {
-	/** @param {string} code @param {string} message */
-	constructor(code, message) {
+	/** @param {string} code @param {string} message @param {string} [field] the path of the value at fault */
+	constructor(code, message, field) {
 		super(message[0].toUpperCase() + message.slice(1));
 		this.code = code;
+		this.field = field;
 	}
 }
 
@@ -34,7 +35,11 @@ export async function request(method, path, body, token, signal) {
 		if (reply?.ok) return reply;
 		if (waited > OUTAGE_MS || (reply && reply.status < 502)) {
 			const { error } = (await reply?.json().catch(() => {})) ?? {};
-			throw new Refusal(error?.code ?? "unavailable", error?.message ?? "The server cannot be reached.");
+			throw new Refusal(
+				error?.code ?? "unavailable",
+				error?.message ?? "The server cannot be reached.",
+				error?.field,
+			);
 		}
 		const wait = backOff(failures);
 		waited += wait;

@@ -199,7 +199,7 @@ export class LiveRoom {
 	/** @param {Clock | null} clock */
 	#setClock(clock) {
 		this.clock = clock;
-		this.turnBegan = performance.now() - (clock?.elapsed_ms ?? 0);
+		this.turnBegan = performance.now() - (clock?.waited_ms ?? clock?.elapsed_ms ?? 0);
 	}
 
 	/** @param {number} id @param {Refusal} [refusal] */

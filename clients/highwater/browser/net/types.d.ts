@@ -38,6 +38,8 @@ type Clock = {
 	bank_ms: number[];
 	elapsed_ms: number;
 	began_ms?: number[];
+	show_up_ms?: number;
+	waited_ms?: number;
 };
 type ChatLine = { name: string; text: string };
 type Presence = { online: boolean[]; watchers: number };
@@ -148,7 +150,7 @@ interface Replies {
 	[route: `POST rooms/${string}/${"seats" | "claim" | "token"}`]: { token: string };
 	[route: `POST rooms/${string}/transfer`]: { code: string; url: string; qr: string[]; expires_in_s: number };
 	[route: `GET me?${string}`]: Player;
-	"GET me/seats": { seats: { room: string; event: string }[] };
+	"GET me/seats": { seats: { room: string; seat: number; event: string }[] };
 	"POST me/key": Credentials;
 	[route: `POST ${"" | "admin/"}accounts${string}`]: Credentials;
 	[route: `GET admin/accounts?${string}`]: { accounts: Account[]; total: number };

@@ -1,12 +1,14 @@
 import { lookOf } from "../games/index.js";
 import { packagedFile } from "../games/packaged.js";
+import { codeInput } from "../kit/codes.js";
 import { button, field, h, keyed, rowForm } from "../kit/dom.js";
-import { fillPage, go } from "../kit/router.js";
+import { fillPage } from "../kit/router.js";
 import { copyTokens, forget, forgetIfOld, heldRooms, remember } from "../kit/storage.js";
 import { api, keepFresh, listGames, listRooms } from "../net/api.js";
 import { quickMatch } from "../room/quick-match.js";
 import { playerName, startRoom } from "../room/start.js";
 import { newRoomDialog } from "./new-room.js";
+import { openCode } from "./open-code.js";
 import { seatNames, thumbnail } from "./thumbnail.js";
 
 /** @typedef {RoomFacts & Pick<RoomState, "status" | "seats">} Listed */
@@ -114,13 +116,8 @@ export async function show(page, signal) {
 	for (const { id } of over.splice(RECENT)) forget(id);
 	const titleOf = (/** @type {Listed} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;
 	const name = h("input", { value: playerName(), oninput: () => remember("name", name.value.trim()) });
-	const code = h("input", { required: true, autocomplete: "off", autocapitalize: "characters" });
-	function open() {
-		// A code, a whole link, or a room's code and the secret that hands over a seat.
-		const text = code.value.trim().replace(/.*(\/r\/|#move=)/, "");
-		const [id, secret] = text.split("-");
-		go(`r/${encodeURIComponent(id)}${secret ? `#move=${text}` : ""}`);
-	}
+	const code = codeInput({ name: "code", required: true });
+	const open = () => openCode(code.value);
 	const yours = thumbnailList("Your games", titleOf, signal);
 	const live = thumbnailList("Live now", titleOf, signal);
 	yours.element.classList.add("own");

@@ -1,4 +1,5 @@
 import { attempt, dialog, field, fill, h } from "../kit/dom.js";
+import { placeRefusal } from "../kit/refusals.js";
 import { startRoom } from "../room/start.js";
 import { schemaFields } from "./schema-form.js";
 
@@ -21,20 +22,20 @@ const CLOCK = {
 	bank_s: { type: "number", default: 300, minimum: 0, title: "Seconds in reserve" },
 };
 
-/** Fields that start from other values than their defaults. `read` gives those too. @param {Properties} properties @param {Fields} [values] */
-function fieldsFrom(properties, values) {
+/** Fields that start from other values than their defaults. `read` gives those too. @param {Properties} properties @param {Fields} [values] @param {string} [under] */
+function fieldsFrom(properties, values, under) {
 	const shown = Object.entries(properties).map(([name, schema]) => [
 		name,
 		values && name in values ? { ...schema, default: values[name] } : schema,
 	]);
-	const { element, read } = schemaFields(Object.fromEntries(shown));
+	const { element, read } = schemaFields(Object.fromEntries(shown), under);
 	return { element, changes: read, read: () => (values || read()) && { ...values, ...read() } };
 }
 
 /** The options, pace and clock, starting from a preset's. @param {GameInfo} info @param {RoomSettings} preset */
 function gameFields(info, preset) {
 	const usual = preset.clock === undefined ? info.clock : preset.clock;
-	const options = fieldsFrom(info.options.properties ?? {}, preset.options);
+	const options = fieldsFrom(info.options.properties ?? {}, preset.options, "options");
 	const pace = fieldsFrom(info.timing === "simulation" ? PACE : {}, preset.pace);
 	const clock = fieldsFrom(info.seats > 1 && info.timing === "turns" ? CLOCK : {}, {
 		...usual,
@@ -107,7 +108,7 @@ export function newRoomDialog(info, verb = "Start", company = {}) {
 			};
 			await startRoom(info, chosen, { bot: opponent.value, partner: opponent.selectedIndex === 1 });
 		} catch (error) {
-			failure.textContent = /** @type {Error} */ (error).message;
+			failure.textContent = placeRefusal(form, error);
 			raw.closest("details")?.setAttribute("open", "");
 		}
 	}

@@ -6,6 +6,7 @@ import { copyTokens, forgetIfOld, held, hold } from "../kit/storage.js";
 import { api, gameInfo } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
 import { actions } from "../room/actions.js";
+import { ownSeat, showUpDeadline } from "../room/arranged.js";
 import { chatBox } from "../room/chat.js";
 import { runClocks } from "../room/clocks.js";
 import { frame } from "../room/frame.js";
@@ -86,15 +87,16 @@ function playChimes(room) {
 
 /**
  * Builds the page round a room's first snapshot, and gives the listener for its messages.
- * @param {HTMLElement} page @param {LiveRoom} live @param {AbortSignal} signal
+ * @param {HTMLElement} page @param {LiveRoom} live @param {AbortSignal} signal @param {boolean[]} online
  * @returns {Promise<(message: RoomMessage) => void>}
  */
-async function buildPage(page, live, signal) {
+async function buildPage(page, live, signal, online) {
 	const [info, details] = await Promise.all([
 		gameInfo(live.game),
 		api("GET", `rooms/${live.id}`),
 		lookOf(live.game).view(),
 	]);
+	const offer = details.event && live.seat === null && (await ownSeat(live, online));
 	signal.throwIfAborted();
 	const room = new ShownRoom("live", live, signal);
 	const { partner, host } = room.tokens;
@@ -116,6 +118,7 @@ async function buildPage(page, live, signal) {
 	followNext(room);
 	playChimes(room);
 	keepLooking(room).catch(toast);
+	if (details.event) parts.lead.append(showUpDeadline(live, room), offer || "");
 	parts.lead.append(actions(room, info, details));
 	parts.badge.role = "status";
 	await room.mount(packagedView(info));
@@ -170,7 +173,8 @@ export async function show(page, leaving, id) {
 		});
 	});
 	try {
-		listen = await buildPage(page, live, signal);
+		const online = early.find((message) => message.type === "snapshot")?.online ?? [];
+		listen = await buildPage(page, live, signal, online);
 		early.forEach(listen);
 	} catch (error) {
 		if (signal.aborted) return;

@@ -68,13 +68,15 @@ function control(name, schema) {
 	};
 }
 
-/** `read` gives only what differs from the defaults. @param {Properties} properties */
-export function schemaFields(properties) {
+/** `read` gives only what differs from the defaults. @param {Properties} properties @param {string} [under] where the values go in the request, such as "options" */
+export function schemaFields(properties, under) {
 	const controls = Object.entries(properties).map(([name, schema]) => ({
 		name,
 		schema,
 		...control(name, schema),
 	}));
+	for (const { element, name } of controls)
+		element.querySelector("label")?.control?.setAttribute("name", under ? `${under}.${name}` : name);
 	const isWide = (/** @type {{element: Element}} */ { element }) => +element.matches(".wide");
 	controls.sort((a, b) => isWide(a) - isWide(b));
 	return {

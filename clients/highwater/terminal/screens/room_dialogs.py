@@ -90,7 +90,7 @@ def _setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialo
 
     forms = [
         Form({"properties": who}, {"name": usual_name(server)}),
-        Form({"properties": own}),
+        Form({"properties": own}, under="options"),
         Form({"properties": timing}),
         Form({"properties": room}),
     ]

@@ -11,9 +11,9 @@ from textual.events import DescendantFocus
 from textual.screen import ModalScreen
 from textual.widgets import Button, OptionList, Static
 
-from highwater.terminal.widgets.form import Field, Form
+from highwater.terminal.widgets.form import Form
+from highwater.terminal.widgets.refusals import place_refusal
 from highwater.terminal.widgets.title_bar import Line
-from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
 from highwater_protocol.values import Map, printable
 
@@ -94,6 +94,7 @@ class FormDialog(Dialog[T]):
         """`submit` gets each form's values as one argument."""
         super().__init__(heading)
         self._verb, self._forms, self._submit, self._lead = verb, forms, submit, lead
+        self._fields = [field for form in forms for field in form.fields]
         self.problem = Line(id="problem")
         self._about = Line(id="about")
         self._is_busy = False
@@ -114,8 +115,8 @@ class FormDialog(Dialog[T]):
         self.action_submit()
 
     def on_descendant_focus(self, event: DescendantFocus) -> None:
-        field = event.widget.parent
-        self._about.say(field.about if isinstance(field, Field) else "")
+        focused = (field for field in self._fields if field.control is event.widget)
+        self._about.say(next((field.about for field in focused), ""))
 
     def action_submit(self) -> None:
         if not self._is_busy:
@@ -123,10 +124,12 @@ class FormDialog(Dialog[T]):
             self.run_worker(self._try())
 
     async def _try(self) -> None:
+        for field in self._fields:
+            field.show_fault("")
         try:
             self.close(await self._submit(*(form.read() for form in self._forms)))
         except Refusal as refusal:
-            self.problem.say(sentence(refusal), layout=True)
+            self.problem.say(place_refusal(self._fields, refusal), layout=True)
         finally:
             self._is_busy = False
 

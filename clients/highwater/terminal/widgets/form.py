@@ -12,8 +12,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from highwater.terminal.disk import read_text, typed_path
+from highwater.terminal.widgets.title_bar import Line
 from highwater_protocol.codec import json_or_text
-from highwater_protocol.errors import bad_request
+from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.values import Map, printable, quoted
 
 _JSON_TYPES: dict[type, set[str]] = {
@@ -50,12 +51,16 @@ class Picker(Widget, can_focus=True):
         self.refresh()
 
 
-class Field(HorizontalGroup):
-    """One property: its name and its control. `about` describes it."""
+class Field(VerticalGroup):
+    """One property: its name, its control and what is wrong with it. `about` describes it."""
 
-    def __init__(self, key: str, schema: Map, value: object = None) -> None:
+    def __init__(self, key: str, schema: Map, value: object = None, under: str = "") -> None:
         super().__init__()
         self.key, self._schema = key, schema
+        self.path = f"{under}.{key}" if under else key
+        self.title: str = schema.get("title", _title_of(key))
+        self.fault = Line(classes="fault")
+        self.fault.display = False
         kinds = schema.get("type", [])
         self._kinds = [kinds] if isinstance(kinds, str) else kinds
         self._is_file = "contentMediaType" in schema
@@ -65,9 +70,12 @@ class Field(HorizontalGroup):
             self.about += f" ({schema['minimum']} to {schema['maximum']})"
 
     def compose(self) -> ComposeResult:
-        title = self._schema.get("title", _title_of(self.key))
-        yield Label(Text(printable(title)), classes="name")
-        yield self.control
+        yield HorizontalGroup(Label(Text(printable(self.title)), classes="name"), self.control)
+        yield self.fault
+
+    def show_fault(self, text: str) -> None:
+        self.fault.say(text, layout=True)
+        self.fault.display = bool(text)
 
     def _control(self, value: object) -> Input | Picker:
         default = self._schema.get("default")
@@ -89,7 +97,10 @@ class Field(HorizontalGroup):
         text = self.control.value
         if not self._schema.get("writeOnly"):
             text = text.strip()
-        return {self.key: self._parsed(text)} if text else {}
+        try:
+            return {self.key: self._parsed(text)} if text else {}
+        except Refusal as refusal:
+            raise bad_request(refusal.message, self.path) from None
 
     def _parsed(self, text: str) -> object:
         if self._is_file:
@@ -114,10 +125,11 @@ class Field(HorizontalGroup):
 class Form(VerticalGroup):
     """The server judges the values, so a form refuses only what it cannot turn into one."""
 
-    def __init__(self, schema: Map, values: Map | None = None) -> None:
+    def __init__(self, schema: Map, values: Map | None = None, under: str = "") -> None:
+        """`under` is where the values go in the request, such as "options"."""
         properties: Map = schema.get("properties", {})
         self.fields = [
-            Field(key, each, (values or {}).get(key)) for key, each in properties.items()
+            Field(key, each, (values or {}).get(key), under) for key, each in properties.items()
         ]
         super().__init__(*self.fields)
 

@@ -44,13 +44,14 @@ def _check_admission(call: Call, settings: Settings, code: str | None) -> None:
     if settings.class_code is None:
         return
     if code is None:
-        raise Refusal(Code.BAD_PASSWORD, "this server needs its class code to make an account")
+        message = "this server needs its class code to make an account"
+        raise Refusal(Code.BAD_PASSWORD, message, field="code")
     call.services.rates.code_guesses.check(call.address)
     if not hmac.compare_digest(
         *(credentials.digest(c.strip()) for c in (code, settings.class_code))
     ):
         call.services.rates.code_guesses.charge(call.address)
-        raise Refusal(Code.BAD_PASSWORD, "that is not this server's class code")
+        raise Refusal(Code.BAD_PASSWORD, "that is not this server's class code", field="code")
 
 
 @routes.add("GET", "/v1/me", token=ACCOUNT)

@@ -53,14 +53,14 @@ async def _check_password(call: Call, room: Room, password: str | None) -> None:
     if not stored:
         raise Refusal(Code.BAD_PASSWORD, "this room takes no guests now: ask for an invitation")
     if password is None:
-        raise Refusal(Code.BAD_PASSWORD, "this room needs a password to sit")
+        raise Refusal(Code.BAD_PASSWORD, "this room needs a password to sit", field="password")
     guesses, guesser = call.services.rates.guesses, (call.address, room.id)
     guesses.take(guesser)  # before the slow check, so that guesses sent together count too
     matches = await call.services.hub.blocking_pool.run(
         call.address, credentials.password_matches, password, stored
     )
     if not matches or stored != room.engine.password():
-        raise Refusal(Code.BAD_PASSWORD, "that is not this room's password")
+        raise Refusal(Code.BAD_PASSWORD, "that is not this room's password", field="password")
 
 
 @routes.add("POST", "/v1/rooms/{id}/invitation", token="the owner's")

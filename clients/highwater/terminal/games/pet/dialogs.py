@@ -35,7 +35,7 @@ class AdoptionDialog(FormDialog[Visit]):
 
         secret = text_field("Password", "What carers need to join", writeOnly=True)
         forms = [
-            Form(game.options),
+            Form(game.options, under="options"),
             Form({"properties": {"password": secret}}, plan.fields),
         ]
         super().__init__("Adopt a pet", "Adopt", forms, submit)
