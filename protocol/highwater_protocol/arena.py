@@ -13,6 +13,7 @@ LADDER = "ladder"
 """The `event` of a ladder game. That of a tournament's game is the tournament's id."""
 
 Format: TypeAlias = Literal["round-robin", "swiss", "knockout"]
+Stage: TypeAlias = Literal["waiting", "playing", "out", "finished"]
 Outcome: TypeAlias = Literal["win", "loss", "draw"]
 
 
@@ -163,6 +164,18 @@ class Tournament:
 @attrs.frozen
 class Tournaments:
     tournaments: list[Tournament] = spec("The newest 50, unfinished ones first")
+
+
+@attrs.frozen
+class Entry:
+    id: str = spec("The tournament's code")
+    name: str = spec("The tournament's name")
+    stage: Stage = spec("Its status, or `out` for a player who is knocked out")
+
+
+@attrs.frozen
+class Entries:
+    tournaments: list[Entry] = spec("The newest 20 that the account has signed up for")
 
 
 @attrs.frozen

@@ -47,6 +47,11 @@ class Ping:
 
 
 @attrs.frozen
+class AskChoices:
+    type: ClassVar[str] = "choices"
+
+
+@attrs.frozen
 class Snapshot:
     type: ClassVar[str] = "snapshot"
     room: str
@@ -111,12 +116,23 @@ class Chat:
 
 
 @attrs.frozen
+class Choices:
+    """What each holder of a token may do now, besides playing. It is the same for all who ask."""
+
+    type: ClassVar[str] = "choices"
+    seats: list[list[str]] = attrs.Factory(list)
+    host: list[str] = attrs.Factory(list)
+    anyone: list[str] = attrs.Factory(list)
+    first_move_ms: int | None = when_set("Until whoever is waited for forfeits by not moving")
+
+
+@attrs.frozen
 class Pong:
     type: ClassVar[str] = "pong"
 
 
-ClientMessage: TypeAlias = Hello | Act | Sync | Say | Ping
-ServerMessage: TypeAlias = Snapshot | Diff | Ack | Error | Presence | Chat | Pong
+ClientMessage: TypeAlias = Hello | Act | Sync | Say | Ping | AskChoices
+ServerMessage: TypeAlias = Snapshot | Diff | Ack | Error | Presence | Chat | Pong | Choices
 
 _FROM_CLIENT: dict[str, type[ClientMessage]] = {m.type: m for m in ClientMessage.__args__}
 _FROM_SERVER: dict[str, type[ServerMessage]] = {m.type: m for m in ServerMessage.__args__}

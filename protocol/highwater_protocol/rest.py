@@ -123,6 +123,11 @@ class Done:
 
 
 @attrs.frozen
+class NewRematch:
+    same_seed: bool = spec("Repeat the seed and keep the sides", default=False)
+
+
+@attrs.frozen
 class Rematch:
     seq: int = spec("The room's state after the request")
     next: str | None = spec("The new room, once every seat has asked")
@@ -206,6 +211,7 @@ class LobbyQuery:
     channel: bool = spec("Only the server's own channels", default=False)
     limit: int = spec("Rooms in a page", default=50, between=(1, 200))
     cursor: str | None = spec("From the previous page", default=None)
+    attended: bool = spec("Leave out waiting rooms whose players have all gone", default=False)
 
 
 @attrs.frozen
@@ -310,6 +316,29 @@ class TextFile:
 @attrs.frozen
 class Text:
     text: str = spec("The file's text, with every line end as a line feed")
+
+
+@attrs.frozen
+class SavedGame:
+    game: str = spec("The game that wrote the save")
+    options: Map = spec("For POST /v1/rooms, to continue from it")
+
+
+@attrs.frozen
+class Search:
+    game: str = spec("A name from GET /v1/games")
+    name: str = spec("The player's name")
+    ticket: str = spec(
+        "A random string for this search, to be kept as secret as a token", length=(16, 128)
+    )
+    preset: str | None = spec("By default, the game's first for several seats", default=None)
+
+
+@attrs.frozen
+class Found:
+    room: str | None = spec("Null if nobody has come yet: ask again with the same ticket")
+    seat: int | None = when_set("The player's seat")
+    token: str | None = when_set("That seat's token")
 
 
 @attrs.frozen

@@ -157,6 +157,11 @@ class Game(ABC, Generic[OptionsT]):
         return None
 
     @classmethod
+    def recognises_save(cls, text: str) -> bool:
+        """Whether `save_file` wrote this, so that the game's option for a file continues it."""
+        return False
+
+    @classmethod
     def offered_presets(cls) -> Sequence[Preset]:
         """Ways to play that the clients offer before the raw options, in this order."""
         return ()

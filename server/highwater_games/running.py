@@ -54,9 +54,13 @@ def start(kind: type[AnyGame], options: Map, seed: int | str) -> AnyGame:
         return kind.start(read_options(kind, options), Rng(seed))
 
 
+def file_options(kind: type[AnyGame]) -> list[str]:
+    return [field.name for field in fields_of(kind.options_type) if spec_of(field).file]
+
+
 def shown_options(game: AnyGame) -> Map:
     """The resolved options, without any file's text."""
-    files = {field.name for field in fields_of(game.options_type) if spec_of(field).file}
+    files = file_options(type(game))
     return {name: value for name, value in write(game.options).items() if name not in files}
 
 

@@ -13,6 +13,7 @@ from highwater_server.clock import Periodic, ServiceClock
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.call import Services
 from highwater_server.http.idempotency import Receipts
+from highwater_server.http.quick_match import QuickMatch
 from highwater_server.metrics import Metrics, space_metrics
 from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
@@ -54,8 +55,18 @@ async def running_services(
             await _open_channel(hub)
         receipts = Receipts(store, hub.journal, clock)
         services = Services(
-            settings, hub, sweeper, addresses, rates, receipts, peers, arena, metrics
+            settings,
+            hub,
+            sweeper,
+            addresses,
+            rates,
+            receipts,
+            peers,
+            arena,
+            metrics,
+            quick_match=QuickMatch(hub, receipts),
         )
+        stack.callback(services.quick_match.close)
         stack.push_async_callback(services.studies.close)
         yield services
 

@@ -37,6 +37,8 @@ RELEASED = [
     (m.Replied(reply=None), b"\x92\xa5reply\xc0"),
     (m.Downloaded(content=b"c", file_name="n"), b"\x93\xa8download\xc4\x01c\xa1n"),
     (m.Refused(refusal={}, rate_key="a"), b"\x93\xa7refused\x80\xa1a"),
+    (m.Changed(changes={"R": [1]}), b"\x92\xa7changed\x81\xa1R\x91\x01"),
+    (m.Attended(rooms=["R"]), b"\x92\xa8attended\x91\xa1R"),
     (m.NotHere(), b"\x91\xa8not here"),
 ]
 

@@ -1,6 +1,7 @@
 """Schemathesis against the server's own OpenAPI document, with real rooms and tokens."""
 
 import asyncio
+import base64
 import json
 import os
 import re
@@ -70,9 +71,12 @@ async def _callers(wire):
 async def _sensible_bodies(wire, token, names):
     """What chance would not hit on, so that each route's success is checked as well."""
     offer = await wire.post(f"/v1/rooms/{names['id']}/transfer", token=token)
+    save = await wire.get(f"/v1/rooms/{names['id']}/board")
     return {
         "create_room": [{"game": game} for game in game_names()],
         "read_text": [{"base64": "UCsr"}],
+        "read_save": [{"base64": base64.b64encode(save.body).decode()}],
+        "seek_quick_match": [{"game": "pacman-duel", "name": "left", "ticket": "t" * 16}],
         "run_study": [{"options": {"max_steps": 1}, "seed": 1}],
         "take_seat": [{"name": "right"}],
         "act": [{"action": (await wire.state(names["id"]))["legal"][0]}],

@@ -83,6 +83,20 @@ class Socket:
         return last["code"], message
 
 
+class Feed(Socket):
+    async def shows(self, kind, *wanted):
+        """Wait for a message whose games or tournaments are these, in the fields that they give."""
+
+        def fits(found):
+            pairs = zip(found, wanted, strict=False)
+            is_same = all(each.get(k) == v for each, fields in pairs for k, v in fields.items())
+            return is_same and len(found) == len(wanted)
+
+        while not fits(self.latest[kind]):
+            self.latest = await self.next()
+        return self.latest[kind]
+
+
 class Wire:
     def __init__(self, session, url):
         self.session, self.url = session, url
@@ -128,6 +142,20 @@ class Wire:
         url = f"{self.url}/v1/rooms/{room_id}/ws"
         self._sockets.append(socket := Socket(await self.session.ws_connect(url, **more), binary))
         return socket
+
+    async def feed(self, key=None, **tokens):
+        """A feed of these rooms. Its `latest` is the answer."""
+        self._sockets.append(
+            feed := Feed(await self.session.ws_connect(f"{self.url}/v1/feed"), True)
+        )
+        rooms = [{"room": room, "token": token} for room, token in tokens.items()]
+        feed.latest = await feed.ask(type="follow", rooms=rooms, key=key)
+        return feed
+
+    async def seek(self, name, token=None, **fields):
+        """One request for a quick match, under a ticket that the name decides."""
+        body = {"game": "pacman-duel", "name": name, "ticket": name.ljust(16, ".")} | fields
+        return await self.post("/v1/quick-match", body, token=token)
 
     async def enter(self, room_id, token=None, **more):
         """A socket that has said hello. Its `snapshot` is the answer."""

@@ -35,6 +35,12 @@ class Leave(NamedTuple):
     seat: int
 
 
+class Abort(NamedTuple):
+    """End the game with no winner, before everyone has moved."""
+
+    seat: int
+
+
 class Eject(NamedTuple):
     seat: int
     token: str
@@ -75,6 +81,18 @@ class AskRematch(NamedTuple):
     seat: int
 
 
+class AskSameSeed(NamedTuple):
+    """Ask for a rematch that repeats the seed and the sides."""
+
+    seat: int
+
+
+class DropRematch(NamedTuple):
+    """Withdraw the seat's own wish for a rematch, or decline the others'."""
+
+    seat: int
+
+
 class SetNext(NamedTuple):
     room: str
 
@@ -108,8 +126,10 @@ class Amend(NamedTuple):
 
 
 Input: TypeAlias = (
-    Act | Tick | Age | Sit | Leave | Eject | TimeOut | NoShow | Forfeit | Stop | Control
-) | (SetAway | AskRematch | SetNext | OfferSeat | ReplaceToken | BeginDaily | Invite | Amend)
+    (Act | Tick | Age | Sit | Leave | Abort | Eject | TimeOut | NoShow | Forfeit | Stop | Control)
+    | (SetAway | AskRematch | AskSameSeed | DropRematch | SetNext)
+    | (OfferSeat | ReplaceToken | BeginDaily | Invite | Amend)
+)
 
 PLAY = frozenset({Act, Tick, Age})
 """The frequent inputs. They change the game and the turn, but not the rest of the state."""
@@ -120,6 +140,7 @@ _BY_NAME: dict[str, type[Input]] = {
     "age": Age,
     "sit": Sit,
     "leave": Leave,
+    "abort": Abort,
     "eject": Eject,
     "time_out": TimeOut,
     "no_show": NoShow,
@@ -128,6 +149,8 @@ _BY_NAME: dict[str, type[Input]] = {
     "control": Control,
     "away": SetAway,
     "rematch": AskRematch,
+    "same_seed": AskSameSeed,
+    "drop_rematch": DropRematch,
     "next": SetNext,
     "offer": OfferSeat,
     "token": ReplaceToken,

@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 
 import attrs
 
-from highwater_games.engine import inputs
+from highwater_games.engine import choices, inputs
 from highwater_games.engine.clock import MoveClock
 from highwater_games.engine.progress import Progress
 from highwater_games.engine.seat import Seat
@@ -199,6 +199,8 @@ class Engine:
         if action_id is not None:
             seat = self.seat(number)
             seat.last_id, seat.last_action, seat.last_seq = action_id, action, progress.seq + 1
+        elif (holder := progress.seats[number]) is not None and not holder.last_seq:
+            holder.last_seq = progress.seq + 1
         if progress.clock is None:
             return False
         still_thinking = self._still_waiting(number) if len(waiting) > 1 else ()
@@ -228,6 +230,13 @@ class Engine:
             raise Refusal(Code.NOT_PLAYING, "you have left this game already")
         resignation = inputs.Forfeit([change.seat], "resigned", f"{name} resigned.")
         return self._forfeit(resignation, at, report)
+
+    def _abort(self, change: inputs.Abort, at: int, report: Report) -> None:
+        self._require_playing()
+        if why := choices.why_not_abort(self.setup, self.progress):
+            raise IllegalAction(why)
+        text = f"{self.seat(change.seat).name} aborted the game."
+        self._stop(inputs.Stop("aborted", text), at, report)
 
     def _eject(self, change: inputs.Eject, at: int, report: Report) -> bool:
         progress, (number, token) = self.progress, change
@@ -302,14 +311,39 @@ class Engine:
     def _set_away(self, change: inputs.SetAway, at: int, report: Report) -> None:
         self.progress.away = change.away
 
-    def _ask_rematch(self, change: inputs.AskRematch, at: int, report: Report) -> None:
+    def _seat_for_rematch(self, number: int) -> Seat:
         if self.progress.status != "finished":
             raise Refusal(Code.NOT_FINISHED, "a rematch can be asked for once the game is over")
         if not all(self.progress.seats[: self.setup.needed_seats]):
             raise Refusal(Code.NOT_PLAYING, "this game never began, so it has no rematch")
-        seat = self.seat(change.seat)
+        return self.seat(number)
+
+    def _ask_rematch(self, change: inputs.AskRematch, at: int, report: Report) -> None:
+        seat = self._seat_for_rematch(change.seat)
         seat.wants_rematch = True
         report.event("rematch", f"{seat.name} wants a rematch")
+
+    def _ask_same_seed(self, change: inputs.AskSameSeed, at: int, report: Report) -> None:
+        seat = self._seat_for_rematch(change.seat)
+        if self.setup.day is not None:
+            raise bad_request("same_seed must be left out: the day decides this room's seed")
+        if not self.progress.same_seed:
+            self._forget_rematch()  # the others asked for something else
+        seat.wants_rematch = self.progress.same_seed = True
+        report.event("rematch", f"{seat.name} wants the same seed again")
+
+    def _drop_rematch(self, change: inputs.DropRematch, at: int, report: Report) -> None:
+        seat, progress = self._seat_for_rematch(change.seat), self.progress
+        if choices.is_rematch_agreed(self.setup, progress):
+            raise IllegalAction("everyone has agreed to the rematch already")
+        verb = "withdrew" if seat.wants_rematch else "declined"
+        self._forget_rematch()
+        report.event("no_rematch", f"{seat.name} {verb} the rematch")
+
+    def _forget_rematch(self) -> None:
+        self.progress.same_seed = False
+        for seat in filter(None, self.progress.seats):
+            seat.wants_rematch = False
 
     def _set_next(self, change: inputs.SetNext, at: int, report: Report) -> None:
         self.progress.next = change.room
@@ -354,6 +388,7 @@ class Engine:
         inputs.Age: _age,
         inputs.Sit: _sit,
         inputs.Leave: _leave,
+        inputs.Abort: _abort,
         inputs.Eject: _eject,
         inputs.TimeOut: _time_out,
         inputs.NoShow: _no_show,
@@ -362,6 +397,8 @@ class Engine:
         inputs.Control: _control,
         inputs.SetAway: _set_away,
         inputs.AskRematch: _ask_rematch,
+        inputs.AskSameSeed: _ask_same_seed,
+        inputs.DropRematch: _drop_rematch,
         inputs.SetNext: _set_next,
         inputs.OfferSeat: _offer_seat,
         inputs.ReplaceToken: _replace_token,

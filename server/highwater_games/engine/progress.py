@@ -33,6 +33,7 @@ class Progress:
     parting: list[int] = when_set(
         "The seats whose leaving action is sent if their socket is lost", attrs.Factory(list)
     )
+    same_seed: bool = when_set("The rematch that is asked for repeats the seed", False)
 
     def seat_of(self, token: str | None, account: str | None = None) -> int | None:
         """The seat of a token's digest, or the first that belongs to the account."""

@@ -19,7 +19,7 @@ class Seat:
     last_id: int = 0
     last_action: Any = None
     last_seq: int = 0
-    """The state that action `last_id` led to."""
+    """The state that action `last_id` led to, or with no ids the first. 0 until it has acted."""
     wants_rematch: bool = False
     transfer: str | None = None
     """The digest of a code that claims this seat, until `transfer_ends_at`."""

@@ -43,6 +43,7 @@ class RoomSetup:
     open_viewing: bool = when_set("Anyone may see everything during play", False)
     organiser: str | None = when_set("The id of an account that may see everything during play")
     maker: str | None = when_set("A keyed digest of the address whose budgets the room uses")
+    made_at: int | None = when_set("Unix time in seconds, to show. No deadline depends on it")
     day: str | None = when_set("The date whose challenge this is. Its seed is never shown")
     owned: bool = when_set(
         "Seat 0 owns the room", attrs.Factory(lambda self: self.timing == "lasting", True)

@@ -32,6 +32,8 @@ def header(engine: Engine) -> Map:
         shown["ending"] = progress.ending
     if any(asked := [bool(seat and seat.wants_rematch) for seat in progress.seats]):
         shown["rematch"] = asked
+        if progress.same_seed:
+            shown["same_seed"] = True
     if setup.pace is not None:
         shown["pace"] = {"steps_per_s": progress.steps_per_s, "repeat": engine.repeats()}
     if setup.teams:

@@ -23,7 +23,7 @@ from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.options import BoardOptions
 from highwater_games.pacman.placing import place_missing_players
 from highwater_games.pacman.reader import read_board
-from highwater_games.pacman.saves import Save, write_save
+from highwater_games.pacman.saves import FORMAT, Save, write_save
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
@@ -103,6 +103,11 @@ class PacMan(Game[OptionsT]):
         game = cls(options, rng, position | {"board": rows_of(layout.cells, layout.cols)})
         game.warnings = tuple(layout.warnings)
         return game
+
+    @classmethod
+    def recognises_save(cls, text: str) -> bool:
+        save = read_board(text)[1] if FORMAT in text.lower() else None
+        return save is not None and save.game == cls.name
 
     @classmethod
     def _with_saved_rules(cls, options: OptionsT, save: Save | None) -> OptionsT:

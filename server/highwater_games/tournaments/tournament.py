@@ -79,6 +79,9 @@ class Tournament:
         exits, byes = self._knockout.exits if self._knockout else {}, self._meetings.byes
         return rank(self.format, self.lineup, self.draw, self.matches.values(), byes, exits)
 
+    def is_out(self, name: str) -> bool:
+        return self._knockout is not None and name in self._knockout.exits
+
     def bracket(self) -> list[list[BracketSlot]]:
         """Every round of a knockout, those to come too. Other formats have no bracket."""
         return self._knockout.bracket() if self._knockout else []

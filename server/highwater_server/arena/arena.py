@@ -33,7 +33,7 @@ class Arena:
         self.accounts = Accounts(documents)
         self.games = ArrangedGames(documents, self.accounts, hub)
         self.ladder = Ladder(documents, self.accounts, self.games, clock, hub.blocking_pool)
-        self.tournaments = Tournaments(documents, self.games, clock, hub.blocking_pool)
+        self.tournaments = Tournaments(documents, self.games, clock, hub.blocking_pool, hub.news)
         documents.collections += (self.accounts, self.games, self.tournaments)
         documents.on_stale = self.work_soon
         hub.on_arranged_end = self._game_ended
@@ -90,6 +90,7 @@ class Arena:
         """Make an account's sockets reconnect, which shuts out those with a revoked key."""
         self._dismiss(account)
         self.broadcast("rekeyed", account)
+        self._hub.news.tell_accounts([account])
 
     def on_news(self, kind: str, subject: str) -> None:
         if kind == "rekeyed":

@@ -16,6 +16,7 @@ from highwater_server.arena.arranged import ArrangedGame, ArrangedGames, Ending,
 from highwater_server.arena.documents import Collection, Documents
 from highwater_server.clock import Clock
 from highwater_server.rooms.blocking_pool import BlockingPool
+from highwater_server.rooms.news import News
 
 _MOST_ENTRANTS = {"round-robin": 64, "swiss": 512, "knockout": 512}
 _NEITHER_CAME = GameResult.forfeited((True, True))
@@ -70,8 +71,9 @@ def settings_of(asked: NewTournament) -> GameSettings:
 
 
 class _StartedMatches(Collection[StartedMatch]):
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, news: News) -> None:
         super().__init__(documents, "meeting/", StartedMatch)
+        self._news = news
         self.by_tournament: dict[str, dict[Pairing, StartedMatch]] = defaultdict(dict)
         self.states: dict[str, asyncio.Future[TournamentState]] = {}
         """Worked out on demand, and forgotten at the next change."""
@@ -83,15 +85,22 @@ class _StartedMatches(Collection[StartedMatch]):
         if new is not None:
             self.by_tournament[new.tournament][new.pairing] = new
             self.states.pop(new.tournament, None)
+            if old is not None and old != new:
+                self._news.tell_accounts(new.pairing.names)
 
 
 class Tournaments(Collection[HostedTournament]):
     def __init__(
-        self, documents: Documents, games: ArrangedGames, clock: Clock, pool: BlockingPool
+        self,
+        documents: Documents,
+        games: ArrangedGames,
+        clock: Clock,
+        pool: BlockingPool,
+        news: News,
     ) -> None:
-        self._clock, self._pool = clock, pool
+        self._clock, self._pool, self._news = clock, pool, news
         super().__init__(documents, "tournament/", HostedTournament)
-        self._games, self._matches = games, _StartedMatches(documents)
+        self._games, self._matches = games, _StartedMatches(documents, news)
         self._running: dict[str, bool] = {}
         """Whether each running tournament is known to have all of its round's rooms."""
 
@@ -100,6 +109,9 @@ class Tournaments(Collection[HostedTournament]):
         await super().load()
 
     def changed(self, old: HostedTournament | None, new: HostedTournament | None) -> None:
+        before, after = ({*each.entrants} if each else set() for each in (old, new))
+        is_same_stage = old and new and (old.status, old.round) == (new.status, new.round)
+        self._news.tell_accounts(before ^ after if is_same_stage else before | after)
         if new is not None and new.status == "playing":
             self._running[new.id] = False
         elif old is not None:

@@ -30,6 +30,14 @@ class ArenaNews(NamedTuple):
     subject: str
 
 
+class Changed(NamedTuple):
+    changes: dict[str, list[int] | None]  # for feeds, as in `rooms/news.py`
+
+
+class Attended(NamedTuple):
+    rooms: list[str]  # waiting rooms whose players the sender is in touch with
+
+
 # From a relay to its room's node. `socket` is the relay's number for one attachment.
 
 
@@ -126,6 +134,8 @@ _KINDS: dict[type[Message], str] = {
     Heartbeat: "here",
     Leaving: "leaving",
     ArenaNews: "arena",
+    Changed: "changed",
+    Attended: "attended",
     Attach: "open",
     FromClient: "said",
     Detach: "left",

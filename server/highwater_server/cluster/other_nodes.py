@@ -20,17 +20,24 @@ class OtherNodes:
         self._remote = RemoteSockets(services, bus, leases)
         self._watched: dict[str, dict[str, int]] = {}
         """For each other node, how many watch each of its listed rooms."""
+        self._attended: dict[str, list[str]] = {}
         self.forward, self.relay = self._calls.forward, self._relays.open
         bus.on(messages.Heartbeat, self._on_heartbeat)
         bus.on(messages.ArenaNews, lambda _, news: services.arena.on_news(news.event, news.subject))
         bus.on(messages.Leaving, self._on_leaving)
+        bus.on(messages.Changed, lambda _, changed: services.hub.news.deliver(changed.changes))
+        bus.on(messages.Attended, self._on_attended)
         bus.on_break.append(self._on_break)
-        bus.on_gap = services.arena.recheck_keys
+        bus.on_gap = self._on_gap
+        services.hub.news.broadcast = lambda changes: bus.broadcast(messages.Changed(changes))
         services.arena.broadcast = lambda *news: bus.broadcast(messages.ArenaNews(*news))
         services.metrics.sources.append(self._metrics)
 
     def watchers(self, room_id: str) -> int:
         return max((counts.get(room_id, 0) for counts in self._watched.values()), default=0)
+
+    def attended(self) -> set[str]:
+        return {room for rooms in self._attended.values() for room in rooms}
 
     def update_members(self, present: list[str], gone: set[str]) -> None:
         """Called once a second, with the other nodes that the database lists."""
@@ -41,6 +48,7 @@ class OtherNodes:
             if room.audience.spectators and room.setup.listed
         }
         self._bus.broadcast(messages.Heartbeat(watched))
+        self._bus.broadcast(messages.Attended([*self._services.hub.attended()]))
 
     def close(self) -> None:
         """Call it once the leases are given up."""
@@ -51,10 +59,20 @@ class OtherNodes:
     def _on_heartbeat(self, channel: Channel, heartbeat: messages.Heartbeat) -> None:
         if channel.node not in self._watched:  # its earlier news may not have been sent here
             self._services.arena.recheck_games()
+            self._services.hub.news.recheck()
         self._watched[channel.node] = heartbeat.watchers
+
+    def _on_attended(self, channel: Channel, attended: messages.Attended) -> None:
+        self._attended[channel.node] = attended.rooms
+
+    def _on_gap(self) -> None:
+        self._services.arena.recheck_keys()
+        self._services.hub.news.recheck()
 
     def _on_break(self, channel: Channel) -> None:
         self._watched.pop(channel.node, None)
+        self._attended.pop(channel.node, None)
+        self._services.hub.news.recheck()
         self._services.arena.recheck_games()
         self._take_over(channel)
 

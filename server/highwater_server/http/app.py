@@ -11,7 +11,7 @@ from highwater_server.http.connections import answering
 from highwater_server.http.pages import PAGE_PATHS, Pages
 from highwater_server.http.routes.server import all_routes
 from highwater_server.http.routing import refusal_for
-from highwater_server.http.upgrade import serve_socket
+from highwater_server.http.upgrade import serve_feed, serve_socket
 
 _Endpoint = Callable[[Call, web.Request], Awaitable[web.StreamResponse]]
 
@@ -32,6 +32,7 @@ def make_app(current_services: Callable[[], Services]) -> web.Application:
     endpoints: dict[str, dict[str, _Endpoint]] = {path: {"GET": pages.page} for path in PAGE_PATHS}
     endpoints["/static/{name:.+}"] = {"GET": pages.static}
     endpoints["/v1/rooms/{id}/ws"] = {"GET": serve_socket}
+    endpoints["/v1/feed"] = {"GET": serve_feed}
     for route in all_routes():
         endpoints.setdefault(route.path, {})[route.method] = route.serve
     if prefix:  # a proxy may pass its prefix on, or strip it

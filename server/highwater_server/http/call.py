@@ -20,6 +20,7 @@ from highwater_server.arena.accounts import Account
 from highwater_server.arena.arena import Arena
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.idempotency import Receipts
+from highwater_server.http.quick_match import QuickMatch
 from highwater_server.metrics import Metrics
 from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
@@ -47,6 +48,8 @@ class Cluster(Protocol):
 
     def watchers(self, room_id: str) -> int: ...
 
+    def attended(self) -> set[str]: ...
+
 
 @attrs.define
 class Services:
@@ -61,6 +64,7 @@ class Services:
     peers: Peers
     arena: Arena
     metrics: Metrics
+    quick_match: QuickMatch = attrs.field(kw_only=True)
     studies: Studies = attrs.field(factory=Studies, kw_only=True)
     cluster: Cluster | None = None
 

@@ -62,9 +62,7 @@ class Receipts:
             if elsewhere := await self._store.lease(_lease(secret)):
                 raise HeldElsewhere(elsewhere)
             self._leased.add(secret)
-            sealed = await self._store.receipt(_key(secret))
-            nonce, body = (sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]) if sealed else (b"", b"")
-            yield unpack(_mask(secret, nonce, body)) if sealed else None
+            yield await self.find(secret)
         finally:
             try:
                 if secret in self._leased:
@@ -74,12 +72,18 @@ class Receipts:
                 del self._in_progress[secret]
                 done.set()
 
+    async def find(self, secret: bytes) -> Map | None:
+        sealed = await self._store.receipt(_key(secret))
+        nonce, body = (sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]) if sealed else (b"", b"")
+        return unpack(_mask(secret, nonce, body)) if sealed else None
+
     def keep(self, secret: bytes, reply: object) -> None:
         nonce = secrets.token_bytes(_NONCE_BYTES)
         sealed = nonce + _mask(secret, nonce, pack(write(reply)))
         receipt = Receipt(_key(secret), sealed, self._clock.now() + _KEPT_MS)
         self._journal.changes().receipts.append(receipt)
-        self._release(secret)
+        if secret in self._leased:
+            self._release(secret)
 
     def _release(self, secret: bytes) -> None:
         self._leased.remove(secret)

@@ -1,4 +1,4 @@
-"""A room's WebSocket, from its handshake to whoever answers it: this node, or another."""
+"""WebSockets, from the handshake to whoever answers: for a room, this node or another."""
 
 import asyncio
 import functools
@@ -9,12 +9,23 @@ from highwater_protocol.errors import bad_request
 from highwater_server.http.bodies import refuse
 from highwater_server.http.call import Call
 from highwater_server.http.connections import take_unparsed_bytes
+from highwater_server.http.feed import FeedSocket
 from highwater_server.http.room_codes import asking_for
 from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.peer import SocketHandler, SocketPeer, Wait
 
 
 async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
+    return await _upgrade(call, request, _Socket)
+
+
+async def serve_feed(call: Call, request: web.Request) -> web.StreamResponse:
+    return await _upgrade(call, request, FeedSocket)
+
+
+async def _upgrade(
+    call: Call, request: web.Request, kind: "type[_Socket | FeedSocket]"
+) -> web.StreamResponse:
     handshake = web.WebSocketResponse(compress=False)
     is_upgrade = request.method == "GET" and handshake.can_prepare(request).ok
     if not is_upgrade or (transport := request.transport) is None:
@@ -26,7 +37,7 @@ async def serve_socket(call: Call, request: web.Request) -> web.StreamResponse:
         early = take_unparsed_bytes(request)
         await handshake.prepare(request)
         if not transport.is_closing():
-            await _Socket(call, transport).follow(early)
+            await kind(call, transport).follow(early)
     return handshake
 
 

@@ -78,6 +78,10 @@ class Attendance:
             )
         )
 
+    def follow_choices(self) -> None:
+        self.room.audience.choosers.add(self._peer)
+        self.room.tell_choices([self._peer])
+
     def reply(self, message: ServerMessage) -> None:
         self.room.outbox.when_saved(self._peer.send, Output.of(message))
 

@@ -60,6 +60,7 @@ class Audience:
     __slots__ = (
         "_admitted",
         "_viewers",
+        "choosers",
         "dismissed",
         "players",
         "pollers",
@@ -73,6 +74,8 @@ class Audience:
         self.spectators: set[Peer] = set()
         self.previews: set[Peer] = set()
         """The spectators that are not counted."""
+        self.choosers: set[Peer] = set()
+        """Those who have asked to be told what may be done in the room."""
         self.dismissed: set[Peer] = set()
         """Those who have lost their seat, and will be told once that is stored."""
         self._admitted: dict[Peer, Reader] = {}
@@ -115,6 +118,7 @@ class Audience:
                 self._viewers.pop(reader, None)
         self.spectators.discard(peer)
         self.previews.discard(peer)
+        self.choosers.discard(peer)
         self.dismissed.discard(peer)
         self.players = {seat: other for seat, other in self.players.items() if other is not peer}
 
@@ -143,4 +147,5 @@ class Audience:
         for peer in (*self.players.values(), *self.spectators, *self.dismissed):
             peer.close(code, reason)
         self.players, self.spectators, self.dismissed = {}, set(), set()
+        self.choosers = set()
         self._admitted, self.readers, self._viewers, self.previews = {}, {}, {}, set()

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import copy
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -26,6 +27,7 @@ from highwater_server.rooms.blocking_pool import BlockingPool
 from highwater_server.rooms.daily import todays_challenge
 from highwater_server.rooms.house_bots import HouseBots
 from highwater_server.rooms.journal import Journal, unavailable
+from highwater_server.rooms.news import News
 from highwater_server.rooms.parting import part
 from highwater_server.rooms.recent_states import RecentStates
 from highwater_server.rooms.residents import Residents
@@ -68,6 +70,7 @@ class Hub:
         self.house_bots = HouseBots()
         self.blocking_pool = BlockingPool()
         self.queue = WorkQueue()
+        self.news = News(clock.uptime)
         self.recent_states = RecentStates()
         self._residents = Residents(limits, shared=by_address)
         self.rooms: Mapping[str, Room] = self._residents.rooms
@@ -106,11 +109,23 @@ class Hub:
         if not isinstance(await self.locate(room_id), Elsewhere):
             async with self.visit(room_id) as room:
                 return room.setup, copy.deepcopy(room.engine.progress)
+        engine = await self.read_stored(room_id)
+        return engine.setup, engine.progress
+
+    async def read_stored(self, room_id: str) -> Engine:
+        """Without loading the room or running its game, so it can only be looked at."""
         if (stored := await self.store.room(room_id)) is None:
             raise no_such_room()
         setup, entries = await saving.read_since_snapshot(self.store, room_id, stored)
         with saving.reading(room_id):
-            return setup, saving.restore_without_rules(setup, stored, entries).progress
+            return saving.restore_without_rules(setup, stored, entries)
+
+    def attended(self) -> set[str]:
+        """The waiting rooms whose players are connected here, to the room or to a feed."""
+        listed = (room for room in self.rooms.values() if room.setup.listed)
+        waiting = (room for room in listed if room.engine.progress.status == "waiting")
+        in_use = {room.id for room in waiting if room.audience.players or room.audience.pollers}
+        return in_use.union(*self.news.awaited.values())
 
     async def create(self, setup: RoomSetup, game: AnyGame, seated: Sequence[Seat]) -> Room:
         """The new room is in the open batch when this returns: await its `saved`."""
@@ -120,10 +135,11 @@ class Hub:
             setup = attrs.evolve(setup, id=credentials.new_room_id())
         self.require_open()
         self.make_space(setup)
-        now = self.clock.now()
+        now, setup = self.clock.now(), attrs.evolve(setup, made_at=int(time.time()))
         room = Room(Engine.new(setup, game, seated, now), self, parked=False)
         self._residents.add(room)
         room.save(origin=True)
+        room.announce()
         room.schedule.update(now)
         return room
 
@@ -146,9 +162,9 @@ class Hub:
     def schedule_for(self, room: Room) -> Schedule:
         return Schedule(room, self)
 
-    def start_sequel(self, room: Room) -> asyncio.Task[None]:
+    def start_sequel(self, room: Room, *, same_seed: bool = False) -> asyncio.Task[None]:
         """Make the rematch, or the next day, and point the room's `next` at it."""
-        return self.run_once("sequel", room.id, self._make_sequel(room))
+        return self.run_once("sequel", room.id, self._make_sequel(room, same_seed=same_seed))
 
     def forget(self, room: Room, *, game_failed: bool = False) -> None:
         if self.rooms.get(room.id) is room:
@@ -288,15 +304,18 @@ class Hub:
         room.schedule.update(self.clock.now())
         await room.outbox.saved()  # else a full disk would have it loaded and lost for ever
 
-    async def _make_sequel(self, room: Room) -> None:
+    async def _make_sequel(self, room: Room, *, same_seed: bool) -> None:
         progress = room.engine.progress
         today = todays_challenge(self.store, self.clock, room.setup.game)
+        seed = room.setup.seed if same_seed else None
         setup, game = await self.blocking_pool.run(
-            "sequels", prepare_sequel, room.setup, progress.steps_per_s, today
+            "sequels", prepare_sequel, room.setup, progress.steps_per_s, today, seed
         )
         if room.gone is None and progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]
-            shift = [*rotations(len(players), setup.teams), 0][1] if players else 0
+            shift = (
+                [*rotations(len(players), setup.teams), 0][1] if players and not same_seed else 0
+            )
             sequel = await self.create(setup, game, players[shift:] + players[:shift])
             room.submit(inputs.SetNext(sequel.id))
 

@@ -8,7 +8,7 @@ import logging
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from highwater_games.engine import inputs
+from highwater_games.engine import choices, inputs
 from highwater_games.engine.diffs import Differ
 from highwater_games.engine.inputs import PLAY, Input
 from highwater_games.engine.machine import Engine
@@ -20,13 +20,16 @@ from highwater_protocol.rest import Viewer
 from highwater_protocol.values import MAX_DEPTH, Map, check_value
 from highwater_server.clock import ServiceClock, Timer
 from highwater_server.rooms import saving
-from highwater_server.rooms.audience import Audience
+from highwater_server.rooms.audience import Audience, Output, Peer
+from highwater_server.rooms.choices import choices_in
 from highwater_server.rooms.daily import DailyWatch
 from highwater_server.rooms.deadlines import REMOVE, next_deadline
 from highwater_server.rooms.journal import Journal, unavailable
+from highwater_server.rooms.news import Change, News, account_subject
 from highwater_server.rooms.outbox import Outbox
 from highwater_server.rooms.recent_states import RecentStates
 from highwater_server.settings import Limits
+from highwater_server.store.interface import RoomRecord
 
 _log = logging.getLogger(__name__)
 
@@ -68,6 +71,7 @@ class Host(Protocol):
     clock: ServiceClock
     journal: Journal
     limits: Limits
+    news: News
     recent_states: RecentStates
     on_arranged_end: Callable[[str], None]
     overdrawn: set[str]
@@ -101,6 +105,8 @@ class Room:
         self._parked = parked
         self._checks_values = not is_built_in(engine.setup.game)
         self._snapshot_seq = engine.progress.seq
+        self._is_opening = True
+        """Some seat may have yet to move, so a move may change more than the turn."""
 
     # Changing
 
@@ -143,11 +149,19 @@ class Room:
         if daily_row:
             self.outbox.changes().daily.append(daily_row)
         if record is not None:
-            self.outbox.changes().records[self.id] = record
-            self._parked, self._snapshot_seq = False, seq
-            if engine.setup.event is not None and engine.progress.result is not None:
-                host.on_arranged_end(self.id)
+            self._keep(record)
+        if not routine or (self._is_opening and type(change) is inputs.Act):
+            self.announce()
+            self.tell_choices(list(self.audience.choosers))
+        elif (host.news.broadcast or self.id in host.news.followers) and type(change) is inputs.Act:
+            self.outbox.when_saved(host.news.tell, {self.id: engine.waiting()})
         self.schedule.update(now)
+
+    def _keep(self, record: RoomRecord) -> None:
+        self.outbox.changes().records[self.id] = record
+        self._parked, self._snapshot_seq = False, record.seq
+        if self.setup.event is not None and self.engine.progress.result is not None:
+            self._host.on_arranged_end(self.id)
 
     def act(self, seat: int, action: Any, action_id: int | None, if_seq: int | None) -> int | None:
         """Returns None, or for a retry the `seq` that the action led to the first time."""
@@ -173,8 +187,23 @@ class Room:
         if self.gone is not None:
             raise self.gone
 
+    def announce(self) -> None:
+        """Have the feeds of this room's players look at it again."""
+        setup, progress = self.setup, self.engine.progress
+        self._is_opening = setup.needed_seats > 1 and bool(choices.yet_to_move(setup, progress))
+        accounts = (seat.account for seat in progress.seats if seat and seat.account)
+        changes: dict[str, Change] = dict.fromkeys([self.id, *map(account_subject, accounts)])
+        self.outbox.when_saved(self._host.news.tell, changes)
+
+    def tell_choices(self, peers: list[Peer]) -> None:
+        if peers:
+            output = Output.of(choices_in(self.engine, self._host.clock.now()))
+            for peer in peers:
+                self.outbox.when_saved(peer.send, output)
+
     def remove(self) -> None:
         self.outbox.changes().removed.append(self.id)
+        self.announce()
         self._retire(no_such_room())
         self._host.forget(self)
         self._dismiss_when_settled(Close.NO_SUCH_ROOM)

@@ -60,9 +60,9 @@ def checked_state(engine: Engine) -> Map:
 
 
 def origin_of(engine: Engine) -> bytes:
-    # The maker goes into each snapshot instead: the first release passes over an unknown key
+    # These two go into each snapshot instead: the first release passes over an unknown key
     # there, but would refuse the whole room for one here, during a rolling upgrade.
-    setup, at = attrs.evolve(engine.setup, maker=None), engine.progress.changed_at
+    setup, at = attrs.evolve(engine.setup, maker=None, made_at=None), engine.progress.changed_at
     return pack(write(Origin(setup, at, checked_state(engine), freeze(engine.game))))
 
 
@@ -76,6 +76,8 @@ def record_of(engine: Engine, wake_at: int | None) -> RoomRecord:
     }
     if setup.maker is not None:
         snapshot["maker"] = setup.maker
+    if setup.made_at is not None:
+        snapshot["made_at"] = setup.made_at
     locked = engine.password() is not None
     listing = Listing(setup.id, setup.game, progress.status, state["seats"], locked, setup.channel)
     accounts = {seat.account for seat in progress.seats if seat and seat.account}
@@ -119,8 +121,9 @@ async def read_since_snapshot(
     """What restoring a room needs besides its snapshot."""
     with reading(room_id):
         entries = [entry async for run in entries_of(store, room_id, stored.seq) for entry in run]
-        maker = unpack(stored.snapshot).get("maker")
-        return attrs.evolve(Origin.of(stored).setup, maker=maker), entries
+        snapshot, setup = unpack(stored.snapshot), Origin.of(stored).setup
+        maker, made_at = snapshot.get("maker"), snapshot.get("made_at")
+        return attrs.evolve(setup, maker=maker, made_at=made_at), entries
 
 
 def restore(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> tuple[Engine, list[Op]]:
@@ -160,12 +163,10 @@ def restore_without_rules(setup: RoomSetup, stored: StoredRoom, entries: list[En
     for entry in entries:
         progress.seq, progress.changed_at = progress.seq + 1, entry.at
         act = entry.change
-        if (
-            isinstance(act, inputs.Act)
-            and act.id is not None
-            and (seat := progress.seats[act.seat])
-        ):
-            seat.last_id, seat.last_action, seat.last_seq = act.id, act.action, progress.seq
+        if isinstance(act, inputs.Act) and (seat := progress.seats[act.seat]):
+            if act.id is not None:
+                seat.last_id, seat.last_action, seat.last_seq = act.id, act.action, progress.seq
+            seat.last_seq = seat.last_seq or progress.seq
     return Engine(setup, progress, _FrozenGame(shown, snapshot["scores"]))
 
 

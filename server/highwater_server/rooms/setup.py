@@ -6,8 +6,9 @@ from highwater_games import running
 from highwater_games.engine.setup import RoomSetup
 from highwater_games.registry import find_game
 from highwater_games.running import AnyGame
-from highwater_protocol.errors import bad_request
+from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.rest import USUAL_CLOCK, NewRoom, Pace
+from highwater_protocol.values import Map
 from highwater_server import credentials
 from highwater_server.rooms.daily import Challenge
 
@@ -63,11 +64,17 @@ def prepare(request: NewRoom, host: str) -> tuple[RoomSetup, AnyGame]:
 
 
 def prepare_sequel(
-    earlier: RoomSetup, steps_per_s: float | None, today: Challenge
+    earlier: RoomSetup, steps_per_s: float | None, today: Challenge, seed: int | str | None
 ) -> tuple[RoomSetup, AnyGame]:
-    """The same game again under a fresh seed, for the same host. Or today's challenge again."""
-    seed = credentials.new_seed() if earlier.day is None else today.seed
-    game = running.start(find_game(earlier.game), earlier.asked, seed)
+    """The same game again for the same host, under a fresh seed unless one is given.
+
+    For a challenge of the day, it is today's challenge.
+    """
+    is_repeat, kind, asked = seed is not None, find_game(earlier.game), earlier.asked
+    if seed is None:
+        seed = credentials.new_seed() if earlier.day is None else today.seed
+        asked = _without_save(kind, earlier, seed)
+    game = running.start(kind, asked, seed)
     pace = earlier.pace
     if pace is not None and steps_per_s is not None:
         pace = attrs.evolve(pace, steps_per_s=steps_per_s, paused=False)
@@ -76,7 +83,8 @@ def prepare_sequel(
         id=credentials.new_room_id(),
         seed=seed,
         options=running.shown_options(game),
-        custom=running.changes_rules(game, earlier.asked),
+        asked=asked,
+        custom=is_repeat or running.changes_rules(game, asked),
         pace=pace,
         day=earlier.day and today.day,
         event=None,
@@ -84,3 +92,15 @@ def prepare_sequel(
         organiser=None,
     )
     return setup, game
+
+
+def _without_save(kind: type[AnyGame], earlier: RoomSetup, seed: int | str) -> Map:
+    """A game that was continued from a save is followed by a new one under the same rules."""
+    files = (earlier.asked.get(name) for name in running.file_options(kind))
+    if not any(isinstance(text, str) and kind.recognises_save(text) for text in files):
+        return earlier.asked
+    try:
+        running.start(kind, earlier.options, seed)
+    except Refusal:  # only the file could give such a board
+        return {}
+    return earlier.options

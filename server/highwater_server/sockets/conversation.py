@@ -153,6 +153,8 @@ class Conversation:
                 return None
             case messages.Sync():
                 attendance.send_snapshot()
+            case messages.AskChoices():
+                attendance.follow_choices()
             case messages.Say(text):
                 seat = self._seat(attendance)
                 check_line("text", text, self._limits.chat_length)

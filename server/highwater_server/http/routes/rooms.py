@@ -59,13 +59,16 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
     before = position_of(query.cursor)
     hub = call.services.hub
     rows = await hub.store.lobby(query, before)
-    listings = []
+    listings, cluster = [], call.services.cluster
+    attended = hub.attended() | (cluster.attended() if cluster else set()) if query.attended else ()
     for _, packed in rows[: query.limit]:
         listing = unpack(packed)
+        if query.attended and listing["status"] == "waiting" and listing["id"] not in attended:
+            continue
         if room := hub.rooms.get(listing["id"]):
             listing["watchers"] = room.audience.watchers
-        elif call.services.cluster is not None:
-            listing["watchers"] = call.services.cluster.watchers(listing["id"])
+        elif cluster is not None:
+            listing["watchers"] = cluster.watchers(listing["id"])
         listings.append(rest.Listing(**listing))
     return rest.Lobby(listings, next_cursor(rows, query.limit))
 

@@ -7,6 +7,7 @@ import segno
 
 from highwater_games.botkit.house import house_bot
 from highwater_games.engine import inputs
+from highwater_games.engine.choices import is_rematch_agreed
 from highwater_protocol import rest
 from highwater_protocol.errors import Close, Code, Refusal, bad_request
 from highwater_protocol.values import check_line
@@ -140,24 +141,51 @@ async def leave_seat(call: Call) -> None:
 
 
 @routes.add("POST", "/v1/rooms/{id}/rematch", token="a seat's, or with no seats the host's")
-async def ask_for_rematch(call: Call) -> rest.Rematch:
+async def ask_for_rematch(call: Call, body: rest.NewRematch) -> rest.Rematch:
     """Ask for a rematch
 
-    Once every seat has asked, `next` names a room with the sides swapped and a fresh seed, in
-    which the same tokens work. The host of a simulation starts another run in this way.
+    Once every seat has asked, `next` names a room with the same settings, the sides swapped and
+    a fresh seed, in which the same tokens work. The host of a simulation starts another run in
+    this way. Asking without `same_seed` agrees to whichever kind is on offer.
     """
     async with call.room() as room:
-        engine = room.engine
-        if not engine.progress.seats:
+        progress = room.engine.progress
+        if not progress.seats:
             call.require_host(room)
-            if engine.progress.status != "finished":
+            if progress.status != "finished":
                 raise Refusal(Code.NOT_FINISHED, "another run can begin once this one is over")
-        elif not engine.seat(seat := call.seat(room)).wants_rematch:
-            room.submit(inputs.AskRematch(seat))
-        players = map(engine.seat, range(room.setup.needed_seats))
-        if engine.progress.next is None and all(p.wants_rematch or p.house_bot for p in players):
-            await asyncio.shield(call.services.hub.start_sequel(room))
-        return rest.Rematch(engine.progress.seq, engine.progress.next)
+        else:
+            seat, is_open = call.seat(room), not is_rematch_agreed(room.setup, progress)
+            if body.same_seed and not progress.same_seed and is_open:
+                room.submit(inputs.AskSameSeed(seat))
+            elif not room.engine.seat(seat).wants_rematch:
+                room.submit(inputs.AskRematch(seat))
+        if progress.next is None and is_rematch_agreed(room.setup, progress):
+            same_seed = progress.same_seed if progress.seats else body.same_seed
+            await asyncio.shield(call.services.hub.start_sequel(room, same_seed=same_seed))
+        return rest.Rematch(progress.seq, progress.next)
+
+
+@routes.add("DELETE", "/v1/rooms/{id}/rematch", token="a seat's")
+async def drop_rematch(call: Call) -> None:
+    """Withdraw or decline a rematch. Anyone may then ask again"""
+    async with call.room() as room:
+        seat = call.seat(room)
+        if any(each and each.wants_rematch for each in room.engine.progress.seats):
+            room.submit(inputs.DropRematch(seat))
+
+
+@routes.add("POST", "/v1/rooms/{id}/abort", token="a player's")
+async def abort_game(call: Call) -> rest.Done:
+    """End a game with no winner, before every player has moved
+
+    409 illegal_action after that, and in a rated or tournament game.
+    """
+    async with call.room() as room:
+        if (seat := call.seat(room)) >= room.setup.needed_seats:
+            raise needs_token("the token of a player, not a guest")
+        room.submit(inputs.Abort(seat))
+        return rest.Done(room.engine.progress.seq)
 
 
 @routes.add("POST", "/v1/rooms/{id}/transfer", status=201, token="a seat's", idempotent=True)

@@ -9,7 +9,7 @@ from highwater_games.botkit.house import house_bots_for
 from highwater_games.game import Game
 from highwater_games.preset import Preset, settings_of
 from highwater_games.registry import find_game, game_names
-from highwater_games.running import AnyGame, has_daily
+from highwater_games.running import AnyGame, file_options, has_daily
 from highwater_protocol import rest
 from highwater_protocol.codec import decode_text
 from highwater_protocol.errors import bad_request
@@ -25,6 +25,7 @@ from highwater_server.http.routes import (
     admin,
     admin_accounts,
     games,
+    quick_match,
     rooms,
     seats,
     tournaments,
@@ -39,7 +40,7 @@ routes = Routes()
 
 
 def all_routes() -> list[Route]:
-    public = (rooms, seats, games, accounts, tournaments)
+    public = (rooms, seats, quick_match, games, accounts, tournaments)
     for_admin = [*admin.routes, *admin_accounts.routes]
     return [*(route for module in public for route in module.routes), *routes, *for_admin]
 
@@ -91,6 +92,22 @@ async def read_text(call: Call, body: rest.TextFile) -> rest.Text:
     except ValueError:
         raise bad_request("base64 must be a file's bytes in Base64, with no line breaks") from None
     return rest.Text(await call.services.hub.blocking_pool.run(call.address, decode_text, data))
+
+
+@routes.add("POST", "/v1/saves")
+async def read_save(call: Call, body: rest.TextFile) -> rest.SavedGame:
+    """Find which game a save file is from. Nothing is stored"""
+    text = (await read_text(call, body)).text
+    return await call.services.hub.blocking_pool.run(call.address, _saved_game, text)
+
+
+def _saved_game(text: str) -> rest.SavedGame:
+    for kind in (find_game(name) for name in game_names() if describe_game(name)):
+        if (files := file_options(kind)) and kind.recognises_save(text):
+            return rest.SavedGame(kind.name, {files[0]: text})
+    raise bad_request(
+        "this file is not a saved game. A board of your own goes under a game's More options"
+    )
 
 
 @routes.add("GET", "/v1/server")

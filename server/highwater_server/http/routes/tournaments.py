@@ -15,6 +15,7 @@ routes = Routes(in_arena=True)
 
 _ORGANISER = "the organiser's key"
 _LISTED = 50
+_OWN_LISTED = 20
 _NAME_LENGTH = 80
 
 
@@ -40,6 +41,21 @@ async def list_tournaments(call: Call) -> shapes.Tournaments:
     everything = call.services.arena.tournaments.stored.values()
     ordered = sorted(everything, key=lambda each: (each.status == "finished", -each.made_at))
     return shapes.Tournaments([_summary(call, hosted) for hosted in ordered[:_LISTED]])
+
+
+@routes.add("GET", "/v1/me/tournaments", token=ACCOUNT)
+async def list_my_tournaments(call: Call) -> shapes.Entries:
+    """List the tournaments that the account has signed up for, and how far it has come"""
+    tournaments, account = call.services.arena.tournaments, call.signed_in().id
+    entered = [each for each in tournaments.stored.values() if account in each.entrants]
+    entries = []
+    for hosted in sorted(entered, key=lambda each: -each.made_at)[:_OWN_LISTED]:
+        can_exit = hosted.status == "playing" and hosted.asked.format == "knockout"
+        is_out = can_exit and (await tournaments.state(hosted)).tournament.is_out(account)
+        entries.append(
+            shapes.Entry(hosted.id, hosted.asked.name, "out" if is_out else hosted.status)
+        )
+    return shapes.Entries(entries)
 
 
 @routes.add("GET", "/v1/tournaments/{tournament}")
