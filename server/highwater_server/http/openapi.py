@@ -63,7 +63,9 @@ def _operation(route: Route) -> Map:
         operation["security"] = [{"token": []}]
         operation["description"] = f"{operation['description']} Token: {route.token}.".strip()
     if route.body is not None:
-        operation["requestBody"] = {"required": True, "content": _content(json_schema(route.body))}
+        schema = json_schema(route.body)
+        needed = bool(schema.get("required"))
+        operation["requestBody"] = {"required": needed, "content": _content(schema)}
     return operation
 
 
