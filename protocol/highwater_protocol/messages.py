@@ -123,7 +123,6 @@ class Choices:
     seats: list[list[str]] = attrs.Factory(list)
     host: list[str] = attrs.Factory(list)
     anyone: list[str] = attrs.Factory(list)
-    first_move_ms: int | None = when_set("Until whoever is waited for forfeits by not moving")
 
 
 @attrs.frozen

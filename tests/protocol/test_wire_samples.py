@@ -1,6 +1,5 @@
 """Released messages. A sample may be added, but never changed. A message may gain fields."""
 
-import asyncio
 import json
 from pathlib import Path
 from typing import get_args
@@ -90,9 +89,8 @@ async def test_a_server_sends_the_shape_of_each_server_sample(outside_games, ser
     await server.advance(400_000)  # the clock runs out
     sent += await seat.backlog()
     sent.append((await wire.enter((await wire.create("pet"))["id"], binary=binary)).snapshot)
-    matched, _ = await asyncio.gather(wire.seek("one"), wire.seek("two"))
-    for room in (matched["room"], (await wire.create(name="alone"))["id"]):
-        sent.append(await (await wire.enter(room, binary=binary)).ask(type="choices"))
+    waiting = await wire.enter((await wire.create(name="alone"))["id"], binary=binary)
+    sent.append(await waiting.ask(type="choices"))
     auction = await AuctionRoom.open(wire, clock={"bank_s": 5})
     watcher = await wire.enter(auction.id, binary=binary)
     await auction.play(0, 1, 2, 0)

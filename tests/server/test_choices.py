@@ -47,17 +47,11 @@ async def test_a_game_can_be_aborted_until_everyone_has_moved(wire, server, cloc
     assert (await choices(wire, late.id))["seats"] == [["resign"]] * 2
 
 
-async def test_a_rated_game_cannot_be_aborted_and_shows_its_first_move_deadline(wire, server):
+async def test_a_rated_game_cannot_be_aborted(wire, server):
     async with accounts(server.url, "one", "two") as (one, two):
         room, _ = await with_time(server, next_game(one), next_game(two))
-        before = await choices(wire, room)
-        await server.advance(10_000)
-        after = await choices(wire, room)
-        assert before["first_move_ms"] - after["first_move_ms"] == 10_000
-        assert after["seats"] == [["resign"]] * 2
+        assert (await choices(wire, room))["seats"] == [["resign"]] * 2
         assert "rated" in (await wire.post(f"/v1/rooms/{room}/abort", token=one.key)).message
-        await server.advance(after["first_move_ms"])
-        assert (await wire.state(room))["result"]["reason"] == "no_show"
 
 
 @pytest.mark.parametrize(("seat", "text"), [(0, "left withdrew"), (1, "right declined")])

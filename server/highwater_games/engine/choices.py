@@ -2,6 +2,7 @@
 
 from highwater_games.engine.progress import Progress
 from highwater_games.engine.setup import RoomSetup
+from highwater_protocol.messages import Choices
 
 
 def why_not_abort(setup: RoomSetup, progress: Progress) -> str | None:
@@ -27,8 +28,10 @@ def is_rematch_agreed(setup: RoomSetup, progress: Progress) -> bool:
     return all(seat and (seat.wants_rematch or seat.house_bot) for seat in players)
 
 
-def for_anyone(progress: Progress) -> list[str]:
-    return ["sit"] if progress.status != "finished" and None in progress.seats else []
+def everyones(setup: RoomSetup, progress: Progress) -> Choices:
+    seats = [for_seat(setup, progress, seat) for seat in range(len(progress.seats))]
+    is_open = progress.status != "finished" and None in progress.seats
+    return Choices(seats, _for_host(setup, progress), ["sit"] if is_open else [])
 
 
 def for_seat(setup: RoomSetup, progress: Progress, number: int) -> list[str]:
@@ -47,7 +50,7 @@ def for_seat(setup: RoomSetup, progress: Progress, number: int) -> list[str]:
     return choices
 
 
-def for_host(setup: RoomSetup, progress: Progress) -> list[str]:
+def _for_host(setup: RoomSetup, progress: Progress) -> list[str]:
     if progress.status == "waiting":
         return ["close", "seat_bot"] if setup.timing == "turns" else ["close"]
     if progress.status == "finished":

@@ -21,7 +21,6 @@ from highwater_protocol.values import MAX_DEPTH, Map, check_value
 from highwater_server.clock import ServiceClock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience, Output, Peer
-from highwater_server.rooms.choices import choices_in
 from highwater_server.rooms.daily import DailyWatch
 from highwater_server.rooms.deadlines import REMOVE, next_deadline
 from highwater_server.rooms.journal import Journal, unavailable
@@ -197,7 +196,7 @@ class Room:
 
     def tell_choices(self, peers: list[Peer]) -> None:
         if peers:
-            output = Output.of(choices_in(self.engine, self._host.clock.now()))
+            output = Output.of(choices.everyones(self.setup, self.engine.progress))
             for peer in peers:
                 self.outbox.when_saved(peer.send, output)
 

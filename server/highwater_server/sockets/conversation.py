@@ -54,7 +54,7 @@ class Conversation:
                     raise replaced()
                 if not self._peer.closed:
                     self._attendance = Attendance(room, self._hub.clock, self._peer, seat, viewer)
-                    self._attendance.enter(preview=hello.preview)
+                    self._attendance.enter(preview=hello.preview, parting=hello.parting)
         except HeldElsewhere as held:
             return held.lease
         return None

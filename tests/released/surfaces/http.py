@@ -44,7 +44,8 @@ def _operation_facts(route, operation):
     content = reply.get("content", {})
     yield Fact(route, "includes", [operation["operationId"], int(status), *content])
     needs = [each["name"] for each in operation["parameters"] if each.get("required")]
-    needs += ["a token"] * ("security" in operation) + ["a body"] * ("requestBody" in operation)
+    needs += ["a token"] * ("security" in operation)
+    needs += ["a body"] * operation.get("requestBody", {}).get("required", False)
     yield Fact(f"{route} needs", "within", needs)
     for each in operation["parameters"]:
         if each["in"] != "path":
