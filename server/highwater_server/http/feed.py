@@ -51,7 +51,8 @@ class FeedSocket:
     async def follow(self, early: bytes) -> None:
         telling = asyncio.create_task(self._keep_telling())
         try:
-            await self._peer.follow(early)
+            self._peer.data_received(early)
+            await self._peer.follow()
         finally:
             telling.cancel()
             self._set_subjects(set())
