@@ -29,7 +29,7 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
-def new_token(kind: Literal["seat", "host", "key", "admin"]) -> str:
+def new_token(kind: Literal["seat", "host", "key", "admin", "runner"]) -> str:
     return f"hw_{kind}_{secrets.token_urlsafe(24)}"
 
 

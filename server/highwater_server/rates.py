@@ -62,10 +62,15 @@ class Rates:
         self.guesses = allowance(60, 60, "wrong passwords or codes for this room")
         self.new_accounts = allowance(limits.accounts_per_hour, 3600, "new accounts")
         self.new_tournaments = allowance(limits.tournaments_per_hour, 3600, "new tournaments")
+        self.submissions = allowance(limits.submissions_per_hour, 3600, "submissions")
+        self.submissions_by_address = allowance(
+            50 * limits.submissions_per_hour, 3600, "submissions from this address"
+        )
         self.studies = allowance(20, 60, "new studies from this address")
         self.code_guesses = allowance(200, 600, "wrong class codes")
         # Kept even for a load test.
         self.admin_guesses = Allowance(clock, 10, 60_000, "wrong admin tokens")
+        self.runner_guesses = Allowance(clock, 10, 60_000, "wrong runners' tokens")
         # These two only ever slow a socket down.
         self.chat_and_sync = allowance(20, 4, "chat lines and snapshots")
         self.unprompted = allowance(1000, 2, "actions in a game without turns")

@@ -57,6 +57,12 @@ class Limits:
     database_bytes: int = spec(
         "The size of database at which the log warns", default=16 * _GIB, between=_BYTES
     )
+    submission_bytes: int = spec(
+        "A bot that is submitted to the league", default=4 * _MIB, between=(_KIB, 16 * _MIB)
+    )
+    submissions_per_hour: int = spec("Submissions by one account", default=60, between=_COUNT)
+    league_move_ms: int = spec("Free for each move in the league", default=1000, between=(1, 10**6))
+    league_bank_s: int = spec("A bot's bank of time in the league", default=10, between=(1, 86_400))
     begin_s: int = spec("To begin a game with a clock", default=900, between=_SECONDS)
     waiting_s: int = spec("Until a waiting room is removed", default=_DAY_S, between=_SECONDS)
     playing_s: int = spec("Until an idle game is aborted", default=7 * _DAY_S, between=_SECONDS)
@@ -93,6 +99,9 @@ class Settings:
 
     admin_token: str | None = attrs.field(default=None, repr=False)
     """Without one, nobody is admin."""
+
+    runner_token: str | None = attrs.field(default=None, repr=False)
+    """Without one, nothing plays the league's bots."""
 
     creators: tuple[str, ...] = ()
     browser_files: Path | None = None

@@ -14,6 +14,7 @@ from highwater_server.http.addresses import Addresses
 from highwater_server.http.call import Services
 from highwater_server.http.idempotency import Receipts
 from highwater_server.http.quick_match import QuickMatch
+from highwater_server.league.league import League
 from highwater_server.metrics import Metrics, space_metrics
 from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
@@ -50,6 +51,8 @@ async def running_services(
         stack.callback(storage.cancel)
         metrics.sources.append(lambda: space_metrics(storage.space))
         stack.callback(Periodic(clock.uptime, 60_000, rates.forget_idle).cancel)
+        league = League(settings, hub, arena, storage)
+        stack.callback(league.runners.wake)
         await arena.open()
         if settings.channel and arena.documents.is_ours:  # so only one node of a cluster does it
             await _open_channel(hub)
@@ -64,6 +67,7 @@ async def running_services(
             peers,
             arena,
             metrics,
+            league,
             quick_match=QuickMatch(hub, receipts),
         )
         stack.callback(services.quick_match.close)

@@ -17,6 +17,7 @@ from schemathesis.specs.openapi import checks
 from highwater_games.registry import game_names
 from highwater_server.http.routes.server import all_routes
 from tests.support.admin import ADMIN
+from tests.support.league import DUEL, RUNNERS, league_clients, working
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import SMALL, wire_to
 
@@ -91,16 +92,42 @@ async def _sensible_bodies(wire, token, names):
     }
 
 
+async def _league_callers(wire, server, route, callers):
+    """The organiser has a working bot and a second version, whose trial a runner holds."""
+    key, names = callers[-2]
+    async with league_clients(server) as (runner, author):
+        author.key, author.id = key, (await wire.get("/v1/me", token=key))["id"]
+        await working(author, runner)
+        await author.enter_bot(names["tournament"])
+        await wire.post(f"/v1/tournaments/{names['tournament']}/deadline", {"at": 1}, token=key)
+        await author.submit(DUEL, "bot.py", b"random")
+        await runner.take()  # the first version has its first game first
+        job = await runner.take()
+    bodies = {
+        "submit_version": [{"file_name": "bot.py", "base64": "UCsr"}],
+        "challenge_bot": [{"name": "left"}],
+        "set_deadline": [{"at": None}],
+        "take_job": [{"runner": "a second runner", "games": [], "holding": []}],
+        "report_job": [{"notes": [{}, {}]}],
+    }
+    names = names | {"player": author.id, "job": job.id}
+    return [(key, names), (RUNNERS, names)], bodies.get(route.handler.__name__, [])
+
+
 @pytest.mark.parametrize("route", all_routes(), ids=lambda route: route.handler.__name__)
 async def test_a_route_never_fails_and_answers_as_documented(tmp_path, route):
     async with (
-        LocalServer(tmp_path, ManualClock(), rate_limits=False, admin_token=ADMIN) as server,
+        LocalServer(
+            tmp_path, ManualClock(), rate_limits=False, admin_token=ADMIN, runner_token=RUNNERS
+        ) as server,
         wire_to(server.url) as wire,
     ):
         document = (await wire.get("/v1/openapi.json")).body
         operation = schemathesis.openapi.from_dict(document)[route.path][route.method]
         callers = await _callers(wire)
         bodies = (await _sensible_bodies(wire, *callers[0])).get(route.handler.__name__, [])
+        if "league" in route.handler.__module__:
+            callers, bodies = await _league_callers(wire, server, route, callers)
         if route.path.startswith("/v1/admin/"):
             callers = [(ADMIN, names) for _, names in callers]
         exploring = asyncio.create_task(

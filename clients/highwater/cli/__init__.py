@@ -22,6 +22,8 @@ _COMMANDS = {
     "serve": ("serve.command", "Host rooms for browsers, terminals and bots."),
     "admin": ("admin.command", "Manage a server's rooms and accounts, and back it up."),
     "bot": ("bot", "Let a bot play in a room, on the ladder or in a tournament."),
+    "submit": ("submit", "Hand a bot to a server, which plays it while you are away."),
+    "runner": ("runner", "Play the bots that are submitted to a server."),
     "starter": ("starter", "Make a first bot, in Python, JavaScript or C."),
     "match": ("match", "Play bots against each other, offline."),
     "tournament": ("tournament", "Run a tournament, for a folder of bots or on a server."),

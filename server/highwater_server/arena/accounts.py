@@ -1,6 +1,7 @@
 """Accounts: a name, a key, and a rating for each game."""
 
 import bisect
+import itertools
 import unicodedata
 from collections import defaultdict
 from typing import Self
@@ -115,9 +116,20 @@ class Accounts(Collection[Account]):
         if _folded(name) in self._names:
             message = f"the name {quoted(name)} is taken: choose another, or sign in with its key"
             raise Refusal(Code.NAME_TAKEN, message, field="name")
+        return self.give_key(Account(self._new_id(), name.strip(), bot))
+
+    def register_keyless(self, name: str) -> str:
+        """An account for a bot of the server's own, numbered if the name is taken. Gives its id."""
+        names = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+        free = next(each for each in names if _folded(each) not in self._names)
+        account = Account(self._new_id(), free, bot=True)
+        self.put(account.id, account)
+        return account.id
+
+    def _new_id(self) -> str:
         while (account_id := credentials.new_room_id()) in self.stored:
             pass
-        return self.give_key(Account(account_id, name.strip(), bot))
+        return account_id
 
     def give_key(self, account: Account) -> Credentials:
         key = credentials.new_token("key")

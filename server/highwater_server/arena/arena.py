@@ -137,7 +137,9 @@ class Arena:
                 await self._attempt(self.tournaments.advance(tournament_id))
             for game in self.ladder.could_pair():
                 await self._attempt(self.ladder.pair(game))
-        if self.ladder.could_pair():
+            for game in self.games.stand_ins.could_meet():
+                await self._attempt(self.games.stand_ins.meet(game))
+        if self.ladder.could_pair() or self.games.stand_ins.could_meet():
             self.work_soon()
 
     async def _acquire(self) -> None:
@@ -162,7 +164,9 @@ class Arena:
                 if room_id not in self._ended:
                     self.games.checked(room_id)
                 return
-            if arranged.event == LADDER:
+            if await self.games.is_void(room_id, arranged, ending):
+                await self.tournaments.play_again(arranged)
+            elif arranged.event == LADDER:
                 await self.ladder.record(room_id, arranged, ending)
             else:
                 await self.tournaments.record(arranged, ending)

@@ -30,7 +30,7 @@ from highwater_server.arena.arranged import (
 )
 from highwater_server.arena.documents import Documents
 from highwater_server.arena.matchmaking import Seeker, group_off, seating
-from highwater_server.arena.ratings import rate
+from highwater_server.arena.ratings import Rating, rate
 from highwater_server.clock import Clock
 from highwater_server.rooms.blocking_pool import BlockingPool
 
@@ -92,10 +92,12 @@ class Ladder:
             for account in since
         ]
 
+    def asked(self) -> set[str]:
+        return {each.game for each in self._requests}
+
     def could_pair(self) -> list[str]:
         """The games for which enough are waiting."""
-        asked = {each.game for each in self._requests}
-        return [game for game in asked if len(self.seekers(game)) >= self._terms[game][1].size]
+        return [g for g in self.asked() if len(self.seekers(g)) >= self._terms[g][1].size]
 
     async def pair(self, game: str) -> None:
         settings, lineup = await self.terms(game)
@@ -112,20 +114,46 @@ class Ladder:
         if None in result.outcomes:
             return
         settings, lineup = await self.terms(game)
-        players = [self._accounts.stored[player] for player in arranged.players]
-        before, ranks = [each.record(game) for each in players], ranks_of(result, lineup.teams)
-        ratings = await self._pool.run(
-            "arena", rate, [each.rating for each in before], ranks, lineup.teams, ending.left
-        )
+        ratings = await self.ratings_after(arranged, ending)
         if lineup.size == 2 and not arranged.is_return and not any(ending.forfeits):
             swapped = arranged.return_game(lineup, arranged.players[::-1])
             await self._games.arrange(swapped, settings)
+        players = self.put_ratings(room, arranged, ending, ratings, lineup)
+        self._games.stand_ins.rated(arranged, players, result, lineup)
+
+    async def ratings_after(self, arranged: ArrangedGame, ending: Ending) -> list[Rating]:
+        game, (_, lineup) = arranged.game, await self.terms(arranged.game)
+        anchors = [self._games.stand_ins.anchor(game, player) for player in arranged.players]
+        before = [
+            anchor or self._accounts.stored[player].record(game).rating
+            for anchor, player in zip(anchors, arranged.players, strict=True)
+        ]
+        ranks = ranks_of(ending.result, lineup.teams)
+        after = await self._pool.run("arena", rate, before, ranks, lineup.teams, ending.left)
+        return [anchor or rating for anchor, rating in zip(anchors, after, strict=True)]
+
+    def put_ratings(
+        self,
+        room: str,
+        arranged: ArrangedGame,
+        ending: Ending,
+        ratings: list[Rating],
+        lineup: Lineup,
+    ) -> list[Account]:
+        """Gives the accounts as they will be stored."""
+        game, result = arranged.game, ending.result
+        players = [self._accounts.stored[player] for player in arranged.players]
         for seat, player in enumerate(players):
-            record = before[seat].after(cast(Outcome, result.outcomes[seat]), ratings[seat])
+            record = player.record(game).after(cast(Outcome, result.outcomes[seat]), ratings[seat])
             players[seat] = player.with_record(game, record)
             self._accounts.put(player.id, players[seat])
             rated = _rated_game(room, game, players, seat, result, lineup)
             self._documents.put(_history(player, game) + _sortable(rated.number), rated)
+        return players
+
+    def forget(self, account: Account, game: str, number: int) -> None:
+        """Take a game out of an account's history. Its record still counts it."""
+        self._documents.put(_history(account, game) + _sortable(number), None)
 
     async def leaderboard(self, query: LadderQuery) -> Leaderboard:
         game = query.game

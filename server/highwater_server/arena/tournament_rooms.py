@@ -33,6 +33,11 @@ class TournamentRooms(Collection[RoomsOwner]):
         left = RoomsOwner(deleted_at=self._hub.clock.now(), rooms=rooms)
         self.put(tournament_id, left if rooms else None)
 
+    def discard(self, room_id: str) -> None:
+        """Have any finished room removed at the next expiry."""
+        long_ago = self._hub.clock.now() - self._hub.limits.finished_s * 1000
+        self.put(f"room/{room_id}", RoomsOwner(deleted_at=long_ago, rooms=[room_id]))
+
     async def expire(self) -> None:
         """Remove what was disowned as long ago as any finished room is kept."""
         by = self._hub.clock.now() - self._hub.limits.finished_s * 1000

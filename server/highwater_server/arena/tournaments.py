@@ -16,6 +16,7 @@ from highwater_server.arena.arranged import ArrangedGame, ArrangedGames, Ending,
 from highwater_server.arena.documents import Collection, Documents
 from highwater_server.clock import Clock
 from highwater_server.rooms.blocking_pool import BlockingPool
+from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.news import News
 
 _MOST_ENTRANTS = {"round-robin": 64, "swiss": 512, "knockout": 512}
@@ -143,6 +144,7 @@ class Tournaments(Collection[HostedTournament]):
 
     def withdraw(self, hosted: HostedTournament, account: str) -> None:
         _require_waiting(hosted)
+        self._games.stand_ins.withdrawn(hosted.id, account)
         self._save(attrs.evolve(hosted, entrants=[e for e in hosted.entrants if e != account]))
 
     def start(self, hosted: HostedTournament) -> HostedTournament:
@@ -157,6 +159,7 @@ class Tournaments(Collection[HostedTournament]):
         self._games.tournament_rooms.disown(hosted.id, rooms)
         for pairing in matches:
             self._matches.put(_key(hosted.id, pairing), None)
+        self._games.stand_ins.withdrawn(hosted.id, None)
         self.put(hosted.id, None)
 
     async def state(self, hosted: HostedTournament) -> TournamentState:
@@ -181,16 +184,22 @@ class Tournaments(Collection[HostedTournament]):
             now = (await self.state(hosted)).tournament
             status: Status = "finished" if now.finished else "playing"
             self._save(attrs.evolve(hosted, status=status, round=now.round))
+        has_all = True
         for pairing in now.pending:
             key = _key(hosted.id, pairing)
             async with self._documents.writing():
                 if hosted.id in self._running and key not in self._matches.stored:
                     seed, game = now.board_seed(pairing), hosted.asked.game
                     arranged = ArrangedGame(hosted.id, [*pairing.names], key, seed, game=game)
+                    submitted = self._games.stand_ins.entered(hosted.id, arranged.players)
+                    arranged = attrs.evolve(arranged, submitted=submitted)
+                    if not self._games.stand_ins.has_space(arranged):
+                        has_all = False
+                        continue
                     room = await self._games.arrange(arranged, hosted.settings)
                     self._matches.put(key, StartedMatch(hosted.id, pairing, [room]))
         if hosted.id in self._running:
-            self._running[hosted.id] = True
+            self._running[hosted.id] = has_all
 
     async def record(self, arranged: ArrangedGame, ending: Ending) -> None:
         if (started := self._matches.stored.get(arranged.match)) is None:
@@ -206,6 +215,18 @@ class Tournaments(Collection[HostedTournament]):
             # Each forfeited without scoring when in the first seat, so neither turned up.
             games = [_NEITHER_CAME, _NEITHER_CAME]
         self._matches.put(arranged.match, attrs.evolve(started, rooms=rooms, games=games))
+
+    async def play_again(self, arranged: ArrangedGame) -> None:
+        """In place of a void game, if it was a tournament's."""
+        if (started := self._matches.stored.get(arranged.match)) is None:
+            return
+        if not self._games.stand_ins.has_space(arranged):
+            raise unavailable("no runner can play this game yet")
+        hosted = self.stored[arranged.event]
+        again = arranged.return_game(hosted.lineup, arranged.players)
+        room = await self._games.arrange(again, hosted.settings)
+        self._games.tournament_rooms.discard(started.rooms[-1])
+        self._matches.put(arranged.match, attrs.evolve(started, rooms=[*started.rooms[:-1], room]))
 
     def _save(self, hosted: HostedTournament) -> HostedTournament:
         self.put(hosted.id, hosted)

@@ -30,8 +30,9 @@ class Download:
     file_name: str | None = None
 
 
-async def body_fields(call: Call, request: web.Request) -> Map:
+async def body_fields(call: Call, request: web.Request, most_bytes: int | None = None) -> Map:
     limits = call.services.settings.limits
+    most_bytes = most_bytes or limits.body_bytes
     if not request.body_exists:
         return {}
     if (encoding := _ENCODINGS.get(request.content_type)) is None:
@@ -39,12 +40,13 @@ async def body_fields(call: Call, request: web.Request) -> Map:
             Code.UNSUPPORTED_MEDIA_TYPE,
             f"Content-Type must be {' or '.join(_ENCODINGS)}, not {quoted(request.content_type)}",
         )
-    too_large = Refusal(Code.TOO_LARGE, f"the body may have {limits.body_bytes} bytes at most")
-    if (request.content_length or 0) > limits.body_bytes:
+    too_large = Refusal(Code.TOO_LARGE, f"the body may have {most_bytes} bytes at most")
+    if (request.content_length or 0) > most_bytes:
         raise too_large
     try:
         async with asyncio.timeout(_BODY_TIMEOUT_S):
-            data = await request.read()
+            is_usual = most_bytes == request.client_max_size
+            data = await (request if is_usual else request.clone(client_max_size=most_bytes)).read()
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except (TimeoutError, ConnectionError, HttpProcessingError, web.RequestPayloadError):
@@ -93,7 +95,7 @@ def refuse(request: web.Request, refusal: Refusal) -> web.Response:
 
 
 async def send_download(request: web.Request, file: Download, media: str) -> web.StreamResponse:
-    headers = {"Content-Type": f"{media}; charset=utf-8"}
+    headers = {"Content-Type": media if media == "application/zip" else f"{media}; charset=utf-8"}
     if file.file_name is not None:
         headers["Content-Disposition"] = f'inline; filename="{file.file_name}"'
     if isinstance(file.content, bytes):

@@ -21,6 +21,7 @@ from highwater_server.arena.arena import Arena
 from highwater_server.http.addresses import Addresses
 from highwater_server.http.idempotency import Receipts
 from highwater_server.http.quick_match import QuickMatch
+from highwater_server.league.league import League
 from highwater_server.metrics import Metrics
 from highwater_server.rates import Rates
 from highwater_server.rooms.hub import Hub
@@ -64,6 +65,7 @@ class Services:
     peers: Peers
     arena: Arena
     metrics: Metrics
+    league: League
     quick_match: QuickMatch = attrs.field(kw_only=True)
     studies: Studies = attrs.field(factory=Studies, kw_only=True)
     cluster: Cluster | None = None

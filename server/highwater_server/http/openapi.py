@@ -15,6 +15,8 @@ _PATH_PARAMETERS = {
     "game": {"description": "A name from GET /v1/games", "schema": {"type": "string"}},
     "id": {"description": "The room's code, in either case", "schema": {"type": "string"}},
     "player": {"description": "An account's id", "schema": {"type": "string"}},
+    "room": {"description": "A room's code", "schema": {"type": "string"}},
+    "job": {"description": "A job's id", "schema": {"type": "string"}},
     "tournament": {"description": "The tournament's code", "schema": {"type": "string"}},
     "n": {"description": "A seat's number", "schema": {"type": "integer", "minimum": 0}},
 }

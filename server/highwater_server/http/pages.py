@@ -19,6 +19,7 @@ _PLAYERS_PATHS = (
     "/study",
     "/api",
     "/arena",
+    "/league",
     "/p/{id}",
     "/t/{id}",
 )

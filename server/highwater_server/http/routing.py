@@ -20,6 +20,7 @@ from highwater_server.store.interface import Elsewhere, HeldElsewhere, StoreErro
 _log = logging.getLogger(__name__)
 
 Handler = Callable[..., Awaitable[Any]]
+Admission = Callable[[Call], Awaitable[int]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -42,6 +43,7 @@ class Route:
     media: str | None
     idempotent: bool
     in_arena: bool
+    admit: Admission | None
 
     @property
     def name(self) -> str:
@@ -85,7 +87,8 @@ class Route:
         in_query = bodies.query_fields(request, self.query or _Nothing)
         if self.query is None:
             read(_Nothing, in_query)
-        in_body = await bodies.body_fields(call, request)
+        most_bytes = await self.admit(call) if self.admit else None
+        in_body = await bodies.body_fields(call, request, most_bytes)
         if self.body is None:
             read(_Nothing, in_body)
         return in_body if self.body else in_query
@@ -121,11 +124,13 @@ class Routes(list[Route]):
         token: str | None = None,
         media: str | None = None,
         idempotent: bool = False,
+        admit: Admission | None = None,
     ) -> Callable[[H], H]:
         """Declare `handler(call)`, `handler(call, body)` or `handler(call, query)`.
 
         `token` says whose token it takes, and `media` the type of a `Download` that it returns.
-        An `idempotent` handler passes its reply through `Call.once`.
+        An `idempotent` handler passes its reply through `Call.once`. A route with a large body
+        has `admit`, which checks the caller before it is read, and gives the most bytes allowed.
         """
 
         def declare(handler: H) -> H:
@@ -145,6 +150,7 @@ class Routes(list[Route]):
                     media=media,
                     idempotent=idempotent,
                     in_arena=self._in_arena,
+                    admit=admit,
                 )
             )
             return handler

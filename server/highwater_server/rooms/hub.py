@@ -143,6 +143,18 @@ class Hub:
         room.schedule.update(now)
         return room
 
+    def add_played(self, played: saving.PlayedRoom) -> None:
+        """Put a finished room in the open batch. Its id must be free."""
+        room = Room(played.engine, self, parked=False)
+        with contextlib.suppress(Refusal):  # it is idle, and so the first to make way for another
+            self.make_space(room.setup)
+        self._residents.add(room)
+        changes = room.outbox.changes()
+        changes.origins[room.id] = played.origin
+        changes.entries += [(room.id, seq, entry) for seq, entry in enumerate(played.entries, 1)]
+        room.save()
+        room.schedule.update(self.clock.now())
+
     async def erase(self, room_id: str) -> None:
         """Remove a room that an attempt to load has just found to be damaged."""
         self.journal.changes().removed.append(room_id)

@@ -36,6 +36,14 @@ class Entry(NamedTuple):
     frame: bytes
 
 
+class PlayedRoom(NamedTuple):
+    """A whole game that was played outside any room."""
+
+    engine: Engine
+    origin: bytes
+    entries: list[bytes]
+
+
 @attrs.frozen
 class Origin:
     setup: RoomSetup

@@ -51,6 +51,9 @@ class Storage:
                 raise Refusal(Code.RATE_LIMITED, message, retry_after=3600)
             self._new_rooms.take(setup.maker)
 
+    def has_space(self) -> bool:
+        return not self._free_is_below(1)
+
     def _start_check(self) -> None:
         self._hub.run_once("storage", "", self._check())
 

@@ -16,6 +16,7 @@ import segno
 from highwater.cli.common.runtime import run_with_many_sockets
 from highwater.cli.serve.admin_file import AdminAccess, keeping_admin_file
 from highwater.cli.serve.config import Config, settings_options
+from highwater.cli.serve.local_runners import running_runners
 from highwater_protocol.errors import Refusal
 from highwater_server import credentials
 from highwater_server.http.addresses import is_loopback
@@ -43,14 +44,22 @@ def serve(**flags: Any) -> None:
     """
     config = Config(flags)
     settings, log_format = config.settings(), config.get("log_format", "text").lower()
-    secrets = [settings.admin_token] if settings.admin_token else []
+    runners, sandbox = config.get("runners", 0), not config.get("no_sandbox")
+    if runners and settings.runner_token is None:
+        settings = attrs.evolve(settings, runner_token=credentials.new_token("runner"))
+    secrets = [token for token in (settings.admin_token, settings.runner_token) if token]
     start_logging(log_format, config.get("log_level", "info"), secrets)
     for warning in config.warnings:
         _log.warning("%s", warning, extra={"event": "unknown_variable"})
     gc.set_threshold(*_GC_THRESHOLDS)
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     try:
-        run_with_many_sockets(_serve_until_stopped(settings, show_code=config.get("lan", False)))
+        if runners and sandbox:
+            from highwater.league.worker import require_sandbox  # most servers never need it
+
+            require_sandbox()
+        lan = config.get("lan", False)
+        run_with_many_sockets(_serve_until_stopped(settings, runners, sandbox=sandbox, lan=lan))
     except Refusal as refusal:
         if log_format != "json":
             raise
@@ -58,7 +67,9 @@ def serve(**flags: Any) -> None:
         sys.exit(1)
 
 
-async def _serve_until_stopped(settings: Settings, *, show_code: bool) -> None:
+async def _serve_until_stopped(
+    settings: Settings, runners: int, *, sandbox: bool, lan: bool
+) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
@@ -75,17 +86,22 @@ async def _serve_until_stopped(settings: Settings, *, show_code: bool) -> None:
             stack.enter_context(
                 keeping_admin_file(settings.data, AdminAccess(server.url, made_token))
             )
+        await stack.enter_async_context(
+            running_runners(runners, server.url, settings, sandbox=sandbox)
+        )
         gc.freeze()  # all that is loaded by now stays, so no collection need look at it
         version = importlib.metadata.version("highwater")
         _log.info("started", extra={"event": "start", "version": version, "url": server.url})
-        _announce(server, settings, show_code=show_code)
+        _announce(server, settings, runners, sandbox=sandbox, show_code=lan)
         await stop.wait()
     _log.info("stopped", extra={"event": "stop"})
     with contextlib.suppress(OSError):  # whoever read the address may have stopped reading
         click.echo("Stopped. Every room is saved.")
 
 
-def _announce(server: RunningServer, settings: Settings, *, show_code: bool) -> None:
+def _announce(
+    server: RunningServer, settings: Settings, runners: int, *, sandbox: bool, show_code: bool
+) -> None:
     """This may be on a projector or in a container's log, so it holds no secret."""
     click.echo(f"Highwater is serving at {server.url}")
     shared = [settings.public_url] if settings.public_url else server.lan_urls
@@ -99,6 +115,9 @@ def _announce(server: RunningServer, settings: Settings, *, show_code: bool) -> 
         with contextlib.suppress(UnicodeEncodeError):  # a console without block characters
             "▀▄█".encode(sys.stdout.encoding)
             segno.make_qr(shared[0] if shared else server.url).terminal(compact=True, border=2)
+    if runners:
+        how = "in a sandbox" if sandbox else "with no sandbox, and all of your rights"
+        click.echo(f"Bots that are submitted at /league are played here, {how}.")
     if settings.admin_token is None:
         click.echo("To manage rooms and make backups, give every node the same --admin-token.")
     else:

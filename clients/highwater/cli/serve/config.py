@@ -124,6 +124,7 @@ class Config:
             registration=not get("no_registration"),
             class_code=get("class_code"),
             admin_token=get("admin_token"),
+            runner_token=get("runner_token"),
             creators=get("creator", ()),
             browser_files=BROWSER_FILES,
         )
@@ -141,6 +142,10 @@ class Config:
         for has, lacks in (("database", "nats"), ("nats", "database")):
             if has in given and lacks not in given:
                 mistakes.append(f"{given[has].source} is for a cluster, which needs --{lacks} too")
+        if self.get("runners") and "database" in given and "runner_token" not in given:
+            mistakes.append(f"in a cluster, {given['runners'].source} needs --runner-token too")
+        if "runner_token" in given and self.get("runner_token") == self.get("admin_token"):
+            mistakes.append(f"{given['runner_token'].source} must differ from the admin's token")
         if mistakes:
             raise ConfigErrors(mistakes)
 

@@ -66,6 +66,11 @@ def _check_port(port: int) -> None:
         raise bad_request(f"must be from 0 to 65535, not {port}")
 
 
+def _check_runners(count: int) -> None:
+    if not 0 <= count <= 256:
+        raise bad_request(f"must be from 0 to 256, not {count}")
+
+
 def _check_proxy(proxy: str) -> None:
     try:
         ipaddress.ip_network(proxy, strict=False)
@@ -77,6 +82,8 @@ def _check_proxy(proxy: str) -> None:
 def _line(most: int) -> Check:
     return lambda text: check_line("", text, most)
 
+
+_SECRET = _like("[!-~]{16,256}", "16 to 256 ASCII letters, digits or signs, with no spaces")
 
 OPTIONS = (
     Option(
@@ -135,9 +142,19 @@ OPTIONS = (
         "text",
         "Opens /admin from anywhere. Without it, see `highwater admin`.",
         "TOKEN",
-        _like("[!-~]{16,256}", "16 to 256 ASCII letters, digits or signs, with no spaces"),
+        _SECRET,
         secret=True,
     ),
+    Option("runners", "number", "Start this many, to play submitted bots.", "N", _check_runners),
+    Option(
+        "runner_token",
+        "text",
+        "Lets in `highwater runner` from other machines.",
+        "TOKEN",
+        _SECRET,
+        secret=True,
+    ),
+    Option("no_sandbox", "switch", "Let --runners run bots with all of this user's rights."),
     Option(
         "class_code",
         "text",

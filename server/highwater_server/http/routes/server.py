@@ -25,6 +25,9 @@ from highwater_server.http.routes import (
     admin,
     admin_accounts,
     games,
+    league,
+    league_entries,
+    league_jobs,
     quick_match,
     rooms,
     seats,
@@ -40,9 +43,11 @@ routes = Routes()
 
 
 def all_routes() -> list[Route]:
-    public = (rooms, seats, quick_match, games, accounts, tournaments)
+    in_league = (league, league_entries, league_jobs)
+    public = (rooms, seats, quick_match, games, accounts, tournaments, *in_league)
     for_admin = [*admin.routes, *admin_accounts.routes]
-    return [*(route for module in public for route in module.routes), *routes, *for_admin]
+    others = [*league_entries.on_any_node, *routes, *for_admin]
+    return [*(route for module in public for route in module.routes), *others]
 
 
 @functools.cache
