@@ -12,6 +12,7 @@ const PAGES = {
 	study: "./pages/study.js",
 	api: "./pages/api.js",
 	arena: "./arena/home.js",
+	league: "./league/page.js",
 	p: "./arena/player.js",
 	t: "./arena/tournament.js",
 };

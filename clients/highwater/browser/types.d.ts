@@ -13,6 +13,8 @@ type Page = (page: HTMLElement, signal: AbortSignal, id: string) => Promise<void
 type StoredRoom = Tokens & { game?: string; options?: Fields; at?: number };
 type Stored = { name: string; key: string; event: string; dark: boolean; muted: boolean } & {
 	[room: `room:${string}`]: StoredRoom;
+	/** Bots being written in the league's page, by game. */
+	drafts: Record<string, { name: string; text: string }>;
 };
 /** Who takes the other seats: a house bot all of them, or a second player at this keyboard one. */
 type Company = { bot?: string; partner?: boolean };

@@ -92,7 +92,9 @@ async function fetchReplay(id) {
 	const { state, event } = await api("GET", `rooms/${id}`);
 	const right = await rightToSeeAll(id, state, event);
 	const token = right ? right.token : state.waiting && held(id).token;
-	return (await request("GET", `rooms/${id}/replay${right ? "?seat=all" : ""}`, undefined, token)).text();
+	const reply = await request("GET", `rooms/${id}/replay${right ? "?seat=all" : ""}`, undefined, token);
+	const [text, author] = [await reply.text(), new URLSearchParams(location.search).get("notes")];
+	return author ? (await import("../league/notes.js")).withNotes(text, id, author) : text;
 }
 
 /** @type {Page} */

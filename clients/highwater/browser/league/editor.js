@@ -1,0 +1,94 @@
+// Writing a bot in the page, or uploading one.
+
+import { attempt, button, h } from "../kit/dom.js";
+import { recall, remember } from "../kit/storage.js";
+
+const STARTER = {
+	name: "bot.py",
+	text: `def move(turn):
+    # turn.legal: what you may play now
+    # turn.state: the whole position
+    # turn.memory: kept between moves
+    # Submit it, then make it choose better.
+    action = turn.rng.choice(turn.legal)
+    turn.note(f"I picked {action}")
+    return action
+`,
+};
+
+/** @param {string} name */
+export const isEditable = (name) => /\.(py|m?js)$/i.test(name);
+
+/** The draft is kept in this browser. @param {string} game @param {(file: File) => unknown} submit @param {AbortSignal} signal */
+export function editor(game, submit, signal) {
+	let draft = recall("drafts")?.[game] ?? STARTER;
+	const label = h("code");
+	const area = h("textarea.source", {
+		rows: 12,
+		wrap: "off",
+		spellcheck: "false",
+		autocapitalize: "off",
+		autocorrect: "off",
+		"aria-label": "Your bot's code",
+		oninput: () => keep(draft.name, area.value),
+		onkeydown: press,
+	});
+	const send = button("Submit", () => submit(new File([area.value], draft.name)), ".primary");
+	const upload = attempt(async (event) => {
+		const file = (event instanceof DragEvent ? event.dataTransfer : chooser)?.files?.[0];
+		try {
+			if (file) await submit(file);
+		} finally {
+			chooser.value = "";
+		}
+	});
+	const chooser = h("input", { type: "file", hidden: true, onchange: upload });
+
+	/** @param {string} name @param {string} text */
+	function keep(name, text) {
+		draft = { name, text };
+		remember("drafts", { ...recall("drafts"), [game]: draft });
+	}
+
+	function draw() {
+		area.value = draft.text;
+		label.textContent = draft.name;
+	}
+
+	/** Tab is left alone, so that the keyboard can leave the box. @param {KeyboardEvent} event */
+	function press(event) {
+		if (event.key !== "Enter" || event.isComposing) return;
+		event.preventDefault();
+		if (event.ctrlKey || event.metaKey) return send.click();
+		const line = area.value.slice(0, area.selectionStart).split("\n").at(-1) ?? "";
+		const indent = line.match(/^\s*/)?.[0] + (/[:{]\s*$/.test(line) ? "    " : "");
+		// Unlike setting the value, this can be undone.
+		document.execCommand("insertText", false, `\n${indent}`);
+	}
+
+	addEventListener("dragover", (event) => event.preventDefault(), { signal });
+	addEventListener("drop", (event) => event.dataTransfer?.files.length && upload(event), { signal });
+	draw();
+	const element = h(
+		"section.card",
+		{},
+		h("div.row.spread", {}, h("h2", {}, "Your bot"), label),
+		area,
+		h(
+			"div.row",
+			{},
+			send,
+			button("Upload a file or zip", () => chooser.click()),
+			chooser,
+		),
+	);
+	return {
+		element,
+		/** @param {File} file */
+		async open(file) {
+			keep(file.name, await file.text());
+			draw();
+			area.focus();
+		},
+	};
+}
