@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from highwater import Client, play_game
+from highwater import Client, Turn, house_bot, play_game
 from highwater_protocol.replay import read_replay
 from tests.support.bots import highwater, running
 from tests.support.programs import program
@@ -80,6 +81,20 @@ def test_searching_the_model_outlives_greed():
     games = [play_game(bot, game="pacman-solo", seed=1) for bot in (cautious, "greedy")]
     assert games[0].faults == (None,)
     assert games[0].result.scores > games[1].result.scores
+
+
+@pytest.mark.parametrize(
+    ("name", "game"),
+    [("minimax.py", "pacman-duel"), ("expectimax.py", "pacman-solo"), ("mcts.py", "pacman-solo")],
+)
+def test_each_search_takes_the_way_that_greed_does_not(name, game):
+    board = {
+        "pacman-duel": "XXXXXXXXXX\nXXX+XXXXXX\nXXXP++++*X\nXXXXXXXXQX\nXXXXXXXXXX",
+        "pacman-solo": "XXXXXXXXXXXX\nXXXG+XXXXXXX\nXXXXP*****+X\nXXXXXXXXXXXX",
+    }[game]
+    move = runpy.run_path(str(EXAMPLES / "bots" / name))["move"]
+    assert house_bot("greedy", game)(Turn.from_board(board, game)) == "up"
+    assert move(Turn.from_board(board, game)) == "right"
 
 
 def test_the_pet_sitter_keeps_a_pet_fed():

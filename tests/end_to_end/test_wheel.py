@@ -94,3 +94,10 @@ def test_it_makes_a_new_game_whose_own_tests_pass(installed, tmp_path):
     installed["env"]["PYTHONPATH"] += f"{os.pathsep}{tmp_path / 'added'}"
     installed["env"]["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     assert "3 passed" in python(installed, "-m", "pytest", "-p", "highwater", "tug-of-war")
+
+
+def test_its_starter_is_graded(installed, tmp_path):
+    (tmp_path / "class").mkdir()
+    python(installed, "-m", "highwater", "starter", "python", "class/first")
+    python(installed, "-m", "highwater", "grade", "class", "--games", "1", "--set", "rows=5")
+    assert "Watch game 1" in (tmp_path / "class/grades/feedback/first.html").read_text("utf-8")

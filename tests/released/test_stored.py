@@ -1,6 +1,7 @@
 """What users stored under each release opens whole, and plays on."""
 
 import json
+import shutil
 from pathlib import Path
 
 import asyncpg
@@ -128,3 +129,11 @@ def test_a_settings_file(stored):
     assert (settings.channel, settings.survive_power_loss) == (False, True)
     assert (settings.creators, settings.limits.chat_length) == (("The class",), 200)
     assert config.get("log_format") == "json"
+
+
+def test_a_stopped_tournament_with_folders_and_zips_that_did_not_play(stored, expected):
+    (stored / "class/late").mkdir()
+    (stored / "class/late/bot.py").write_text("def move(turn): return turn.legal[0]")
+    shutil.make_archive(stored / "class/later", "zip", stored / "class/late")
+    names = [row["name"] for row in making.resume_tournament(stored)]
+    assert names == [row["name"] for row in expected["standings"]]

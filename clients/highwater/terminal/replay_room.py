@@ -1,7 +1,8 @@
 """A replay, seen as a room whose time can be moved."""
 
 import contextlib
-from collections.abc import Iterator
+import itertools
+from collections.abc import Callable, Iterator
 
 from highwater.terminal.room import Room
 from highwater.terminal.secrets import seen_by
@@ -10,6 +11,7 @@ from highwater_protocol.codec import unpack
 from highwater_protocol.errors import bad_request
 from highwater_protocol.replay import Replay, Step
 from highwater_protocol.rest import ClockReading, Viewer
+from highwater_protocol.thoughts import Thought
 from highwater_protocol.values import Map, quoted
 
 _SHORTEST_GAP_S, _LONGEST_GAP_S = 0.08, 1.0
@@ -32,6 +34,7 @@ class ReplayRoom(Room):
         self._replay = replay
         self._state = replay.state_at(0)
         self._chosen = header.seat
+        self.has_thoughts = any(step.thoughts for step in replay.steps)
         if "revealed" in self._state:
             self.may_choose = bool(
                 any(self._state["revealed"]) or any(map(_has_secrets, replay.steps))
@@ -84,6 +87,43 @@ class ReplayRoom(Room):
         self._state = self._replay.state_at(self.position)
         seq = self._replay.header.seq + self.position
         self._tell(wire.Snapshot(self.id, self.game, seq, None, None, self._state))
+
+    def latest_thoughts(self) -> list[tuple[int, Thought]]:
+        """Each seat's about this position, or else about its last move, with the position. The
+        newest comes first."""
+        steps, found = self._replay.steps, []
+        wanted = set(range(len(self._state["seats"])))
+        if self.may_choose and self._chosen != "all":
+            wanted = {seat for seat in wanted if seat == self._chosen}
+        for position in range(min(self.position, self.length - 1), -1, -1):
+            if not (wanted and self.has_thoughts):
+                break
+            step = steps[position]
+            found += [(position, thought) for thought in step.thoughts if thought.seat in wanted]
+            wanted -= {step.mover, *(thought.seat for thought in step.thoughts)}
+        return found
+
+    def faults(self) -> list[int]:
+        """The positions at which a bot failed."""
+        steps = enumerate(self._replay.steps)
+        return [position for position, step in steps if any(t.fault for t in step.thoughts)]
+
+    def all_scores(self, in_view: Callable[[], list[int]]) -> list[list[int]]:
+        """By position: as the rules gave them, or else as the view reads them in each state."""
+        steps, shown = self._replay.steps, self._state
+        if first := self._replay.header.scores:
+            return list(itertools.accumulate(steps, lambda old, s: s.scores or old, initial=first))
+        self._state = self._replay.state_at(0)
+        try:
+            scores = [list(in_view())]
+            for step in steps if scores[0] else ():
+                step.apply(self._state)
+                scores.append(list(in_view()))
+        except (LookupError, TypeError):
+            return []  # the damaged state is reported when it is shown
+        finally:
+            self._state = shown
+        return scores
 
     def events_so_far(self, limit: int) -> list[Map]:
         recent = self._replay.steps[max(self.position - limit, 0) : self.position]

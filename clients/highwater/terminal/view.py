@@ -7,7 +7,8 @@ Names and event texts come from users. Put them in `rich.text.Text`, never in a 
 which Textual would read as markup.
 """
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 from textual.message import Message
@@ -38,6 +39,9 @@ class GameView(Widget, can_focus=True):
     HAS_BOARD_FILES: ClassVar[bool] = False
     """Offer to save the position and the starting board."""
 
+    marked_cells: Mapping[tuple[int, int], str] = MappingProxyType({})
+    """The `(row, col)`s that a bot marked in a replay, each with a colour for `show` to give it."""
+
     class Changed(Message):
         """Post this when `status`, `seat_note` or `facts` have changed but the room has not."""
 
@@ -60,6 +64,10 @@ class GameView(Widget, can_focus=True):
     def seat_note(self, seat: int) -> str:
         """What stands under a player's name, such as a score."""
         return ""
+
+    def seat_scores(self) -> list[int]:
+        """Each seat's score in `room.state`, for the chart of a game played on a server."""
+        return []
 
     def colour_of(self, seat: int) -> str:
         """The colour of a player's name, for a game whose sides have colours of their own."""

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from highwater_games.botkit.chances import every_draw
 from highwater_games.directions import Pos
 from highwater_games.errors import IllegalAction
 from highwater_games.report import SILENT
@@ -9,6 +10,7 @@ from highwater_games.result import Result
 from highwater_games.rng import Rng
 from highwater_games.running import AnyGame
 from highwater_games.seat_view import SeatView
+from highwater_protocol.codec import pack
 from highwater_protocol.values import Map
 
 PAUSE_MS = 250
@@ -53,6 +55,12 @@ class Model:
         grid = self._rules.read_grid(self._seen())
         return grid.players if grid else []
 
+    @property
+    def key(self) -> bytes:
+        """Equal for equal positions, whatever their luck. It costs about as much as `view`."""
+        rules = self._rules
+        return pack([rules.dump(), rules.waiting_for(), rules.result and rules.result.view()])
+
     def view(self) -> Map:
         """What `state["game"]` would be."""
         return self._rules.view()
@@ -79,6 +87,18 @@ class Model:
         elif rules.result is None and rules.tick_rate():
             rules.tick(SILENT)
         return self
+
+    def replies(self, action: Any) -> list[tuple[float, Self]]:
+        """Each position that chance can answer a move with, after its chance. This model stays."""
+        found: dict[bytes, tuple[float, Self]] = {}
+        for draws in every_draw():
+            twin = self.copy()
+            luck, twin._rules.rng = twin._rules.rng, draws
+            twin.step(action)
+            twin._rules.rng = luck
+            chance, first = found.get(key := twin.key, (0, twin))
+            found[key] = chance + draws.probability, first
+        return list(found.values())
 
     def _seen(self) -> SeatView:
         rules, seat = self._rules, self._seat

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from highwater import Turn, play_game
 from highwater_protocol.replay import read_replay
 from tests.support.bots import doing, highwater, write_bot
 
@@ -77,3 +78,35 @@ def test_a_mistake_is_named(tmp_path, arguments, status, words):
     assert (done.returncode, done.stdout) == (status, "")
     assert words in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_position_becomes_a_save_that_a_match_plays_on_from(tmp_path):
+    highwater("match", "greedy", "--games", 1, *SMALL, "--replays", tmp_path)
+    replay, save = tmp_path / "game-1.jsonl", tmp_path / "position.txt"
+    assert "To play on" in highwater("replay", replay, "--at", 9, "--save", save).stdout
+    assert "positions 0 to" in highwater("replay", replay, "--at", 999, "--save", save).stderr
+    again = tmp_path / "again"
+    done = highwater("match", "greedy", "--games", 1, "--board", save, "--rows", "--replays", again)
+    assert "seat 0:" in done.stdout
+    resumed = read_replay((again / "game-1.jsonl").read_bytes()).header.state
+    assert resumed["game"] == read_replay(replay.read_bytes()).state_at(9)["game"]
+
+
+def test_a_bot_that_only_spins_is_not_the_stronger(tmp_path):
+    spins = write_bot(tmp_path, doing("while True: pass"), "spins")
+    clock = ("--move-s", 0.2, "--bank-s", 0, "--jobs", 1)
+    done = highwater("match", spins, "random", "--games", 2, *SMALL, *clock)
+    assert "spins never made a legal move.\nrandom is stronger." in done.stdout
+
+
+def test_a_seats_turn_is_recovered_from_a_replay_with_secrets(tmp_path):
+    seen = []
+
+    def move(turn):
+        seen.append((turn.seat, turn.state["private"], turn.legal))
+        return turn.rng.choice(turn.legal)
+
+    played = play_game(move, move, game="pacman-capture", options={"rounds": 2}, record=True)
+    (tmp_path / "game.jsonl").write_bytes(played.replay)
+    turns = [Turn.from_replay(tmp_path / "game.jsonl", seq) for seq in range(8)]
+    assert [(turn.seat, turn.state["private"], turn.legal) for turn in turns] == seen

@@ -155,3 +155,14 @@ async def test_a_bot_has_signals_online_and_its_notes_stay_with_its_author(clien
     (saved,) = kept.iterdir()
     assert "my plan" in saved.read_text()
     assert "my plan" not in await client.replay(saved.stem)
+
+
+async def test_notes_stay_with_their_author(client, tmp_path):
+    made = await client.create_room("pacman-duel", options=SMALL, clock=None)
+    await client.seat_house_bot(made.id, made.host_token, "greedy")
+    path = write_bot(tmp_path, doing("turn.note('my plan'); turn.mark(turn.pos, 'my plan')"))
+    async with bot(path, "--join", made.url, "--replays", tmp_path / "kept") as process:
+        await process.ended()
+    [kept] = (tmp_path / "kept").iterdir()
+    assert "my plan" in kept.read_text("utf-8")
+    assert "my plan" not in await client.replay(made.id)

@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from highwater import play_game
 from highwater.terminal import flows
 from highwater_protocol.replay import read_replay
 from tests.support.terminal import CORRIDOR, terminal
@@ -48,3 +49,21 @@ async def test_a_state_that_the_game_could_not_have_ends_in_a_sentence(recording
     assert screen.app.problems == [
         'the replay is damaged: after 0 diffs, its state is not one of "pacman-solo"'
     ]
+
+
+async def test_a_bots_thoughts_are_beside_the_board_and_f_goes_to_its_fault():
+    def move(turn):
+        turn.note(f"[b]at {turn.pos[1]}")
+        turn.mark((turn.pos[0], turn.pos[1] + 1), "ahead")
+        print("hm")
+        return "right" if turn.pos[1] < 3 else 5
+
+    played = play_game(move, game="pacman-solo", options={"board": CORRIDOR}, record=True)
+    async with playing(played.replay.decode()) as screen:
+        await screen.sees("Fault")
+        await screen.press("f")
+        await screen.sees("paused", "returned 5", "[b]at 3", "■ ahead", "> hm", "+100 at 0")
+        assert [col for _, col in screen.app.screen.view.marked_cells] == [4]
+        await screen.press("n")
+        await screen.sees(" 0/")
+        assert "returned 5" not in screen.text

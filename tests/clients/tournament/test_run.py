@@ -1,5 +1,6 @@
 import csv
 import os
+import shutil
 import sys
 
 import pytest
@@ -19,6 +20,13 @@ ACCIDENTS = {
     "floods": (doing("while True: print('x' * 99_999)"), "printed over"),
     "forgets": (doing("return None"), "returned None"),
 }
+
+PROGRAM = """
+import json, random, sys
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "turn":
+        print(json.dumps({"action": random.choice(message["legal"])}), flush=True)
+"""
 
 
 def rows(path):
@@ -133,3 +141,18 @@ def test_one_bot_is_no_tournament(folder, run):
 
 def test_results_that_cannot_be_written_are_refused(folder, run):
     assert "cannot write" in run("--out", folder / "one.py/results", status=1).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="runs a script by its first line")
+def test_zips_and_programs_play_and_a_bot_that_only_spins_is_last(folder, run):
+    shutil.make_archive(folder / "zipped", "zip", folder, "one.py")
+    (folder / "program").write_text(f"#!{sys.executable}\n{PROGRAM}")
+    (folder / "program").chmod(0o755)
+    write_bot(folder, doing("assert not turn.memory; turn.memory[0] = 1"), "two")
+    write_bot(folder, doing("while True: pass"), "spins")
+    (folder / "one.py").rename(folder / "late.cpp")
+    table = run("--move-s=0.5", "--bank-s=0.5", "--seed=1").json["standings"]
+    assert [row["name"] for row in table[2:]] == ["two", "spins"]
+    assert {row["name"]: row["fault"] for row in table[:2]} == {"zipped": None, "program": None}
+    assert "needs a bot.toml" in rows(folder / "results/standings.csv")[-1]["fault"]
+    assert "late.cpp: a .cpp file" in (folder / "results/report.html").read_text("utf-8")

@@ -8,6 +8,12 @@ import { ShownRoom } from "./shown-room.js";
 const { script, styles } = JSON.parse(document.getElementById("view")?.textContent ?? "");
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(`${styles.replaceAll(":root", ":host")} .stage { grid-area: auto; }`);
+// A canvas looks its colours up in the document, so a view's own tokens must be there too.
+for (const rule of sheet.cssRules) {
+	if (!(rule instanceof CSSStyleRule && rule.selectorText === ":host")) continue;
+	for (const name of [...rule.style].filter((each) => each.startsWith("--")))
+		document.documentElement.style.setProperty(name, rule.style.getPropertyValue(name));
+}
 
 /** Shows everything that the recording holds. */
 export class EmbeddedRoom extends ShownRoom {

@@ -5,26 +5,30 @@ import { h, perFrame } from "../kit/dom.js";
 
 const PAD = 6;
 const SWINGS = 3;
-/** Two swings are at least this share of the game apart, or they would be one story told twice. */
-const SWING_GAP = 0.04;
+/** The share of a game that one swing takes. Where every move scores alike, only a run of them tells. */
+const SWING_LENGTH = 0.05;
 
 /**
- * The moves that changed most the gap between the first and the last, or a lone score, in order.
+ * The stretches that changed most the gap between the first and the last, or a lone score, in order.
  * @param {number[][]} scores by position, then by seat
- * @returns {{position: number, seat: number, change: number}[]} each with the position before it
+ * @returns {{position: number, seat: number, change: number}[]} each with where it begins
  */
 export function biggestSwings(scores) {
-	const swings = scores.slice(1).map((after, position) => {
-		const changes = after.map((score, seat) => score - (scores[position][seat] ?? 0));
+	const seats = scores[0]?.length || 1;
+	const length = seats * Math.ceil((scores.length * SWING_LENGTH) / seats);
+	const swings = scores.slice(1).flatMap((next, position) => {
+		const [before, after] = [scores[position], scores[Math.min(position + length, scores.length - 1)]];
+		const changes = after.map((score, seat) => score - (before[seat] ?? 0));
 		const sizes = changes.map(Math.abs);
 		const seat = sizes.indexOf(Math.max(...sizes));
 		const size = changes.length > 1 ? Math.max(...changes) - Math.min(...changes) : sizes[0];
-		return { position, seat, change: changes[seat], size };
+		const beginsHere = size > 0 && next[seat] !== before[seat];
+		return beginsHere ? [{ position, seat, change: size * Math.sign(changes[seat]) }] : [];
 	});
 	/** @type {typeof swings} */
 	const chosen = [];
-	for (const swing of swings.filter(({ size }) => size > 0).sort((a, b) => b.size - a.size)) {
-		const isApart = chosen.every((c) => Math.abs(c.position - swing.position) > scores.length * SWING_GAP);
+	for (const swing of swings.sort((a, b) => Math.abs(b.change) - Math.abs(a.change))) {
+		const isApart = chosen.every(({ position }) => Math.abs(position - swing.position) >= length);
 		if (isApart && chosen.push(swing) === SWINGS) break;
 	}
 	return chosen.sort((a, b) => a.position - b.position);

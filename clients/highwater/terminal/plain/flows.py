@@ -4,6 +4,7 @@ import attrs
 
 from highwater.client.known_server import KnownServer
 from highwater.terminal import lobby
+from highwater.terminal.analysis import plain_lines
 from highwater.terminal.console import Console
 from highwater.terminal.games import start_menu
 from highwater.terminal.plain.narrator import Narrator
@@ -51,4 +52,7 @@ def replay(console: Console, recorded: Replay, viewer: Viewer = None) -> None:
         room.listen(lambda update: console.say_all(narrator.lines_for(update)))
         console.say_all(narrator.opening())
         while not room.at_end:
+            for position, thought in room.latest_thoughts():
+                if position == room.position:
+                    console.say_all(plain_lines(thought, room.name_of(thought.seat)))
             room.step()

@@ -68,10 +68,14 @@ class GameScreen(Screen[Visit | None]):
             yield self.view
             with Vertical(id="panel"):
                 yield self._seats
+                yield from self.compose_panel()
                 yield self.feed
         yield self.status
         yield from self.compose_controls()
         yield Footer(compact=True)
+
+    def compose_panel(self) -> ComposeResult:
+        yield from ()
 
     def compose_controls(self) -> ComposeResult:
         yield from ()

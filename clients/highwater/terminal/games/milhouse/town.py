@@ -1,6 +1,6 @@
 """The widget that shows the town: as large as fits, and otherwise the part around the tailor."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.cells import set_cell_size
 from rich.text import Text
@@ -29,8 +29,10 @@ class Town(Widget):
         self._marks: list[tuple[int, Map]] = []
         """Recent events, each with the step that it was first shown in."""
         self._corner = [0, 0]
+        self._tints: Mapping[tuple[int, int], str] = {}
 
-    def show(self, events: Sequence[Map]) -> None:
+    def show(self, events: Sequence[Map], tints: Mapping[tuple[int, int], str]) -> None:
+        self._tints = tints
         step = self._room.state["game"]["step"]
         marks = [*self._marks, *((step, event) for event in events[-4:] if "at" in event)]
         self._marks = [mark for mark in marks if 0 <= step - mark[0] < _MARK_STEPS]
@@ -47,7 +49,9 @@ class Town(Widget):
                 line = Text()
                 for col in self._window(1, size, width // 2):
                     ground = looks.SPOTLIGHT if (row, col) in speakers else looks.LAWN
-                    line.append(*self._drawn(grid[row][col], part, ground))
+                    line.append(
+                        *self._drawn(grid[row][col], part, self._tints.get((row, col), ground))
+                    )
                 lines.append(line)
         if len(lines) + _KEY_LINES <= height:
             lines += [Text(), *self._key(width)]

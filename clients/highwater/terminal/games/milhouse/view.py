@@ -45,7 +45,7 @@ class MilhouseView(GameView):
         self._diary.styles.width = clamp(min(spare, self.size.width * 45 // 100), *_DIARY_COLUMNS)
 
     def show(self, events: Sequence[Map]) -> None:
-        self._town.show(events)
+        self._town.show(events, self.marked_cells)
         self._diary.refresh()
         if self.room.state["result"] and not self._has_ended:
             self._has_ended = True

@@ -62,7 +62,9 @@ def _swatches(width: int, tiles: Tiles) -> list[Strip]:
 
 
 def _swatch(tile: Tile, diagonal: int) -> str:
-    return _UNVISITED[diagonal % 2] if tile.kind == "dot" else tile.colour
+    if tile.kind == "dot":
+        return tile.floor if tile.is_marked else _UNVISITED[diagonal % 2]
+    return tile.colour
 
 
 def legend(tiles: Tiles, you: int | None) -> Strip:
@@ -70,7 +72,7 @@ def legend(tiles: Tiles, you: int | None) -> Strip:
     colours: dict[str, dict[str, None]] = {name: {} for name in ("you", *_NAMES.values())}
     for tile in dict.fromkeys(itertools.chain.from_iterable(tiles)):
         is_you = you is not None and tile.letter == PLAYER_LETTERS[you]
-        if name := "you" if is_you else _NAMES.get(tile.kind):
+        if (name := "you" if is_you else _NAMES.get(tile.kind)) and not tile.is_marked:
             colours[name][_swatch(tile, 1)] = None
     chars: list[_Char] = []
     for name, found in colours.items():
@@ -115,6 +117,8 @@ def _mono_glyphs(tiles: Tiles) -> list[Strip]:
 
 
 def _mono_glyph(tile: Tile) -> str:
+    if tile.is_marked and tile.kind in ("floor", "dot"):
+        return "[]"
     if tile.glyph:
         return tile.glyph
     if tile.kind in ("pacman", "ghost"):

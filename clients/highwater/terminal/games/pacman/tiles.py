@@ -1,5 +1,6 @@
 """What stands on each cell of a Pac-Man board, whatever size it is then drawn at."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from highwater.terminal.theme import seat_colour
@@ -20,6 +21,7 @@ class Tile(NamedTuple):
     """Two characters to show in place of the usual ones."""
     highlight: str | None = None
     """A colour that makes it stand out."""
+    is_marked: bool = False
 
 
 Tiles: TypeAlias = list[list[Tile]]
@@ -62,6 +64,15 @@ def tiles_of(game: Map, facings: dict[int, str], on_top: int = 0, targets: bool 
         if ghost["mode"] != "harmless" or tiles[row_at][col_at].kind != "pacman":
             colour = _mood_colour(ghost, game) or ghost_colour(ghost, index)
             _put(tiles, ghost["pos"], Tile("ghost", "G", colour, "", ghost.get("dir") or "left"))
+    return tiles
+
+
+def with_marks(tiles: Tiles, marked: Mapping[tuple[int, int], str]) -> Tiles:
+    for (row, col), tint in marked.items():
+        if 0 <= row < len(tiles) and 0 <= col < len(tiles[row]):
+            tile = tiles[row][col]
+            colour = tint if tile.kind in ("wall", "floor") else tile.colour
+            tiles[row][col] = tile._replace(colour=colour, floor=tint, is_marked=True)
     return tiles
 
 

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from highwater.terminal.games.pacman.board import PAN_CELLS, STEPS, Board, facing_of
 from highwater.terminal.games.pacman.facts import facts_of, score_of
 from highwater.terminal.games.pacman.plain import PlainPacman
-from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of
+from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of, with_marks
 from highwater.terminal.keys import ARROWS, HJKL, WASD, steering_bindings
 from highwater.terminal.room import Room
 from highwater.terminal.view import GameView
@@ -58,7 +58,8 @@ class PacmanView(GameView):
             self._positions[seat] = row, col
         seat = self._seat_in_focus()
         follow = None if self._panned else game["players"][seat]["pos"]
-        self.board.draw(tiles_of(game, self._facings, seat, self._targets), follow)
+        tiles = tiles_of(game, self._facings, seat, self._targets)
+        self.board.draw(with_marks(tiles, self.marked_cells), follow)
 
     def status(self) -> str | None:
         state = self.room.state
@@ -75,6 +76,9 @@ class PacmanView(GameView):
         if queued := self.room.queued(seat):
             notes.append(f"next {_ARROW_SIGNS[queued]}")
         return "  ".join(notes)
+
+    def seat_scores(self) -> list[int]:
+        return [player["score"] for player in self.room.state["game"]["players"]]
 
     def facts(self) -> list[str]:
         game, window = self.room.state["game"], self.board.window

@@ -1,6 +1,6 @@
 """The parts of a pet's screen, as styled text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rich.style import Style
 from rich.text import Text
@@ -24,9 +24,16 @@ def lines(texts: Iterable[str], style: str = "") -> Text:
     return Text("\n".join(map(printable, texts)), style)
 
 
-def scene(pet: Map, frame: int, *, colour: bool, trick: str | None = None) -> Text:
+def scene(
+    pet: Map,
+    frame: int,
+    *,
+    colour: bool,
+    trick: str | None = None,
+    marked: Mapping[tuple[int, int], str] | None = None,
+) -> Text:
     if pet["fetch"]:
-        return _yard(pet)
+        return _yard(pet, marked or {})
     owned = tuple(each["id"] for each in pet.get("garden", {}).get("things", ()) if each["owned"])
     alarm = bool(wording.alarm(pet))
     rows = art.picture(pet["species"], pet["mood"], frame, alarm=alarm, owned=owned, trick=trick)
@@ -41,7 +48,7 @@ def scene(pet: Map, frame: int, *, colour: bool, trick: str | None = None) -> Te
     return drawn[:-1]
 
 
-def _yard(pet: Map) -> Text:
+def _yard(pet: Map, marked: Mapping[tuple[int, int], str]) -> Text:
     fetch, fence = pet["fetch"], "#c99a62"
     rail = "─" * 3 * len(fetch["yard"][0])
     drawn = Text.assemble((f"┌{rail}┐\n", fence))
@@ -49,7 +56,7 @@ def _yard(pet: Map) -> Text:
         drawn.append("│", fence)
         for col, cell in enumerate(cells):
             glyph, ink = _YARD.get(cell, (" · ", "#5faf5f"))
-            style = Style(color=ink, bgcolor=_LAWN)
+            style = Style(color=ink, bgcolor=marked.get((row, col), _LAWN))
             if [row, col] == fetch["pos"]:
                 glyph, style = "^ᴥ^", Style(color="#2a1f28", bgcolor=art.coat(pet["species"]))
             drawn.append(glyph, style)

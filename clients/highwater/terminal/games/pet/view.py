@@ -144,7 +144,11 @@ class PetView(GameView):
 
     def _draw_scene(self) -> None:
         scene = drawing.scene(
-            self.pages.pet, self._frame, colour=not self.app.no_color, trick=self._trick
+            self.pages.pet,
+            self._frame,
+            colour=not self.app.no_color,
+            trick=self._trick,
+            marked=self.marked_cells,
         )
         self._scene.update(scene, layout=False)
 

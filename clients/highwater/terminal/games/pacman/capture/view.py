@@ -19,6 +19,7 @@ from highwater.terminal.games.pacman.capture.field import (
     tiles_of,
 )
 from highwater.terminal.games.pacman.capture.plain import PlainCapture
+from highwater.terminal.games.pacman.tiles import with_marks
 from highwater.terminal.kit import GameView, Room, printable, steering_bindings
 from highwater.terminal.widgets.panel import clock_face
 from highwater_protocol.values import Map
@@ -79,7 +80,8 @@ class CaptureView(GameView):
         if events:
             self._news = f"Round {state['game']['round']}: {printable(events[-1]['text'])}"
         follow = None if self._panned else list(self._positions[self._in_focus()])
-        self.board.draw(tiles_of(state, self._facings, colour=not self.app.no_color), follow)
+        tiles = tiles_of(state, self._facings, colour=not self.app.no_color)
+        self.board.draw(with_marks(tiles, self.marked_cells), follow)
         self._show_scores()
         self._key.update(self._legend(), layout=False)
 
@@ -90,6 +92,9 @@ class CaptureView(GameView):
 
     def seat_note(self, seat: int) -> str:
         return TEAMS[seat] if self.room.options["seats"] == 2 else name_of(seat)
+
+    def seat_scores(self) -> list[int]:
+        return list(self.room.state["game"]["scores"])
 
     def colour_of(self, seat: int) -> str:
         return TEAM_COLOURS[seat % 2]
