@@ -1,44 +1,55 @@
-"""Highwater, Colyseus and a bare echo in turn under the same load: medians of interleaved runs."""
+"""Highwater, Colyseus and a bare echo under the same load.
+
+A shared machine's speed drifts by half within a minute, so whole runs in turn do not compare. All
+the servers stay up and get slices of about 0.2 s in turn, and a ratio is the median of the ratios
+of neighbouring slices.
+"""
 
 import argparse
+import contextlib
+import functools
 import statistics
 
 from highwater.cli.common.runtime import run_with_many_sockets
 from tests.benchmarks.versus import workloads
 from tests.benchmarks.versus.contenders import colyseus, echo, highwater
 
-EVERYONE = (highwater, colyseus, echo)
-PLAN = {
-    "closed_loop": EVERYONE,
-    "light_load": EVERYONE,
-    "spectators": EVERYONE,
-    "many_sockets": EVERYONE,
-    "many_rooms": (highwater,),
-    "few_spectators": (highwater,),
-    "long_history": (highwater,),
-    "large_boards": (highwater,),
-}
+COMPARED = ("closed_loop", "light_load", "spectators", "many_sockets")
+ALONE = ("many_rooms", "few_spectators", "long_history", "large_boards")
 
 
-async def compare(name, contenders, runs):
-    results = {contender.__name__: [] for contender in contenders}
-    for _ in range(runs):
-        for contender in contenders:
-            async with contender() as (process, target):
-                results[contender.__name__].append(await getattr(workloads, name)(process, target))
-    for contender, rounds in results.items():
-        for figure in rounds[0]:
-            values = [one[figure] for one in rounds]
-            spread = f"{min(values):.1f} to {max(values):.1f}"
-            median = statistics.median(values)
-            print(f"{name:<15}{contender:<11}{median:8.1f} {figure} ({spread})", flush=True)
+async def slices_of(workload, contenders):
+    async with contextlib.AsyncExitStack() as stack:
+        running = {}
+        for name, contender in contenders.items():
+            playing = workload(*await stack.enter_async_context(contender()))
+            running[name] = await stack.enter_async_context(contextlib.aclosing(playing))
+        slices = {name: [] for name in running}
+        while True:
+            for name, playing in running.items():
+                if (figures := await anext(playing, None)) is None:
+                    return slices
+                slices[name].append(figures)
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(PLAN)}; all by default")
-parser.add_argument("--runs", type=int, default=3)
-parser.add_argument("--alone", action="store_true", help="measure only Highwater")
+def report(workload, slices):
+    for name, own in slices.items():
+        for figure in own[0]:
+            pairs = list(zip(slices["highwater"], own, strict=True))
+            median = statistics.median(theirs[figure] for _, theirs in pairs)
+            ratio = statistics.median(theirs[figure] / ours[figure] for ours, theirs in pairs)
+            print(f"{workload:<15}{name:<11}{median:9.2f} {figure:<32}{ratio:6.2f} times ours")
+
+
+parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(COMPARED + ALONE)}")
+parser.add_argument("--alone", action="store_true", help="leave out Colyseus and the echo")
+parser.add_argument("--pythonpath", help="also measure the release whose packages are there")
 arguments = parser.parse_args()
-for workload in arguments.workloads or PLAN:
-    chosen = (highwater,) if arguments.alone else PLAN[workload]
-    run_with_many_sockets(compare(workload, chosen, arguments.runs))
+for chosen in arguments.workloads or COMPARED + ALONE:
+    contenders = {"highwater": highwater}
+    if arguments.pythonpath:
+        contenders["earlier"] = functools.partial(highwater, arguments.pythonpath)
+    if chosen in COMPARED and not arguments.alone:
+        contenders |= {"colyseus": colyseus, "echo": echo}
+    report(chosen, run_with_many_sockets(slices_of(getattr(workloads, chosen), contenders)))

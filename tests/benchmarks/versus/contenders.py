@@ -56,8 +56,9 @@ def _running(command):
 
 
 @contextlib.asynccontextmanager
-async def highwater():
-    serve = [sys.executable, "-m", "highwater", "serve", "--no-rate-limits"]
+async def highwater(pythonpath=""):
+    python = ["env", f"PYTHONPATH={pythonpath}", sys.executable]
+    serve = [*python, "-m", "highwater", "serve", "--no-rate-limits", "--log-level", "error"]
     with (
         tempfile.TemporaryDirectory() as data,
         _running([*serve, "--data", data, "--port"]) as (process, url),

@@ -1,22 +1,25 @@
-"""Each workload plays on a fresh server and returns its figures by name."""
+"""Each workload plays on a fresh server, and yields its figures by name after each slice."""
 
 import asyncio
+import contextlib
 import functools
 import itertools
+import statistics
 import time
 
 from highwater.tools.loadtest.load import Load
 from highwater.tools.loadtest.scripts import script
 
+_SLICES = 40
 _script = functools.cache(script)
 
 
+@contextlib.asynccontextmanager
 async def _opened(target, duels, watchers=0):
-    load = Load(target)
-    await load.open_rooms(
-        itertools.islice(itertools.cycle(map(_script, range(8))), duels), watchers
-    )
-    return load
+    with contextlib.closing(Load(target)) as load:
+        scripts = itertools.cycle(map(_script, range(8)))
+        await load.open_rooms(itertools.islice(scripts, duels), watchers)
+        yield load
 
 
 async def _measured(process, load, **how):
@@ -28,33 +31,30 @@ async def _measured(process, load, **how):
     return figures, cpu_us
 
 
-async def closed_loop(process, target, duels=200, moves=120_000):
-    load = await _opened(target, duels)
-    await load.play(seconds=60, moves_each=20_000 // duels)  # lets a JIT compiler warm up
-    figures, cpu_us = await _measured(process, load, moves_each=moves // duels)
-    load.close()
-    return {"µs a move": cpu_us / figures.moves, "bytes": figures.frame_bytes / figures.frames}
+async def closed_loop(process, target, duels=200):
+    async with _opened(target, duels) as load:
+        await load.play(seconds=60, moves_each=20_000 // duels)  # lets a JIT compiler warm up
+        for _ in range(_SLICES):
+            figures, cpu_us = await _measured(process, load, moves_each=max(2000 // duels, 2))
+            size = figures.frame_bytes / figures.frames
+            yield {"µs a move": cpu_us / figures.moves, "bytes": size}
 
 
 async def light_load(process, target):
-    load = await _opened(target, 200)
-    await load.play(seconds=60, moves_each=100)
-    figures, cpu_us = await _measured(process, load, seconds=6, rate=2000)
-    load.close()
-    return {
-        "µs a move": cpu_us / figures.moves,
-        "p50 ms": figures.latency_ms(50),
-        "p99 ms": figures.latency_ms(99),
-        "slowest ms": figures.latency_ms(100),
-    }
+    async with _opened(target, 200) as load:
+        await load.play(seconds=60, moves_each=100)
+        for _ in range(_SLICES):
+            figures, cpu_us = await _measured(process, load, seconds=0.2, rate=2000)
+            delays = {"p50 ms": figures.latency_ms(50), "p99 ms": figures.latency_ms(99)}
+            yield {"µs a move": cpu_us / figures.moves} | delays
 
 
-async def spectators(process, target, watchers=1000):
-    load = await _opened(target, 1, watchers)
-    await load.play(seconds=60, moves_each=40)
-    figures, cpu_us = await _measured(process, load, seconds=4, rate=20)
-    load.close()
-    return {"µs a frame": cpu_us / figures.frames}
+async def spectators(process, target, watchers=800):
+    async with _opened(target, 1, watchers) as load:
+        await load.play(seconds=60, moves_each=40)
+        for _ in range(_SLICES):
+            figures, cpu_us = await _measured(process, load, seconds=0.2, rate=20)
+            yield {"µs a frame": cpu_us / figures.frames}
 
 
 async def many_sockets(process, target):
@@ -70,20 +70,19 @@ async def many_sockets(process, target):
         await _measured(process, load, moves_each=1)
         result["s to play again after kill -9"] = time.perf_counter() - began
     load.close()
-    return result
+    yield result
 
 
-async def many_rooms(process, target):
-    return await closed_loop(process, target, duels=2000)
-
-
-async def few_spectators(process, target):
-    return await spectators(process, target, watchers=100)
+many_rooms = functools.partial(closed_loop, duels=2000)
+few_spectators = functools.partial(spectators, watchers=100)
 
 
 async def long_history(process, target):
-    rounds = [(await closed_loop(process, target))["µs a move"] for _ in range(10)]
-    return {"µs a move, first": rounds[0], "µs a move, tenth": rounds[-1]}
+    rounds = [
+        statistics.median([each["µs a move"] async for each in closed_loop(process, target)])
+        for _ in range(10)
+    ]
+    yield {"µs a move, first": rounds[0], "µs a move, tenth": rounds[-1]}
 
 
 async def large_boards(process, target):
@@ -93,9 +92,8 @@ async def large_boards(process, target):
         while True:
             await target.client.create_room("pacman-duel", options={"rows": 100, "cols": 100})
 
-    load = await _opened(target, 200)
-    making = asyncio.create_task(make_boards())
-    figures, _ = await _measured(process, load, seconds=6, rate=2000)
-    making.cancel()
-    load.close()
-    return {"p99 ms": figures.latency_ms(99), "slowest ms": figures.latency_ms(100)}
+    async with _opened(target, 200) as load:
+        making = asyncio.create_task(make_boards())
+        figures, _ = await _measured(process, load, seconds=6, rate=2000)
+        making.cancel()
+    yield {"p99 ms": figures.latency_ms(99), "slowest ms": figures.latency_ms(100)}

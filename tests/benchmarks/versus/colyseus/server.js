@@ -1,13 +1,13 @@
 // The duel on Colyseus, tuned for the least CPU a move. It keeps no clock and stores nothing.
 import { Room, Server } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
+import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 
 const STEPS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
 const [UNVISITED, VISITED, OBSTACLE] = [-1, 0, 2];
 
-const Player = schema({ row: "uint8", col: "uint8", score: "uint32" });
-const State = schema({ board: ["int8"], players: [Player], turn: "uint8" });
+const Player = schema({ row: t.uint8(), col: t.uint8(), score: t.uint32() });
+const State = schema({ board: t.array("int8"), players: t.array(Player), turn: t.uint8() });
 
 class Duel extends Room {
   onCreate({ board, players }) {
