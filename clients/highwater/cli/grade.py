@@ -20,7 +20,9 @@ from highwater.cli.common.arguments import (
 from highwater.cli.common.bot_argument import BOT
 from highwater.cli.common.classes import say
 from highwater.cli.common.failures import arguments_not_at_fault
+from highwater.cli.common.sandboxing import choose_sandbox, sandbox_option
 from highwater.runner.referee import Referee
+from highwater.runner.sandbox import Sandbox
 from highwater.tools.grade.records import Board, GradingSetup
 from highwater.tools.grade.results import FEEDBACK, GRADES, REPORT, write_results
 from highwater.tools.grade.run import Grading
@@ -69,6 +71,7 @@ _MAX_GAMES = 1000
     type=click.Path(file_okay=False, path_type=Path),
     help="Where the results go; FOLDER/grades, or beside a zip, unless given.",
 )
+@sandbox_option
 @click.option("--restart", is_flag=True, help="Play again the games that have been played.")
 @click.option(
     "--jobs",
@@ -91,6 +94,7 @@ def grade(
     load_s: int,
     memory_mib: int,
     out: Path | None,
+    wants_sandbox: bool,
     restart: bool,
     jobs: int | None,
     rows: bool,
@@ -101,8 +105,7 @@ def grade(
     FOLDER holds bots, or is an export from Canvas, Moodle or GitHub Classroom, zipped or not.
     The same command carries on after Ctrl-C, and later plays only new and changed submissions.
 
-    This is not a security sandbox: a bot can do whatever you can. Run code that you do not
-    trust in a container.
+    Without --sandbox, a bot can do whatever you can. Use it for code that you do not trust.
     """
     clock = classes.read_clock(move_s, bank_s)
     game = full_name(game, game_names())
@@ -115,6 +118,8 @@ def grade(
         classes.say_passed_over(entry for entry in entries if not entry.path)
         if not any(entry.is_student for entry in entries):
             raise click.ClickException(printable(f"{folder} has no submissions"))
+        bots = [bot for bot in (*opponents, *(e.path for e in entries)) if isinstance(bot, Path)]
+        sandbox = choose_sandbox(wants_sandbox, folder, out, *board_files, *bots)
         with classes.writing_to(out), open_state_file(out) as state_file:
             if seed is None:
                 seed = state_file.last_seed() or secrets.randbelow(10**9)
@@ -124,7 +129,7 @@ def grade(
             grading = Grading(setup, entries, opponents, boards, state_file)
             if restart:
                 grading.restart()
-            _play(grading, jobs)
+            _play(grading, jobs, sandbox)
             results = write_results(grading, out)
     _present(results, out, rows=rows, wants_json=wants_json)
 
@@ -163,7 +168,7 @@ def _opponents(game: str, against: Sequence[Path | str], sides: list[int]) -> Se
     return ["greedy" if "greedy" in house_bots_for(game) else "random"]
 
 
-def _play(grading: Grading, jobs: int | None) -> None:
+def _play(grading: Grading, jobs: int | None, sandbox: Sandbox | None) -> None:
     total = grading.total_games
     done = total - grading.games_left
     say(describe(grading))
@@ -173,7 +178,7 @@ def _play(grading: Grading, jobs: int | None) -> None:
     try:
         with (
             progress_bar(total, "games") as advance,
-            contextlib.closing(grading.play(jobs)) as ends,
+            contextlib.closing(grading.play(jobs, sandbox)) as ends,
         ):
             advance(done)
             for name, games in ends:

@@ -19,6 +19,8 @@ from highwater.cli.common.arguments import (
 )
 from highwater.cli.common.classes import say
 from highwater.cli.common.failures import arguments_not_at_fault
+from highwater.cli.common.sandboxing import choose_sandbox, sandbox_option
+from highwater.runner.sandbox import Sandbox
 from highwater.tools.parallel import MAX_WORKERS, progress_bar
 from highwater.tools.tournament.folder import Folder, field_of
 from highwater.tools.tournament.records import TournamentSetup
@@ -68,6 +70,7 @@ def tournament() -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="Where the results go; FOLDER/results, or beside a zip, unless given.",
 )
+@sandbox_option
 @click.option("--restart", is_flag=True, help="Start afresh. Earlier results are kept.")
 @click.option(
     "--jobs",
@@ -89,6 +92,7 @@ def run(
     assigned: Assignments,
     board: Path | None,
     out: Path | None,
+    wants_sandbox: bool,
     restart: bool,
     jobs: int | None,
     wants_json: bool,
@@ -100,8 +104,7 @@ def run(
     A bot that fails loses its games and stops nothing else. After Ctrl-C, the same command
     carries on.
 
-    This is not a security sandbox: a bot can do whatever you can. Run code that you do not
-    trust in a container.
+    Without --sandbox, a bot can do whatever you can. Use it for code that you do not trust.
     """
     if rounds and kind not in (None, "swiss"):
         raise click.UsageError(f"--rounds is for a Swiss: a {kind} has as many as it needs")
@@ -115,6 +118,7 @@ def run(
         entries = stack.enter_context(classes.reading_class(folder, out))
         if not (out / FILE_NAME).exists():  # a mistake is named before anything is written
             _format(field_of(folder, entries), kind, rounds, lineup)
+        sandbox = choose_sandbox(wants_sandbox, folder, out, *(e.path for e in entries if e.path))
         stack.enter_context(classes.writing_to(out))
         state_file = stack.enter_context(open_state_file(out))
         begun = None if restart else begun_with_python_files(state_file, folder, entries)
@@ -142,7 +146,7 @@ def run(
         if kept_in := resume_or_begin(state_file, setup, restart=restart):
             say(f"The earlier results are now in {kept_in}.")
         playing = Run(setup, found, state_file)
-        _play(playing, jobs)
+        _play(playing, jobs, sandbox)
         write_results(playing, out)
     _present(playing, out, wants_json)
 
@@ -169,7 +173,7 @@ def _try_out(game: str, options: Map) -> Lineup:
     return lineup
 
 
-def _play(playing: Run, jobs: int | None) -> None:
+def _play(playing: Run, jobs: int | None, sandbox: Sandbox | None) -> None:
     total, done = playing.tournament.total_matches, len(playing.records)
     say(f"{describe(playing)}, --seed {playing.setup.seed}")
     if playing.tournament.finished:
@@ -180,7 +184,7 @@ def _play(playing: Run, jobs: int | None) -> None:
     try:
         with (
             progress_bar(total, "matches") as advance,
-            contextlib.closing(playing.play(jobs)) as ended,
+            contextlib.closing(playing.play(jobs, sandbox)) as ended,
         ):
             advance(done)
             for record in ended:

@@ -10,11 +10,12 @@ import sys
 import time
 import zlib
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
+import attrs
 import msgpack
 
-from highwater.runner.faults import BotFailed, Fault
+from highwater.runner.faults import BotFailed, Fault, FaultKind
 from highwater.runner.players import Prompt, Seating
 from highwater.runner.supervised import ProcessLimits, Supervised
 from highwater_games.botkit.turn import Turn
@@ -101,7 +102,7 @@ class PythonDialogue(Dialogue):
                 self._reads_states = True
                 process.send(bot_pipe.request("state", prompt.state()))
             action, fault, said, has_threads = answer
-            reply = Reply(action, fault and Fault(*fault), dict(said))
+            reply = Reply(action, fault and _checked(Fault(*fault)), dict(said))
         except (ValueError, TypeError, msgpack.UnpackException):
             raise BrokenPipeError from None
         # A pause costs as much as a quick move. So it is for a bot that is known to run on, and
@@ -110,6 +111,13 @@ class PythonDialogue(Dialogue):
             process.pause()
         self._answered_at = time.monotonic()
         return reply
+
+
+def _checked(fault: Fault) -> Fault:
+    """A bot can write to its own process's pipe, so nothing that comes from there is trusted."""
+    if fault.kind not in get_args(FaultKind) or {*map(type, attrs.astuple(fault))} != {str}:
+        raise ValueError(fault)
+    return fault
 
 
 class ProgramDialogue(Dialogue):

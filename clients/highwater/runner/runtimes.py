@@ -56,11 +56,15 @@ def find_runtimes() -> Runtimes:
 def mounts(hidden: Iterable[Path]) -> list[str]:
     """bubblewrap's arguments for showing the runtimes, less whatever in them is private."""
     shown, private = find_runtimes().paths, private_paths(hidden)
+    names: dict[Path, list[Path]] = {}  # through links, a folder may be shown under several
+    for path in shown:
+        names.setdefault(path.resolve(), []).append(path)
     covered = {
-        top / path.relative_to(real)
-        for top, real in zip(shown, map(Path.resolve, shown), strict=True)
+        name / path.relative_to(real)
         for path in private
-        if path.is_relative_to(real) and path.exists()
+        for real in (path, *path.parents)
+        for name in names.get(real, ())
+        if path.exists()
     }
     arguments: list[str | Path] = []
     is_shown: dict[Path, bool] = {}

@@ -1,27 +1,22 @@
 """Making bots ready to run: each is unpacked and built once, in a temporary folder."""
 
-import contextlib
-import os
 import shutil
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
 import attrs
 
 from highwater.runner.archives import check_size, unzip
-from highwater.runner.copies import copy_for_sandbox
+from highwater.runner.copies import NOT_COPIED, closing, copy_folder, copy_own_files
 from highwater.runner.faults import BotFailed, Fault
 from highwater.runner.launching import Launch
-from highwater.runner.runtimes import private_paths
 from highwater.runner.sandbox import BUILD_SOURCE, Confinement, Sandbox
 from highwater.runner.sources import SHELL, Source, bot_name, find_source
 from highwater.runner.supervised import ProcessLimits, Supervised
 from highwater_protocol.errors import Refusal
 
 BUILD_S = 120
-_NOT_COPIED = (".git", ".venv")
 _BUILD_LIMITS = ProcessLimits(memory_mib=2048)
 # It says when the files are in place, and waits for its input to end before any of them runs.
 _BEFORE_BUILDING = f'cp -RP {BUILD_SOURCE}/. . && echo && {{ read _; exec "$@"; }}'
@@ -76,7 +71,7 @@ class Workspace:
             unzip(path, unpacked := self._new_folder())
         source = find_source(unpacked if is_zip else path)
         if self._sandbox:
-            source = _own_files(source, self._new_folder(), self._sandbox)
+            source = copy_own_files(source, self._new_folder(), self._sandbox.hidden)
             if source.build:
                 _build_confined(source, built := self._new_folder(), self._sandbox)
                 source = attrs.evolve(source, folder=built)
@@ -103,31 +98,9 @@ def _copy(folder: Path, copy: Path) -> None:
         check_size(files := files + 1, size := size + Path(source).stat().st_size)
         shutil.copy2(source, target)
 
-    left_out = shutil.ignore_patterns(*_NOT_COPIED)
+    left_out = shutil.ignore_patterns(*NOT_COPIED)
     shutil.copytree(folder, copy, True, left_out, copy_file, dirs_exist_ok=True)
     copy.chmod(0o700)  # the original may be read-only
-
-
-def _own_files(source: Source, copy: Path, sandbox: Sandbox) -> Source:
-    """A file that was named by itself is all of its bot, since its rivals may lie beside it."""
-    entry = source.file or Path(source.command[-1])
-    is_entry_a_file = source.file is not None or source.command[:2] != SHELL
-    if source.is_loose and is_entry_a_file:
-        check_size(1, entry.stat().st_size)
-        shutil.copy(entry, copy / entry.name)
-        (copy / entry.name).chmod(0o755)
-        copy.chmod(0o755)
-    else:
-        folder = source.folder.resolve()
-        private = private_paths(sandbox.hidden) - {folder / entry.name}
-        inside = [path.relative_to(folder) for path in private if path.is_relative_to(folder)]
-        left_out = {copy / path for path in (*inside, *map(Path, _NOT_COPIED))}
-        with _closing(os.open(folder, os.O_RDONLY)) as top:
-            copy_for_sandbox(top, copy, left_out)
-    if source.file:
-        return Source(copy, copy / entry.name)
-    last = str(copy / entry.name) if is_entry_a_file else source.command[-1]
-    return Source(copy, command=(*source.command[:-1], last), build=source.build)
 
 
 def _build_confined(source: Source, built: Path, sandbox: Sandbox) -> None:
@@ -144,17 +117,9 @@ def _build_confined(source: Source, built: Path, sandbox: Sandbox) -> None:
     if top is None:
         _finish(process, source)
         raise OSError("its sandbox did not start")
-    with _closing(top):
+    with closing(top):
         _finish(process, source)
-        copy_for_sandbox(top, built)
-
-
-@contextlib.contextmanager
-def _closing(descriptor: int) -> Iterator[int]:
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
+        copy_folder(top, built)
 
 
 def _finish(process: Supervised, source: Source) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from highwater.runner.faults import BotFailed
 from highwater.runner.process import ProcessLimits, ProcessPlayer
 from highwater.runner.referee import Referee
+from highwater.runner.sandbox import Sandbox
 from highwater.runner.sources import bot_name
 from highwater.runner.workspace import Prepared, Workspace
 from highwater.tools.grade.batches import Batch, Contestant, play_batch
@@ -65,13 +66,15 @@ class Grading:
     def restart(self) -> None:
         self._state_file.forget([batch.key for batch in self._all_batches()])
 
-    def play(self, jobs: int | None) -> Generator[tuple[str, list[GradedGame]], None, None]:
+    def play(
+        self, jobs: int | None, sandbox: Sandbox | None = None
+    ) -> Generator[tuple[str, list[GradedGame]], None, None]:
         """A student's name and some games, as they end. Close the iterator to stop the workers."""
         if not (pending := self._pending()):
             return
         workers = min(jobs or usable_cores(), len(pending))
         crew = worker_pool(workers, pinned=True) if workers > 1 else contextlib.nullcontext()
-        with Workspace() as workspace, crew as pool:
+        with Workspace(sandbox) as workspace, crew as pool:
             rivals = {name: self._ready(bot, workspace) for name, bot in self.opponents.items()}
             wanted = {batch.student.name for batch in pending}
             bots = {

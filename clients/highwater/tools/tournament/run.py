@@ -9,6 +9,7 @@ import attrs
 
 from highwater.runner.faults import Fault
 from highwater.runner.referee import Referee
+from highwater.runner.sandbox import Sandbox
 from highwater.runner.workspace import Prepared, Workspace
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
 from highwater.tools.tournament.folder import Folder
@@ -46,11 +47,13 @@ class Run:
         except (ValueError, IndexError) as error:
             raise unusable(state_file.path, error) from None
 
-    def play(self, jobs: int | None) -> Generator[MatchRecord, None, None]:
+    def play(
+        self, jobs: int | None, sandbox: Sandbox | None = None
+    ) -> Generator[MatchRecord, None, None]:
         """Play what is left. Close the iterator to stop the workers."""
         workers = min(jobs or usable_cores(), len(self._bots) // len(self.sides))
         crew = worker_pool(workers, pinned=True) if workers > 1 else contextlib.nullcontext()
-        with Workspace() as workspace, crew as pool:
+        with Workspace(sandbox) as workspace, crew as pool:
             wanted = {} if self.tournament.finished else self._bots
             ready = {name: workspace.prepare(path) for name, path in wanted.items()}
             while not self.tournament.finished:
