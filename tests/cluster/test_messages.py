@@ -39,6 +39,7 @@ RELEASED = [
     (m.Refused(refusal={}, rate_key="a"), b"\x93\xa7refused\x80\xa1a"),
     (m.Changed(changes={"R": [1]}), b"\x92\xa7changed\x81\xa1R\x91\x01"),
     (m.Attended(rooms=["R"]), b"\x92\xa8attended\x91\xa1R"),
+    (m.Probe(socket=1), b"\x92\xa5probe\x01"),
     (m.NotHere(), b"\x91\xa8not here"),
 ]
 

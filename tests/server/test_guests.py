@@ -1,11 +1,13 @@
 """An owner's invitations, and what the server does for a player whose connection is gone."""
 
+import aiohttp
 import pytest
 
 from highwater import Client, Refusal
-from highwater_games.pet.body import MINUTE
+from highwater_games.pet.body import MINUTE, SECOND
 from tests.support.pets import pet_in, until
 from tests.support.servers import server_process
+from tests.support.wire import until as eventually
 
 
 @pytest.fixture
@@ -66,6 +68,28 @@ async def test_forgetting_it_while_present_still_kills_it(server, client):
         await live.act({"do": "sleep"})
         await server.advance(5 * MINUTE // 100)
         assert (await pet_in(client, room))["cause"] == "brain_dead"
+
+
+@pytest.mark.parametrize(("answers", "activity"), [(False, "awake"), (True, "dead")])
+async def test_a_link_that_falls_silent_in_the_last_seconds_of_sleep_is_noticed(
+    server, wire, client, answers, activity
+):
+    room = await client.create_room("pet", name="owner", options={"speed": 30})
+    owner = await wire.open(room.id, autoping=False)
+    await owner.send(type="hello", token=room.token, parting=True)
+    await owner.next()
+    await owner.ask(type="act", id=1, action={"do": "sleep"})
+    [peer] = server.services.peers.open
+    await server.advance(5 * SECOND)
+    for _ in range(5):
+        await server.advance(SECOND, heartbeats=True)
+        if answers:
+            while (await owner.raw.receive()).type is not aiohttp.WSMsgType.PING:
+                pass
+            await owner.raw.pong()
+            await eventually(lambda: peer.unanswered_probes == 0)
+        await eventually(lambda: not peer.closed or not server.hub.rooms[room.id].audience.players)
+    assert (await pet_in(client, room))["activity"] == activity
 
 
 async def test_a_killed_server_wakes_the_pet_when_it_is_back(tmp_path):

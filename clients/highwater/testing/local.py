@@ -113,6 +113,6 @@ class LocalServer:
         while self.clock.fire_next(until):
             if not heartbeats:
                 for peer in self.services.peers.open:
-                    peer.silent_rounds = 0
+                    peer.silent_rounds = peer.unanswered_probes = 0
             await self.hub.settle()
         await asyncio.sleep(0)

@@ -85,6 +85,10 @@ class Answered(NamedTuple):
     socket: int  # whose oldest `FromClient` need not be sent again
 
 
+class Probe(NamedTuple):
+    socket: int  # which is to be asked for a sign of life
+
+
 class Closed(NamedTuple):
     socket: int
     code: int
@@ -144,6 +148,7 @@ _KINDS: dict[type[Message], str] = {
     Subscribed: "reading",
     Admitted: "admitted",
     Answered: "answered",
+    Probe: "probe",
     Closed: "closed",
     Request: "ask",
     Cancel: "hang up",

@@ -37,6 +37,7 @@ class Relays:
         bus.on(messages.Subscribed, self._on_subscribed)
         bus.on(messages.Admitted, self._on_admitted)
         bus.on(messages.Answered, self._on_answered)
+        bus.on(messages.Probe, self._on_probe)
         bus.on(messages.Closed, self._on_closed)
         bus.on_break.append(self.give_up_on)
 
@@ -76,6 +77,10 @@ class Relays:
     def _on_answered(self, _: Channel, message: messages.Answered) -> None:
         if relay := self.attached.get(message.socket):
             relay.on_answered()
+
+    def _on_probe(self, _: Channel, message: messages.Probe) -> None:
+        if relay := self.attached.get(message.socket):
+            relay.peer.probe()
 
     def _on_closed(self, _: Channel, message: messages.Closed) -> None:
         if relay := self.attached.get(message.socket):

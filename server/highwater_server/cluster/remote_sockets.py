@@ -94,6 +94,9 @@ class _RemotePeer:
         self._channel.send(messages.Subscribed(self._number))
         return self._feed
 
+    def probe(self) -> None:
+        self._channel.send(messages.Probe(self._number))
+
     def close(self, code: Close, reason: Refusal) -> None:
         # A closing node sends `Leaving` once its rooms are free. A search before that would fail.
         if not (self.closed or (self._hub.closing and code in SEARCH_AGAIN)):

@@ -53,6 +53,9 @@ class Peer(Reader, Protocol):
     def start_reading(self, *, shared: bool) -> Reader:
         """Where to send this peer's diffs. If they are `shared`, that may serve other peers too."""
 
+    def probe(self) -> None:
+        """Ask for a sign of life. A peer that leaves a few in a row unanswered is dropped."""
+
     def close(self, code: Close, reason: Refusal) -> None: ...
 
 

@@ -23,6 +23,14 @@ def set_parting(room: Room, seat: int, *, wanted: bool) -> None:
         room.save()
 
 
+def probe_parting(room: Room) -> None:
+    """Call as time changes a room. While leaving would do harm, silence must be noticed at once."""
+    for seat in room.engine.progress.parting:
+        peer = room.audience.players.get(seat)
+        if peer is not None and _leaving_action(room, seat) is not None:
+            peer.probe()
+
+
 def part(room: Room, seat: int, at: int) -> None:
     """The seat's socket is gone. It is no fault if the game has moved on, and refuses."""
     engine = room.engine

@@ -9,6 +9,7 @@ from highwater_server.clock import Timer
 from highwater_server.rooms.attendance import pause_for_absence
 from highwater_server.rooms.deadlines import AGE, NEVER
 from highwater_server.rooms.house_bots import HouseBots
+from highwater_server.rooms.parting import probe_parting
 from highwater_server.rooms.room import Host, Room
 from highwater_server.rooms.ticker import Ticker
 
@@ -128,6 +129,7 @@ class Schedule:
         with contextlib.suppress(Refusal):  # it has expired or failed, and has dealt with that
             if now >= self.wake_at():
                 room.catch_up(now)
+                probe_parting(room)
                 if self._repeats():
                     self._repeat_at = now + _REPEAT_PAUSE_MS  # to try again, should this fail
                     self._host.start_sequel(room)

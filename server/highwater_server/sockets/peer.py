@@ -25,6 +25,9 @@ from highwater_server.work_queue import WorkQueue
 _ROUND_MS = 5000
 _PING_AFTER, _DROP_AFTER = 3, 7
 """Rounds of silence. So a dead link is noticed within 35 s, and a live one has 20 s to answer."""
+_PROBE_GAP_MS = 900
+"""Under a second, so that a room which probes every second has none skipped."""
+_MOST_PROBES = 3
 _HELLO_MS = 10_000
 _CLOSE_MS = 10_000
 """How long a peer has to read its close frame."""
@@ -54,7 +57,7 @@ class SocketPeer(asyncio.Protocol):
         self.lane, self.is_player = lane, False
         self.binary = False
         self.closed = False
-        self.greeted_at = self.silent_rounds = 0
+        self.greeted_at = self.silent_rounds = self.unanswered_probes = self._next_probe_at = 0
         self.receive = receive
         self._transport, self._peers = transport, peers
         self._queue = peers.queue
@@ -156,6 +159,19 @@ class SocketPeer(asyncio.Protocol):
         self._timer.cancel()
         self._timer = self._peers.call_later(_CLOSE_MS, self.abort)
 
+    def probe(self) -> None:
+        """Probes are counted, not timed, so that a stall of this server is not held against it."""
+        now = self._peers.clock.uptime.now()
+        if self.closed or now < self._next_probe_at:
+            return
+        self._next_probe_at = now + _PROBE_GAP_MS
+        if self.unanswered_probes < _MOST_PROBES:
+            self.unanswered_probes += 1
+            self.write(frame(frames.PING, b""))
+        else:
+            self._peers.dropped["silent"] += 1
+            self.abort()
+
     def abort(self) -> None:
         self.closed = True
         if not self._lost:
@@ -179,7 +195,8 @@ class SocketPeer(asyncio.Protocol):
         self._wake()
 
     def _read(self) -> None:
-        self.silent_rounds, queue = 0, self._queue
+        self.silent_rounds = self.unanswered_probes = 0
+        queue = self._queue
         while (reader := self._reader) is not None and self._wait is None:
             try:
                 if (received := reader.next()) is None:
