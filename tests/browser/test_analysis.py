@@ -3,10 +3,11 @@ import webbrowser
 from click.testing import CliRunner
 from playwright.async_api import expect
 
-from highwater import Turn, play_game
+from highwater import Client, Turn, play_game
 from highwater.cli import main
 from tests.support.bots import SMALL, write_bot
 from tests.support.browser import assert_accessible, chromium
+from tests.support.terminal import CORRIDOR
 
 PELITA = """
 TEAM_NAME = "Painters"
@@ -68,3 +69,15 @@ async def test_the_replay_page_draws_marks_and_space_works_on_the_scrubber(live_
         await page.keyboard.press("Space")
         await expect(page.get_by_role("button", name="Pause")).to_be_visible()
         await expect(page.get_by_role("button", name="Download the replay")).to_be_visible()
+
+
+async def test_a_rooms_replay_leads_back_to_it_and_has_a_chart(live_server):
+    async with Client(live_server.url) as client, chromium() as open_page:
+        made = await client.create_room("pacman-solo", name="left", options={"board": CORRIDOR})
+        async with client.connect(made.id, made.token) as room:
+            await room.act("right")
+        page = await open_page()
+        await page.goto(f"{live_server.url}/replay?room={made.id}")
+        await expect(page.get_by_role("button", name="+100 at")).to_be_visible()
+        await page.get_by_role("link", name="Back to the room").click()
+        await expect(page).to_have_url(f"{live_server.url}/r/{made.id}")

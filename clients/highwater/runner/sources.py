@@ -20,6 +20,7 @@ MANIFEST = "bot.toml"
 NODE_SUFFIXES = (".js", ".mjs")
 SHELL = ("/bin/sh", "-c")
 
+_PASTED_SPACE = "\xa0"  # as copied from a web page
 _MAX_MANIFEST_BYTES = 64 * 1024
 _IMPORTS_MOVE = re.compile(r"^from +\S+ +import +(?:\([^)]*|.*)\bmove\b", re.MULTILINE)
 _NOT_THE_AUTHORS = ("__MACOSX", "__pycache__", "node_modules")
@@ -127,7 +128,7 @@ def _read_manifest(path: Path) -> Source:
     if path.stat().st_size > _MAX_MANIFEST_BYTES:
         raise bad_request(f"{MANIFEST} may have at most {_MAX_MANIFEST_BYTES >> 10} KiB")
     try:
-        fields = tomllib.loads(decode_text(path.read_bytes()))
+        fields = tomllib.loads(decode_text(path.read_bytes()).replace(_PASTED_SPACE, " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise bad_request(f'{MANIFEST} must have lines such as run = "./bot": {error}') from None
     run, build = fields.pop("run", None), fields.pop("build", "")

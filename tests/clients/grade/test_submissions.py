@@ -131,3 +131,8 @@ def test_an_export_that_is_no_zip_is_refused(tmp_path):
         read_submissions(tmp_path / "export.zip", tmp_path / "out"),
     ):
         pass
+
+
+def test_a_manifest_pasted_from_a_web_page_has_ordinary_spaces(tmp_path):
+    (tmp_path / "bot.toml").write_text('run\xa0=\xa0"java\xa0Bot"', encoding="utf-8")
+    assert find_source(tmp_path).command[-1] == "java Bot"

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from highwater.tools.grade.records import GradedGame
-from highwater.tools.tournament.state_file import unusable
-from highwater_protocol.errors import Refusal, bad_request
+from highwater.tools.state_files import locked_database, unusable
+from highwater_protocol.errors import Refusal
 from highwater_protocol.shapes import read, write
 
 FILE_NAME = "grades.db"
@@ -58,15 +58,5 @@ class StateFile:
 @contextlib.contextmanager
 def open_state_file(folder: Path) -> Iterator[StateFile]:
     path = folder / FILE_NAME
-    try:
-        with contextlib.closing(sqlite3.connect(path, timeout=0)) as connection:
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            [(version,)] = connection.execute("PRAGMA user_version")
-            if version not in range(VERSION + 1):
-                raise unusable(path, f"it has version {version}, and this release reads {VERSION}")
-            connection.executescript(_SCHEMA)
-            yield StateFile(path, connection)
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise bad_request(f"another grading is being played into {folder}") from None
-        raise unusable(path, error) from None
+    with locked_database(path, "grading", VERSION, _SCHEMA, {}) as connection:
+        yield StateFile(path, connection)

@@ -12,9 +12,10 @@ from highwater.runner.referee import Referee
 from highwater.runner.sandbox import Sandbox
 from highwater.runner.workspace import Prepared, Workspace
 from highwater.tools.parallel import uninterrupted, usable_cores, worker_pool
+from highwater.tools.state_files import unusable
 from highwater.tools.tournament.folder import Folder
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
-from highwater.tools.tournament.state_file import StateFile, unusable
+from highwater.tools.tournament.state_file import StateFile
 from highwater.tools.tournament.table import Entrant, MatchJob, play_match
 from highwater_games.tournaments import Pairing, Standing, Tournament, rules_of
 from highwater_games.tournaments.lineup import seats_by_side

@@ -1,7 +1,4 @@
-"""The state file, from which a stopped tournament resumes.
-
-It is SQLite, which on every system stores a match atomically and locks out a second run.
-"""
+"""The state file, from which a stopped tournament resumes."""
 
 import contextlib
 import json
@@ -10,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from highwater.tools.state_files import locked_database, unusable
 from highwater.tools.tournament.migration import from_version_1
 from highwater.tools.tournament.records import MatchRecord, TournamentSetup
-from highwater_protocol.errors import Refusal, bad_request
+from highwater_protocol.errors import Refusal
 from highwater_protocol.shapes import read, write
 
 FILE_NAME = "tournament.db"
@@ -62,27 +60,8 @@ class StateFile:
             raise unusable(self.path, error) from None
 
 
-def unusable(path: Path, cause: object) -> Refusal:
-    return bad_request(f"cannot use {path}: {cause}. Move it away, or choose another --out")
-
-
 @contextlib.contextmanager
 def open_state_file(folder: Path) -> Iterator[StateFile]:
     path = folder / FILE_NAME
-    try:
-        with contextlib.closing(sqlite3.connect(path, timeout=0)) as connection:
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            [(version,)] = connection.execute("PRAGMA user_version")
-            if version not in range(VERSION + 1):
-                raise unusable(path, f"it has version {version}, and this release reads {VERSION}")
-            if version == 1:
-                try:
-                    from_version_1(connection)
-                except (ValueError, LookupError, TypeError, Refusal) as error:
-                    raise unusable(path, error) from None
-            connection.executescript(_SCHEMA)
-            yield StateFile(path, connection)
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise bad_request(f"another tournament is being played into {folder}") from None
-        raise unusable(path, error) from None
+    with locked_database(path, "tournament", VERSION, _SCHEMA, {1: from_version_1}) as connection:
+        yield StateFile(path, connection)
