@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from highwater import Client, Refusal
+from highwater_server.rooms.outbox import Outbox
 from tests.support.bots import SMALL, has_ended
 from tests.support.servers import server_process
 
@@ -37,6 +38,19 @@ async def poll_until(client, room, condition):
     while not condition(view):
         view = await client.room(room, after=view.seq)
     return view
+
+
+def hold_answers(bots, monkeypatch):
+    """Gives a queue of the questions to the worker, and an event that lets it answer."""
+    ask, questions, may_answer = bots._ask, asyncio.Queue(), asyncio.Event()
+
+    async def ask_slowly(question):
+        questions.put_nowait(question)
+        await may_answer.wait()
+        return await ask(question)
+
+    monkeypatch.setattr(bots, "_ask", ask_slowly)
+    return questions, may_answer
 
 
 async def test_a_house_bot_is_labelled_present_and_answers(server):
@@ -137,3 +151,40 @@ async def test_the_worker_ends_with_its_server_and_the_bots_play_on_in_the_next(
             assert now.seq >= seen.seq
             later = await poll_until(client, made.id, lambda view: view.seq > now.seq + 5)
             assert later.state["status"] == "playing"
+
+
+@pytest.mark.usefixtures("outside_games")
+async def test_bots_that_are_awaited_together_think_once_each_and_wait_for_one_save(
+    server, monkeypatch
+):
+    bots, saved, waits = server.hub.house_bots, Outbox.saved, []
+    questions, may_answer = hold_answers(bots, monkeypatch)
+
+    def count_waits(outbox):
+        waits.append(asyncio.current_task() in bots._playing.values())
+        return saved(outbox)
+
+    monkeypatch.setattr(Outbox, "saved", count_waits)
+    async with Client(server.url) as client:
+        options = {"seats": 4, "rounds": 1}
+        made = await bots_only(client, "auction", ["random"] * 3, name="Ann", options=options)
+        async with client.connect(made.id, made.token) as room:
+            await questions.get()
+            await room.act(room.state["legal"][0])  # sealed, while the first bot thinks
+            may_answer.set()
+            await room.wait_for(is_over)
+    assert (room.state["result"]["reason"], questions.qsize(), sum(waits)) == ("played_out", 2, 1)
+
+
+async def test_a_bot_thinks_again_if_the_position_has_changed(server, outside_games, monkeypatch):
+    questions, may_answer = hold_answers(server.hub.house_bots, monkeypatch)
+
+    async with Client(server.url) as client:
+        made = await client.create_room("auction", name="Ann", options={"seats": 3})
+        await client.join(made.id, "Ben")
+        await client.seat_house_bot(made.id, made.host_token, "random")
+        await questions.get()
+        await client.leave(made.id, 0, made.token)  # which the view shows
+        may_answer.set()
+        await poll_until(client, made.id, lambda view: view.state["waiting"] == [1])
+    assert questions.qsize() == 1

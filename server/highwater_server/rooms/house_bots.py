@@ -12,7 +12,9 @@ from typing import Any
 from highwater_games.botkit.turn import seed_for_bot
 from highwater_games.engine.inputs import Stop
 from highwater_protocol import bot_pipe
+from highwater_protocol.codec import pack
 from highwater_protocol.errors import Refusal
+from highwater_protocol.values import Map
 from highwater_server.rooms import house_bot_worker
 from highwater_server.rooms.room import Room
 
@@ -21,7 +23,7 @@ _log = logging.getLogger(__name__)
 _THINKING_S = 30
 _TRIES = 3
 _WATCHED_PAUSE_S = 0.05
-"""Between moves where only bots play, so that spectators can follow."""
+"""For each move of a round where only bots play, up to three, so that spectators can follow."""
 _FAILED = Stop("error", "The game stopped because the house bot could not move.")
 
 
@@ -48,10 +50,21 @@ class HouseBots:
         await self._end_worker()
 
     async def _play(self, room: Room) -> None:
+        """In rounds: every bot that is awaited moves, and then all those moves are saved."""
+        engine, rounds_alone = room.engine, 0
         try:
             with contextlib.suppress(Refusal):  # the room has gone, and will ask again if it can
-                while room.gone is None and (seat := room.engine.house_bot_to_move()) is not None:
-                    await self._move(room, seat)
+                while room.gone is None and (seats := _awaited_bots(room)):
+                    rounds_alone = rounds_alone + 1 if seats == engine.waiting() else 0
+                    # Either no person sits here, or the game goes on after they are all out.
+                    taken = [seat for seat in engine.progress.seats if seat]
+                    alone = rounds_alone > len(taken) or all(seat.house_bot for seat in taken)
+                    if alone and room.audience:
+                        await asyncio.sleep(_WATCHED_PAUSE_S * min(len(seats), 3))
+                    for seat in seats:
+                        # However many rooms have only bots, a person waits behind one at most.
+                        async with self._bots_only if alone else contextlib.nullcontext():
+                            await self._move(room, seat)
                     await room.outbox.saved()
         finally:
             room.visitors -= 1
@@ -59,20 +72,19 @@ class HouseBots:
 
     async def _move(self, room: Room, seat: int) -> None:
         engine = room.engine
-        setup, seq = engine.setup, engine.progress.seq
-        bot, own_seed = engine.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
-        question = bot_pipe.request(
-            "move", bot, setup.game, room.state(seat), seat, setup.options, own_seed
-        )
-        if all(other.house_bot for other in engine.progress.seats if other):
-            await asyncio.sleep(_WATCHED_PAUSE_S if room.audience else 0)
-            # However many such rooms there are, a person waits behind one of them at most.
-            async with self._bots_only:
-                action, problem = await self._think(question)
-        else:
-            action, problem = await self._think(question)
-        if engine.progress.seq != seq:
+        if room.gone is not None or seat not in engine.waiting():
             return
+        setup, seq, state = engine.setup, engine.progress.seq, room.state(seat)
+        bot, own_seed = engine.seat(seat).house_bot, seed_for_bot(setup.seed, seq)
+        position = _position_in(state)
+        action, problem = await self._think(
+            bot_pipe.request("move", bot, setup.game, state, seat, setup.options, own_seed)
+        )
+        if room.gone is not None or seat not in engine.waiting():
+            return
+        if engine.progress.seq != seq and _position_in(room.state(seat)) != position:
+            return
+        seq = engine.progress.seq
         if problem is None:
             try:
                 room.act(seat, action, None, seq)
@@ -121,3 +133,12 @@ class HouseBots:
                 worker.kill()
             await worker.wait()
             self._worker = None
+
+
+def _awaited_bots(room: Room) -> list[int]:
+    return [seat for seat in room.engine.waiting() if room.engine.seat(seat).house_bot]
+
+
+def _position_in(state: Map) -> bytes:
+    """What a bot's answer rests on. Another seat's sealed move leaves it as it was."""
+    return pack((state["game"], state.get("private"), state["legal"]))
