@@ -2,6 +2,7 @@
 
 import functools
 import logging
+from collections.abc import Iterator
 from importlib.metadata import EntryPoint, entry_points
 from typing import cast
 
@@ -46,6 +47,15 @@ def find_game(name: str) -> type[AnyGame]:
     for fault in unsupported_in(wire_type(kind.options_type)):
         _log.warning("in the game %s, options%s, so its values are not checked", name, fault)
     return kind
+
+
+def loadable_games() -> Iterator[type[AnyGame]]:
+    """For a search of all games, which one broken package must not stop."""
+    for name in game_names():
+        try:
+            yield find_game(name)
+        except Exception:
+            _log.debug("the game %s cannot be loaded", name, exc_info=True)
 
 
 def rules_of(name: str) -> type[AnyGame]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from highwater.runner.faults import BotFailed, Fault, FaultKind
+from highwater_games.botkit.adapting import WrongGame
 from highwater_games.botkit.house import Move
 from highwater_protocol.codec import decode_text
 
@@ -68,6 +69,8 @@ def blame(error: BaseException, kind: FaultKind, verb: str) -> BotFailed:
             kind, message = "exit", "called exit()"
         case MemoryError():
             kind, message = "memory", "ran out of memory"
+        case WrongGame():
+            return BotFailed(Fault(kind, str(error)))
         case _:
             message = f"{verb} {_summary(error)}"
     return BotFailed(Fault(kind, _clean(message), _clean(_own_traceback(error))))

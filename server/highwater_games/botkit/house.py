@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from highwater_games.botkit.turn import Turn
 from highwater_games.directions import either
-from highwater_games.registry import rules_of
+from highwater_games.registry import loadable_games, rules_of
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
 
@@ -17,6 +17,12 @@ HOUSE_BOTS = ("random", "greedy", "expert")
 
 def house_bots_for(game: str) -> dict[str, Move]:
     return {"random": play_at_random, **rules_of(game).house_bots()}
+
+
+def every_house_bot() -> list[str]:
+    """Their names in all the installed games, which this imports."""
+    others = {name for kind in loadable_games() for name in kind.house_bots()}
+    return [*HOUSE_BOTS, *sorted(others.difference(HOUSE_BOTS))]
 
 
 def house_bot(name: str, game: str) -> Move:

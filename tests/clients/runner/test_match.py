@@ -70,10 +70,12 @@ def test_a_game_that_nobody_can_win_is_summed_up_by_its_score():
         (["greedy", "--game", "chess"], 2, "game must be one of"),
         (["greedy", "--set", "rows=4"], 2, "rows must be from 5"),
         (["broken.py", "--jobs", 1], 1, "broken could not be imported: SyntaxError"),
+        (["pelita_bot.py", "--jobs", 1], 1, "plays pacman-capture: name it with --game"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, arguments, status, words):
     write_bot(tmp_path, "def move(turn)\n", "broken")
+    write_bot(tmp_path, "def move(bot, state): ...\n", "pelita_bot")
     done = highwater("match", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (status, "")
     assert words in done.stderr
@@ -110,3 +112,8 @@ def test_a_seats_turn_is_recovered_from_a_replay_with_secrets(tmp_path):
     (tmp_path / "game.jsonl").write_bytes(played.replay)
     turns = [Turn.from_replay(tmp_path / "game.jsonl", seq) for seq in range(8)]
     assert [(turn.seat, turn.state["private"], turn.legal) for turn in turns] == seen
+
+
+def test_a_games_own_house_bot_is_a_bot(light_cycles):
+    match = ("match", "careful", "random", "--game", "light-cycles", "--games", 1, "--json")
+    assert "careful" in json.dumps(result_of(highwater(*match)))
