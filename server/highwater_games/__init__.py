@@ -3,9 +3,10 @@
 Public: the names in `__all__`. Every module is private, and may change in any release.
 """
 
+from highwater_games.botkit.turn import Turn
 from highwater_games.encoder import Encoder
 from highwater_games.errors import IllegalAction
-from highwater_games.game import DailyScore, Game, Traits
+from highwater_games.game import AdaptedBot, DailyScore, Game, Traits
 from highwater_games.grid import Grid
 from highwater_games.preset import Preset
 from highwater_games.report import SILENT, Report
@@ -18,6 +19,7 @@ from highwater_protocol.shapes import spec
 
 __all__ = [
     "SILENT",
+    "AdaptedBot",
     "ClockSetting",
     "DailyScore",
     "Encoder",
@@ -31,6 +33,7 @@ __all__ = [
     "Rng",
     "SeatView",
     "Traits",
+    "Turn",
     "bad_request",
     "spec",
 ]

@@ -1,15 +1,12 @@
 """The house bots. Like any bot, each is a function of a `Turn`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from highwater_games import Turn
 from highwater_light_cycles.arena import STEPS, Cell, ahead, free_cells
 
-if TYPE_CHECKING:
-    from highwater import Turn
 
-
-def careful(turn: "Turn") -> str:
+def careful(turn: Turn) -> str:
     """Usually straight on, and never into a wall while there is another way."""
     cycles = turn.state["game"]["cycles"]
     free = free_cells(cycles, turn.options["rows"], turn.options["cols"])
@@ -20,7 +17,7 @@ def careful(turn: "Turn") -> str:
     return turn.rng.choice(safe or turn.legal)
 
 
-def expert(turn: "Turn") -> str:
+def expert(turn: Turn) -> str:
     """The way that leaves it the most cells that it can reach before anyone else."""
     cycles = turn.state["game"]["cycles"]
     free = free_cells(cycles, turn.options["rows"], turn.options["cols"])

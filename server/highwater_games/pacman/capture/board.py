@@ -5,10 +5,11 @@ team: 0 is Blue, on the left, and 1 is Red.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
+Map: TypeAlias = dict[str, Any]
 Pos: TypeAlias = tuple[int, int]
 
 WALL = "#"

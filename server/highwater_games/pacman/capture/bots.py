@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from highwater_games.botkit.turn import Turn
+from highwater_games import Turn
 from highwater_games.pacman.capture.board import Board, Pos, pos_of
 from highwater_games.pacman.capture.tours import Tours
 from highwater_games.pacman.capture.tracking import FAR, Tracker, links_of, steps_from

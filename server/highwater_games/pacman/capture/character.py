@@ -4,8 +4,7 @@ from typing import Self
 
 import attrs
 
-from highwater_games.pacman.capture.board import Pos, pos_of
-from highwater_protocol.values import Map
+from highwater_games.pacman.capture.board import Map, Pos, pos_of
 
 
 @attrs.define

@@ -11,10 +11,9 @@ from typing import Any
 
 from pelita.team import Team
 
-from highwater_games.botkit.turn import Turn
-from highwater_games.pacman.capture.board import WALL, Board, Pos, pos_of
+from highwater_games import Turn
+from highwater_games.pacman.capture.board import WALL, Board, Map, Pos, pos_of
 from highwater_games.pacman.capture.seen import shown_positions
-from highwater_protocol.values import Map
 
 
 class _Team(Team):

@@ -14,6 +14,7 @@ import attrs
 
 from highwater_games import (
     SILENT,
+    AdaptedBot,
     ClockSetting,
     Encoder,
     Game,
@@ -26,14 +27,13 @@ from highwater_games import (
     SeatView,
     Traits,
 )
-from highwater_games.directions import either
-from highwater_games.game import AdaptedBot
 from highwater_games.pacman.capture import bots
 from highwater_games.pacman.capture.board import (
     CHARACTERS,
     MOVES,
     TEAMS,
     Board,
+    Map,
     Pos,
     apart,
 )
@@ -48,7 +48,6 @@ from highwater_games.pacman.capture.options import (
 )
 from highwater_games.pacman.capture.seen import grid_of, invented_secrets, moves_made
 from highwater_games.pacman.capture.shade import Ages, aged, move_old_food, read_ages, write_ages
-from highwater_protocol.values import Map, quoted
 
 
 class Capture(Game[CaptureOptions]):
@@ -153,7 +152,7 @@ class Capture(Game[CaptureOptions]):
 
     def _destination(self, number: int, action: object) -> Pos:
         if not isinstance(action, str) or action not in MOVES:
-            raise IllegalAction(f"the action must be {either(MOVES)}, not {quoted(action)}")
+            raise IllegalAction(f"the action must be one of {', '.join(MOVES)}")
         (row, col), (down, right) = self.characters[number].pos, MOVES[action]
         if not self.board.is_open(row + down, col + right):
             raise IllegalAction(f"{CHARACTERS[number]} cannot go {action}: a wall is in the way")

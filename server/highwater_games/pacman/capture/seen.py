@@ -1,9 +1,8 @@
 """Reading what one seat is shown."""
 
 from highwater_games import Grid, Rng, SeatView
-from highwater_games.pacman.capture.board import LETTERS, WALL, Board, Pos, apart, pos_of
+from highwater_games.pacman.capture.board import LETTERS, WALL, Board, Map, Pos, apart, pos_of
 from highwater_games.pacman.capture.options import NOISE, SIGHT
-from highwater_protocol.values import Map
 
 _IS_OPEN = bytes(code != ord(WALL) for code in range(256))
 

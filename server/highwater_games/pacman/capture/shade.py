@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from highwater_games import Rng
-from highwater_games.pacman.capture.board import Board, Pos, apart, pos_of
+from highwater_games.pacman.capture.board import Board, Map, Pos, apart, pos_of
 from highwater_games.pacman.capture.options import MAX_FOOD_AGE, SHADE
-from highwater_protocol.values import Map
 
 Ages: TypeAlias = dict[Pos, int]
 """The shaded food of one half, and for how many of its team's turns it has been so."""

@@ -4,10 +4,9 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from highwater_games.pacman.capture.board import Board, Pos, pos_of
+from highwater_games.pacman.capture.board import Board, Map, Pos, pos_of
 from highwater_games.pacman.capture.options import KILL_POINTS
 from highwater_games.pacman.capture.seen import moves_made, unseen_cells
-from highwater_protocol.values import Map
 
 Links: TypeAlias = Mapping[Pos, tuple[Pos, ...]]
 
