@@ -140,7 +140,7 @@ class Capture(Game[CaptureOptions]):
             self._score(number, 1, report)
         self._settle_kills(mover.pos, report)
         if not self.food[other_team]:
-            self._end("food_eaten", f"{TEAMS[other_team]} has no food left.", report)
+            self._end("food_eaten", f"{TEAMS[1 - other_team]} has eaten all the food.", report)
         elif self.moves + 1 >= 4 * self.options.rounds:
             self._end("rounds_played", "The last round is over.", report)
         else:
