@@ -16,6 +16,7 @@ class RoomsQuery:
     listed: bool | None = spec("Only rooms that are in the lobby, or are not", default=None)
     limit: int = spec("Rooms in a page", default=50, between=(1, 200))
     cursor: str | None = spec("From the previous page", default=None)
+    player: str | None = spec("Only rooms with this in a player's name", default=None)
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ LADDER = "ladder"
 Format: TypeAlias = Literal["round-robin", "swiss", "knockout"]
 Stage: TypeAlias = Literal["waiting", "playing", "out", "finished"]
 Outcome: TypeAlias = Literal["win", "loss", "draw"]
+TieBreak: TypeAlias = Literal["forfeits", "strength", "margin", "draw"]
 
 
 @attrs.frozen
@@ -191,6 +192,7 @@ class Standing:
     forfeits: int = spec("Games lost by not showing up, or on time", default=0)
     strength: float = spec("A tie-break, from the opponents' points", default=0)
     margin: int = spec("A tie-break: own game scores less the opponents'", default=0)
+    out_in_round: int | None = when_set("In a knockout, once the player is out")
 
 
 @attrs.frozen
@@ -207,6 +209,7 @@ class Match:
     finished: bool = spec("Until then, the last of `rooms` is being played")
     winner: str | None = spec("Who won it or, in a knockout, alone went through")
     through: list[str] = spec("In a knockout, all who went through", default=attrs.Factory(list))
+    tie_break: TieBreak | None = when_set("In a knockout, what decided it if points did not")
 
 
 @attrs.frozen
@@ -220,3 +223,5 @@ class TournamentView:
     standings: list[Standing] = spec("Best first; before the start, in the order of signing up")
     matches: list[Match] = spec("The present round's, the top one first; in a knockout, all")
     rules: list[str] = spec("Pairing, scoring, byes and tie-breaks, in sentences")
+    winner: str | None = when_set("At the end: the first, unless out too or never having played")
+    tie_break: TieBreak | None = when_set("What made the winner, if points did not")

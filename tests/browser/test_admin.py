@@ -56,6 +56,16 @@ async def test_an_admin_signs_in_and_manages_rooms(page, open_page, site):
     await button(page, f"Delete {oldest['id']}").click()
     await button(page, "Delete the room").click()
     await expect(rows).to_have_count(20)
+    search = page.get_by_label("Code, link or player")
+    for typed, found in [
+        (f"{server.url}/r/{duel.id}/?a=b", 1),
+        ("nobody", 0),
+        ("ONERROR", 1),
+        ("", 20),
+    ]:
+        await search.fill(typed)
+        await search.press("Enter")
+        await expect(rows).to_have_count(found)
     await page.get_by_label("Status").select_option("finished")
     await expect(rows).to_have_count(1)
     backup = await downloaded(page, "Download a backup")

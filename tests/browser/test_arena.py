@@ -12,6 +12,7 @@ MARKUP = "<img src=x>"
 async def register(page, name):
     await page.get_by_label("Name").fill(name)
     await button(page, "Make an account").click()
+    await button(page, "I have saved it").click()
 
 
 async def test_a_person_signs_up_by_link_and_is_led_through_a_tournament(open_page, live_server):
@@ -56,6 +57,9 @@ async def test_a_person_plays_rated_games_and_sees_their_chart(page, live_server
     await assert_accessible(page)
     await page.get_by_role("table").get_by_role("link", name="person").click()
     await expect(page.get_by_role("img", name="Rating from")).to_be_visible()
+    await assert_accessible(page)
+    await page.set_viewport_size(PHONE["viewport"])
+    assert (await page.locator(".ranks bdi").first.bounding_box())["height"] < 50
     await assert_accessible(page)
     await page.get_by_role("link", name="Watch").first.click()
     await page.wait_for_url(f"**/replay?room={second}")

@@ -180,7 +180,9 @@ async def test_on_the_ladder_a_removal_is_a_loss_and_a_closed_game_is_not_rated(
         await remove(wire, room, (await first.me(room, first.key)).seat)
         assert (await wire.get(f"/v1/rooms/{room}/me", token=first.key)).status == 401
         await server.hub.settle()
-        await close(wire, await next_game(second))
+        assert await first.seats() == []  # no return game, to be lost as well
+        room, _ = await with_time(server, next_game(first), next_game(second))
+        await close(wire, room)
         await server.hub.settle()
         player = (await wire.get("/v1/me", token=first.key)).body
         assert (player["wins"], player["draws"], player["losses"]) == (0, 0, 1)

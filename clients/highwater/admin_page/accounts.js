@@ -1,3 +1,4 @@
+import { readCode } from "../kit/codes.js";
 import { attempt, button, copyField, dialog, field, h, tag, toast } from "../kit/dom.js";
 import { confirm, pagedList, rowButton } from "./parts.js";
 import { adminApi } from "./session.js";
@@ -8,7 +9,12 @@ export async function accountsCard() {
 	const search = h("input", { type: "search", autocomplete: "off" });
 	const accounts = pagedList(async (start) => {
 		const offset = Number(start);
-		const query = new URLSearchParams({ name: search.value, offset: `${offset}`, limit: `${PAGE}` });
+		const link = readCode(search.value);
+		const query = new URLSearchParams({
+			name: link?.page ? link.id : search.value,
+			offset: `${offset}`,
+			limit: `${PAGE}`,
+		});
 		const page = await adminApi("GET", `accounts?${query}`);
 		return { rows: page.accounts.map(row), next: offset + PAGE < page.total ? `${offset + PAGE}` : null };
 	}, "No account matches.");

@@ -4,6 +4,7 @@ import { request } from "../net/api.js";
 import { accountsCard } from "./accounts.js";
 import { roomsCard } from "./rooms.js";
 import { keepToken, signOut, token } from "./session.js";
+import { tournamentsCard } from "./tournaments.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
@@ -29,7 +30,7 @@ function showSignIn() {
 async function enter(offered) {
 	if (!/^[!-~]+$/.test(offered)) throw new Error("That is not an admin token");
 	keepToken(offered);
-	const cards = [await roomsCard(), await accountsCard()];
+	const cards = [await roomsCard(), await tournamentsCard(), await accountsCard()];
 	const actions = h(
 		"div.row",
 		{},

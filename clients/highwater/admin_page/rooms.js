@@ -1,3 +1,4 @@
+import { codeInput, readCode } from "../kit/codes.js";
 import { attempt, field, h, tag, toast } from "../kit/dom.js";
 import { listGames } from "../net/api.js";
 import { confirm, pagedList, rowButton } from "./parts.js";
@@ -15,7 +16,7 @@ const select = (name, choices) =>
 
 export async function roomsCard() {
 	const titles = new Map((await listGames()).map((game) => [game.name, game.title]));
-	const code = h("input", { name: "room", autocomplete: "off", maxlength: 32 });
+	const search = codeInput({ type: "search" });
 	const choices = {
 		Game: select("game", [...titles]),
 		Status: select("status", [
@@ -31,10 +32,14 @@ export async function roomsCard() {
 
 	const rooms = pagedList(async (cursor) => {
 		const query = new URLSearchParams({ limit: `${PAGE}`, ...(cursor && { cursor }) });
-		for (const { name, value } of [code, ...Object.values(choices)]) {
+		for (const { name, value } of Object.values(choices)) {
 			if (value.trim()) query.set(name, value.trim());
 		}
-		const page = await adminApi("GET", `rooms?${query}`);
+		// Six letters may be a code or a name.
+		const id = readCode(search.value)?.id;
+		const byCode = id && (await adminApi("GET", `rooms?${query}&room=${id}`));
+		if (search.value.trim()) query.set("player", search.value);
+		const page = byCode && byCode.rooms.length > 0 ? byCode : await adminApi("GET", `rooms?${query}`);
 		return { rows: page.rooms.map(row), next: page.cursor };
 	}, "No room matches.");
 	for (const control of Object.values(choices)) control.onchange = rooms.restart;
@@ -100,7 +105,9 @@ export async function roomsCard() {
 	}
 
 	await rooms.refresh();
-	const fields = Object.entries({ Code: code, ...choices }).map(([label, control]) => field(label, control));
+	const fields = Object.entries({ "Code, link or player": search, ...choices }).map(([label, control]) =>
+		field(label, control),
+	);
 	return h(
 		"section.card",
 		{ "aria-label": "Rooms" },

@@ -11,7 +11,14 @@ type Page = (page: HTMLElement, signal: AbortSignal, id: string) => Promise<void
 
 /** What this browser keeps about a room. `options` are as they were sent, a board's text included. */
 type StoredRoom = Tokens & { game?: string; options?: Fields; at?: number };
-type Stored = { name: string; key: string; event: string; dark: boolean; muted: boolean } & {
+type Stored = {
+	name: string;
+	key: string;
+	keyUnsaved: boolean;
+	event: string;
+	dark: boolean;
+	muted: boolean;
+} & {
 	[room: `room:${string}`]: StoredRoom;
 	/** Bots being written in the league's page, by game. */
 	drafts: Record<string, { name: string; text: string }>;

@@ -9,7 +9,7 @@ from highwater.cli.common.accounts import Accounts, open_accounts
 from highwater.client.arena import split_tournament
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import LiveRoom
-from highwater_protocol.arena import Player
+from highwater_protocol.arena import Player, TournamentView
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.game_names import DEFAULT_GAME, full_name
 from highwater_protocol.values import printable
@@ -30,9 +30,12 @@ class AccountChoice:
     bot_name: str
     class_code: str | None
 
-    async def sign_in(self, accounts: Accounts) -> Player:
+    async def sign_in(self, accounts: Accounts, view: TournamentView | None = None) -> Player:
         if self.key or (accounts.client.key and self.name is None):
-            return await accounts.require_account()
+            player = await accounts.require_account()
+            if self.key or view is None or not self._only_organises(player, view):
+                return player
+            _say(f"{player.name} organises this tournament, so the bot enters as {self.bot_name}.")
         try:
             player, _ = await accounts.use_account(
                 self.name or self.bot_name, bot=True, code=self.class_code
@@ -42,6 +45,12 @@ class AccountChoice:
                 raise Refusal(refusal.code, f"{refusal} (--name NAME, or --key KEY)") from None
             raise
         return player
+
+    def _only_organises(self, player: Player, view: TournamentView) -> bool:
+        """After the start, the command resumes the organiser's own entry if the bot has none."""
+        names = {row.name for row in view.standings}
+        resumes = view.tournament.status != "waiting" and self.bot_name not in names
+        return player.id == view.tournament.organiser and not (resumes and player.name in names)
 
 
 async def play_arranged_games(
@@ -61,20 +70,22 @@ async def play_arranged_games(
                 "no server is running here to find opponents on: name one with --server URL"
             )
         # The link and the game are checked before an account is made.
-        if tournament is not None:
-            about = (await client.tournament(tournament)).tournament
-            game, seats = about.game, about.seats
+        view = None if tournament is None else await client.tournament(tournament)
+        if view is not None:
+            game, seats = view.tournament.game, view.tournament.seats
         else:
             game = full_name(game, [each.name for each in await client.games()])
             seats = (await client.leaderboard(limit=1, game=game)).seats
         bot.check_can_play(game)
-        player = await choice.sign_in(accounts)
+        player = await choice.sign_in(accounts, view)
         if tournament is None:
             page = f"{client.server}/p/{player.id}" + f"?game={game}" * (game != DEFAULT_GAME)
             _say(f"{player.name} is on the ladder of {game}, for {seats} players: {page}")
         else:
             entered = await client.enter(tournament)
             _say(f"{player.name} is in {entered.name}: {entered.url}")
+            if view is not None and any(row.player == player.id for row in view.standings):
+                _say("That entry was there already. To enter another bot, add --name NAME.")
         _say("Waiting for a game. Ctrl-C stops, and the same command resumes.")
         played = 0
         async for room_id in client.arranged_games(tournament, game=game):

@@ -12,6 +12,7 @@ from highwater.cli.common.arguments import Assignments, set_option
 from highwater.cli.common.servers import server_option
 from highwater.client.arena import split_tournament
 from highwater_games.tournaments import FORMATS, TITLES
+from highwater_games.tournaments.wording import TIE_BREAKS
 from highwater_protocol.arena import Tournament, TournamentView
 from highwater_protocol.game_names import DEFAULT_GAME, full_name
 from highwater_protocol.shapes import write
@@ -75,7 +76,8 @@ def host(
             f"and {made.clock.bank_s:g} s in the bank."
         )
         _say(f"People sign up, and everyone watches, at {made.url}")
-        _say(f"A bot signs up with: highwater bot FILE --tournament {made.url}")
+        code = " --class-code CODE" * ("class_code" in (await accounts.client.info()).features)
+        _say(f"A bot signs up with: highwater bot FILE --tournament {made.url} --name NAME{code}")
         _say(f"When all are in:     highwater tournament start {made.url}")
 
     _run(create, None, server, key)
@@ -160,7 +162,16 @@ def _table(view: TournamentView) -> list[str]:
         f"{row.rank:>4} {row.points:>6g} {row.wins:>4} {row.draws:>5} {row.losses:>4}  {row.name}"
         for row in view.standings
     ]
-    return [_heading(view.tournament), "Rank Points  Won Drawn Lost  Name", *rows]
+    return [_heading(view.tournament), "Rank Points  Won Drawn Lost  Name", *rows, *_verdict(view)]
+
+
+def _verdict(view: TournamentView) -> list[str]:
+    if view.tournament.status != "finished":
+        return []
+    if view.winner is None:
+        return ["There is no winner: the deciding games were not played."]
+    how = f", level on points, by {TIE_BREAKS[view.tie_break]}" if view.tie_break else ""
+    return [f"{view.standings[0].name} wins{how}."]
 
 
 def _say(line: str) -> None:

@@ -24,6 +24,30 @@ async def sign_up(server: KnownServer, tournament: str) -> str:
         return (await client.enter(tournament)).id
 
 
+async def progress_in(server: KnownServer, tournament: str) -> tuple[str, bool]:
+    """Where the account stands, in a sentence, and whether more games may come."""
+    async with _account(server) as client:
+        try:
+            view, me = await client.tournament(tournament), await client.account()
+        except Refusal as refusal:
+            if refusal.code != Code.NOT_FOUND:
+                raise
+            return "This tournament has been deleted.", False
+    own = next((row for row in view.standings if row.player == me.id), None)
+    if own is None:
+        return "Your entry has been withdrawn.", False
+    if view.tournament.status == "finished":
+        place = (
+            "You won!"
+            if view.winner == me.id
+            else f"You are placed {own.rank} of {len(view.standings)}."
+        )
+        return f"You have no more games. {place}", False
+    if own.out_in_round:
+        return f"You went out in round {own.out_in_round}.", False
+    return "You are in. Wait here for your game.", True
+
+
 async def ladder_for(server: KnownServer, game: str | None) -> Leaderboard:
     """That game's ladder if it has one, and otherwise the default game's."""
     async with _account(server) as client:

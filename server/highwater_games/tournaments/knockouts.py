@@ -8,6 +8,7 @@ from highwater_games.tournaments import groups, schedules
 from highwater_games.tournaments.matches import Match, Pairing
 from highwater_games.tournaments.schedules import Place
 from highwater_games.tournaments.standings import Exit
+from highwater_protocol.arena import TieBreak
 
 
 @attrs.frozen
@@ -19,6 +20,11 @@ class BracketSlot:
     names: tuple[Place, ...]
     decided: bool
     through: tuple[str, ...]
+
+    def tie_break(self, match: Match, draw: Sequence[str]) -> TieBreak | None:
+        """What parted the last to go through from the first to go out, if not their points."""
+        kept, ranked = len(self.through), match.best_first(draw)
+        return match.tie_break(ranked[kept - 1], ranked[kept]) if 0 < kept < len(ranked) else None
 
 
 class Tree:

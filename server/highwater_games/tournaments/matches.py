@@ -1,13 +1,14 @@
 """The entrants at one table, and a game for each way of seating them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import attrs
 
 from highwater_games.result import Outcome, outcomes_by, ranks_by
 from highwater_games.rng import Rng
 from highwater_games.tournaments.lineup import HEAD_TO_HEAD, Lineup
+from highwater_protocol.arena import TieBreak
 from highwater_protocol.shapes import when_set
 
 
@@ -101,6 +102,18 @@ class Side(NamedTuple):
         return self.forfeits == self.wins + self.draws + self.losses
 
 
+class _Scored(Protocol):
+    @property
+    def points(self) -> float: ...
+
+
+def tie_break(ahead: _Scored, behind: _Scored, order: Sequence[TieBreak]) -> TieBreak | None:
+    """The first figure in which two who are level on points differ."""
+    if ahead.points != behind.points:
+        return None
+    return next((by for by in order if getattr(ahead, by) != getattr(behind, by)), "draw")
+
+
 def sides_of(pairing: Pairing, games: Sequence[GameResult], lineup: Lineup) -> list[Side]:
     """In the order of the pairing's names, from the games that have been played so far."""
     names, size, shifts, sides = pairing.names, lineup.size, lineup.shifts, []
@@ -133,6 +146,11 @@ class Match:
         if len(self.games) != (wanted := len(self.lineup.shifts)):
             raise ValueError(f"a match has {wanted} games, not {len(self.games)}")
         object.__setattr__(self, "sides", sides_of(self.pairing, self.games, self.lineup))
+
+    def tie_break(self, ahead: str, behind: str) -> TieBreak | None:
+        """What `best_first` parted these two by, if not by points."""
+        sides = {side.name: side for side in self.sides}
+        return tie_break(sides[ahead], sides[behind], ("forfeits", "margin"))
 
     def best_first(self, draw: Sequence[str]) -> list[str]:
         ranked = sorted(

@@ -7,10 +7,11 @@ from highwater_games.rng import Rng
 from highwater_games.tournaments import groups, schedules
 from highwater_games.tournaments.knockouts import BracketSlot, Heats, Tree
 from highwater_games.tournaments.lineup import HEAD_TO_HEAD, Lineup
-from highwater_games.tournaments.matches import Match, Pairing
+from highwater_games.tournaments.matches import Match, Pairing, tie_break
 from highwater_games.tournaments.schedules import Pair, Place
 from highwater_games.tournaments.standings import Standing, rank
 from highwater_games.tournaments.wording import FORMATS, Format
+from highwater_protocol.arena import TieBreak
 from highwater_protocol.errors import bad_request
 from highwater_protocol.values import quoted
 
@@ -81,6 +82,24 @@ class Tournament:
 
     def is_out(self, name: str) -> bool:
         return self._knockout is not None and name in self._knockout.exits
+
+    def winner(self) -> str | None:
+        """At the end, whoever is first, unless they went out too or never played a game."""
+        if not self.finished:
+            return None
+        first = self.standings()[0]
+        has_played = first.wins + first.draws + first.losses > first.forfeits
+        return first.name if has_played and first.out_in_round is None else None
+
+    def tie_break(self) -> TieBreak | None:
+        """What put the winner ahead of the runner-up, if they were level on points."""
+        if self.winner() is None:
+            return None
+        first, second, *_ = self.standings()
+        if self._knockout is None:
+            return tie_break(first, second, ("forfeits", "strength", "margin"))
+        final = self.matches.get(self.schedule[-1][0])
+        return final.tie_break(first.name, second.name) if final else None
 
     def bracket(self) -> list[list[BracketSlot]]:
         """Every round of a knockout, those to come too. Other formats have no bracket."""

@@ -10,6 +10,13 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 
 TITLES: dict[Format, str] = {"round-robin": "Round robin", "swiss": "Swiss", "knockout": "Knockout"}
 
+TIE_BREAKS = {
+    "forfeits": "fewer forfeits",
+    "strength": "the strength of the opponents",
+    "margin": "the margin of game scores",
+    "draw": "the order of the draw",
+}
+
 _LAST_RESORTS = (
     "the margin (own game scores less each opponent's, where neither forfeited), "
     "then the order of the draw."

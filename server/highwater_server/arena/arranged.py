@@ -17,6 +17,7 @@ from highwater_games.registry import find_game
 from highwater_games.result import Result
 from highwater_games.tournaments import Lineup
 from highwater_protocol.arena import LADDER, NextGame
+from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import USUAL_CLOCK, ClockSetting, NewRoom
 from highwater_protocol.shapes import when_set
@@ -32,8 +33,8 @@ from highwater_server.rooms.saving import entries_of
 from highwater_server.rooms.setup import prepare
 from highwater_server.settings import LONG_POLL_MS
 
-FORFEITS = ("no_show", "timeout")
-"""The endings in which the loser has probably gone."""
+FORFEITS = ("no_show", "timeout", "removed")
+"""The endings in which the loser has probably gone, or was sent away."""
 
 
 @attrs.frozen
@@ -206,6 +207,16 @@ class ArrangedGames(Collection[ArrangedGame]):
                     if isinstance(change, TimeOut | NoShow) and change.seat in blameless:
                         return True
         return False
+
+    async def nobody_moved(self, room_id: str) -> bool:
+        try:
+            _, progress = await self._hub.peek(room_id)
+        except Refusal as refusal:
+            if refusal.code != Code.NO_SUCH_ROOM:
+                raise
+            return False
+        idle = {*(progress.clock.yet_to_move if progress.clock else ()), *progress.left}
+        return len(idle) == len(progress.seats)
 
     def on_ladder(self, game: str) -> set[str]:
         """The accounts that have a game on this ladder that is not yet counted."""

@@ -53,6 +53,7 @@ def _standing(row: pure.Standing, account: Account) -> Standing:
         forfeits=row.forfeits,
         strength=row.strength,
         margin=row.margin,
+        out_in_round=row.out_in_round,
     )
 
 
@@ -71,7 +72,11 @@ def _in_bracket(state: TournamentState, slot: pure.BracketSlot) -> Match:
     rooms, points = _so_far(state, pairing, len(players))
     through = list(slot.through)
     winner = through[0] if len(through) == 1 else None
-    return Match(slot.round, slot.table, players, rooms, points, slot.decided, winner, through)
+    played = state.tournament.matches.get(pairing)
+    tie_break = slot.tie_break(played, state.tournament.draw) if played else None
+    return Match(
+        slot.round, slot.table, players, rooms, points, slot.decided, winner, through, tie_break
+    )
 
 
 def _so_far(

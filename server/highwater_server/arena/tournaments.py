@@ -20,7 +20,6 @@ from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.news import News
 
 _MOST_ENTRANTS = {"round-robin": 64, "swiss": 512, "knockout": 512}
-_NEITHER_CAME = GameResult.forfeited((True, True))
 
 
 @attrs.frozen
@@ -211,9 +210,8 @@ class Tournaments(Collection[HostedTournament]):
             players = started.pairing.seats(lineup.shifts[len(games)])
             following = arranged.return_game(lineup, [*players])
             rooms = [*rooms, await self._games.arrange(following, hosted.settings)]
-        elif lineup.size == 2 and all(game.forfeits[0] and not any(game.scores) for game in games):
-            # Each forfeited without scoring when in the first seat, so neither turned up.
-            games = [_NEITHER_CAME, _NEITHER_CAME]
+        elif await self._nobody_came(Match(started.pairing, games, lineup), rooms):
+            games = [GameResult.forfeited([True] * lineup.size)] * len(games)
         self._matches.put(arranged.match, attrs.evolve(started, rooms=rooms, games=games))
 
     async def play_again(self, arranged: ArrangedGame) -> None:
@@ -227,6 +225,12 @@ class Tournaments(Collection[HostedTournament]):
         room = await self._games.arrange(again, hosted.settings)
         self._games.tournament_rooms.discard(started.rooms[-1])
         self._matches.put(arranged.match, attrs.evolve(started, rooms=[*started.rooms[:-1], room]))
+
+    async def _nobody_came(self, match: Match, rooms: list[str]) -> bool:
+        """Whoever sits after an absentee wins without moving, which shows only over the match."""
+        if not all(side.forfeits for side in match.sides):
+            return False
+        return all([await self._games.nobody_moved(room) for room in rooms])
 
     def _save(self, hosted: HostedTournament) -> HostedTournament:
         self.put(hosted.id, hosted)

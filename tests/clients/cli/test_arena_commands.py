@@ -50,7 +50,7 @@ async def test_a_teacher_hosts_a_tournament_that_two_bots_dial_in_to(run):
     link = re.search(r"http\S+", hosted)[0]
     bots = asyncio.gather(
         *(
-            run("lab", "bot", b, "--tournament", link, "--class-code=tide")
+            run("teacher", "bot", b, "--tournament", link, "--class-code=tide")
             for b in ("random", "greedy")
         )
     )
@@ -62,6 +62,8 @@ async def test_a_teacher_hosts_a_tournament_that_two_bots_dial_in_to(run):
     outputs = "".join(await bots)
     standings = json.loads(await run("lab", "tournament", "show", link, "--json"))["standings"]
     assert [f"{r['name']} is placed {r['rank']} of 2" in outputs for r in standings] == [True] * 2
+    assert {row["name"] for row in standings} == {"random", "greedy"}
+    assert "teacher organises this tournament" in outputs
 
 
 async def test_bots_on_the_ladder_play_as_whoever_is_signed_in_or_as_themselves(run):

@@ -7,8 +7,9 @@ from highwater import ArenaClient
 from highwater.cli.common.accounts import Accounts
 from highwater.terminal import flows
 from highwater.terminal.entering import come_back
+from highwater.terminal.screens.waiting import WaitingDialog
 from tests.support.arena import TINY, accounts, next_game, resign
-from tests.support.terminal import known_server, terminal
+from tests.support.terminal import known_server, terminal, visiting
 
 
 @pytest.fixture
@@ -91,3 +92,23 @@ async def test_the_ladder_says_how_to_get_an_account(known):
         await screen.sees("Lobby")
         await screen.press("r")
         await screen.sees("highwater login NAME")
+
+
+async def test_waiting_says_when_one_is_out_and_when_the_tournament_is_gone(known, person, other):
+    async with accounts(other.server, "c", "d") as more:
+        cup = await other.create_tournament("Cup", options=TINY, format="knockout")
+        await asyncio.gather(*(each.enter(cup.id) for each in (person, other, *more)))
+        await other.start_tournament(cup.id)
+        room = await next_game(person, cup.id)
+        async with visiting(known, await come_back(known, room)) as screen:
+            await screen.sees("left to move, or forfeit")
+        await resign(person, room)
+        await resign(person, await next_game(person, cup.id))
+
+    async def wait(app):
+        await app.push_screen_wait(WaitingDialog(known, cup.id))
+
+    async with terminal(wait) as screen:
+        await screen.sees("You went out in round 1.")
+        await other.delete_tournament(cup.id)
+        await screen.sees("This tournament has been deleted.")

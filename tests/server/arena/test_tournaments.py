@@ -51,6 +51,42 @@ async def test_absentees_forfeit_and_two_of_them_gain_nothing_from_each_other(se
         assert any("first move in 10 s" in rule for rule in view.rules)
 
 
+@pytest.mark.parametrize(
+    ("game", "names", "kind"),
+    [
+        ("pacman-duel", "ab", "knockout"),
+        ("pacman-duel", "abc", "knockout"),
+        ("auction", "abc", "knockout"),
+        ("pacman-duel", "abc", "swiss"),
+    ],
+)
+async def test_nobody_wins_if_nobody_moved(outside_games, server, game, names, kind):
+    async with accounts(server.url, *names) as players:
+        cup = await players[0].create_tournament("Cup", game=game, format=kind, show_up_s=1)
+        await asyncio.gather(*(player.enter(cup.id) for player in players))
+        await players[0].start_tournament(cup.id)
+        while (view := await players[0].tournament(cup.id)).tournament.status != "finished":
+            await server.advance(1000)
+        assert (view.winner, sum(row.wins for row in view.standings)) == (None, 0)
+
+
+async def test_a_level_final_names_its_tie_break_and_the_first_move_has_a_deadline(server):
+    async with accounts(server.url, "a", "b") as (a, b):
+        cup = await begin([a, b], format="knockout", show_up_s=90)
+        room = await next_game(a, cup.id)
+        await server.advance(4000)
+        clock = (await a.room(room)).clock
+        assert (clock.show_up_ms, clock.waited_ms, clock.running) == (90_000, 4000, False)
+        await resign(a, room)
+        await resign(b, await next_game(b, cup.id))
+        assert await next_game(a, cup.id) is None
+        view = await a.tournament(cup.id)
+        [final] = view.matches
+        assert (final.points, final.tie_break, view.tie_break) == ([1, 1], "draw", "draw")
+        assert view.winner == final.winner == view.standings[0].player
+        assert [row.out_in_round for row in view.standings] == [None, 1]
+
+
 async def test_only_the_organiser_runs_it_and_entries_close_at_the_start(server):
     async with accounts(server.url, "host", "a", "b", "late") as (host, a, b, late):
         with pytest.raises(Refusal, match="rows"):

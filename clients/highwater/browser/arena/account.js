@@ -1,9 +1,10 @@
 // Signing in, and the seats that an account's key stands for.
 
+import { codeInput } from "../kit/codes.js";
 import { ask, button, copyField, dialog, field, h, rowForm, toast } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
 import { forget, held, heldRooms, hold, recall, remember } from "../kit/storage.js";
-import { api } from "../net/api.js";
+import { api, Refusal } from "../net/api.js";
 
 export const key = () => recall("key");
 
@@ -36,33 +37,65 @@ export function playButton(room, event) {
 function changeKey(next) {
 	for (const id of heldRooms()) if (held(id).token === key()) forget(id);
 	remember("key", next);
+	remember("keyUnsaved");
 }
 
+/** Shows the key, and notes whether its owner says that it is saved. */
 function showKey() {
-	const advice = "It signs you in, so keep a copy, and keep it secret.";
-	dialog("Your key", h("p", {}, advice), copyField("Your key", key() ?? ""));
+	const advice =
+		"It is the only way back into this account: there is no password or email. Keep it somewhere safe and secret.";
+	function saved() {
+		remember("keyUnsaved");
+		box.close();
+	}
+	const choices = [button("I have saved it", saved, ".primary"), button("Later", () => box.close())];
+	const box = dialog(
+		"Your key",
+		h("p", {}, advice),
+		h("div.key", {}, copyField("Your key", key() ?? "")),
+		h("div.row", {}, choices),
+	);
+}
+
+/** @param {string} fresh a key that the server has just made */
+function keepNewKey(fresh) {
+	changeKey(fresh);
+	remember("keyUnsaved", true);
+}
+
+function signOutWarning() {
+	if (!recall("keyUnsaved")) return "You will need your key to sign in again.";
+	const warning =
+		"You have not saved your key. Without it you lose this account, with its name and rating. Copy it now:";
+	return [h("p.lost", {}, warning), h("div.key", {}, copyField("Your key", key() ?? ""))];
 }
 
 /** Signs in, making an account if need be. @param {() => Promise<unknown>} [then] */
 export async function signIn(then) {
 	const { features } = await api("GET", "server");
 	const name = h("input", { required: true, value: recall("name"), autocomplete: "nickname" });
-	const code = features.includes("class_code") && h("input", { required: true, autocomplete: "off" });
-	const old = h("input", { required: true, type: "password", pattern: "\\s*[\\w\\-]+\\s*" });
-	/** @param {string} fresh */
-	async function enter(fresh) {
-		changeKey(fresh);
-		await then?.().catch(toast);
-		reopen();
-	}
+	const code = features.includes("class_code") && codeInput({ name: "code", required: true });
+	const old = codeInput({ name: "key", required: true, type: "password" });
 	async function register() {
 		const made = await api("POST", "accounts", { name: name.value, code: code ? code.value : null });
-		await enter(made.key);
-		toast("Welcome! Keep a copy of your key: see Account, in the arena.");
+		keepNewKey(made.key);
+		await then?.().catch(toast);
+		reopen();
+		showKey();
 	}
 	async function resume() {
-		await api("GET", "me", undefined, old.value.trim());
-		await enter(old.value.trim());
+		// A pasted key may have been wrapped over two lines.
+		const typed = old.value.replace(/\s/g, "");
+		await api("GET", "me", undefined, encodeURIComponent(typed)).catch((error) => {
+			if (error.code !== "bad_token") throw error;
+			const why = typed.startsWith("hw_key_")
+				? "That key is mistyped, or was replaced or revoked."
+				: "That is not a key: keys begin with hw_key";
+			throw new Refusal(error.code, why, "key");
+		});
+		changeKey(typed);
+		await then?.().catch(toast);
+		reopen();
 	}
 	const fields = [field("Name", name), code && field("Class code", code)];
 	dialog(
@@ -82,7 +115,8 @@ const confirmedButton = (label, warning, task) =>
 export function accountDialog(me) {
 	/** @param {string} [next] */
 	async function become(next) {
-		changeKey(next);
+		if (next) keepNewKey(next);
+		else changeKey();
 		reopen();
 		if (next) showKey();
 	}
@@ -100,7 +134,7 @@ export function accountDialog(me) {
 			confirmedButton("Revoke the key", "Only the admin can issue another.", () =>
 				mine("DELETE").then(() => become()),
 			),
-			confirmedButton("Sign out", "You will need your key to sign in again.", () => become()),
+			button("Sign out", () => ask("Sign out?", signOutWarning(), "Yes, sign out", () => become())),
 		),
 	);
 }

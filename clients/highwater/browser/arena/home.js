@@ -1,11 +1,12 @@
 // The leaderboard and the list of tournaments.
 
-import { button, dialog, field, h, keyed, rowForm, toast } from "../kit/dom.js";
+import { button, dialog, h, keyed, toast } from "../kit/dom.js";
 import { fillPage, go } from "../kit/router.js";
 import { recall } from "../kit/storage.js";
 import { api, keepFresh } from "../net/api.js";
 import { accountDialog, followEvent, key, play, playButton, signIn, whoAmI } from "./account.js";
-import { FORMATS, gameMenu, inGame, named, progress, rating, table, titleOf } from "./parts.js";
+import { hostDialog } from "./host.js";
+import { gameMenu, inGame, named, progress, rating, table, titleOf } from "./parts.js";
 
 /** So that coming back from a game shows that game's ladder. */
 let lastChosen = "";
@@ -27,22 +28,6 @@ async function seek({ game, seats }) {
 		if (box.open) toast(error);
 		box.close();
 	}
-}
-
-/** @param {Ladder} ladder */
-function host(ladder) {
-	const game = gameMenu(ladder.games, ladder.game);
-	const name = h("input", { required: true });
-	const formats = Object.entries(FORMATS).map(([value, title]) => h("option", { value }, title));
-	const format = h("select", {}, formats);
-	async function create() {
-		const asked = { name: name.value, game: game.value, format: format.value };
-		go(`t/${(await api("POST", "tournaments", asked, key())).id}`);
-	}
-	dialog(
-		"Host a tournament",
-		rowForm([field("Name", name), field("Game", game), field("Format", format)], "Open the sign-up", create),
-	);
 }
 
 /** @param {Ladder} board */
@@ -118,7 +103,7 @@ export async function show(page, signal) {
 				events,
 				button(
 					"Host a tournament",
-					ifSignedIn(() => host(chosen)),
+					ifSignedIn(() => hostDialog(chosen)),
 				),
 			),
 		),

@@ -128,11 +128,26 @@ type Progress = { status: Status; round: number; rounds: number; entries: number
 type Format = "swiss" | "round-robin" | "knockout";
 type Lineup = { game: string; seats: number; match_games: number; teams?: number[] };
 type Tournament = Progress &
-	Lineup & { id: string; name: string; url: string; organiser: string; format: Format };
-type Standing = Tally & { player: string; rank: number; points: number; strength: number; margin: number };
-type Pairing = { round: number; players: (string | null)[]; through: string[] };
+	Lineup & { id: string; name: string; url: string; organiser: string; format: Format } & TournamentTimes;
+type TournamentTimes = { clock: { move_s: number; bank_s: number }; show_up_s: number };
+type TieBreak = { tie_break?: "forfeits" | "strength" | "margin" | "draw" };
+type Standing = Tally & {
+	out_in_round?: number;
+	player: string;
+	rank: number;
+	points: number;
+	strength: number;
+	margin: number;
+};
+type Pairing = TieBreak & { round: number; table: number; players: (string | null)[]; through: string[] };
 type Match = Pairing & { rooms: string[]; points: number[]; finished: boolean; winner: string | null };
-type TournamentView = { tournament: Tournament; standings: Standing[]; matches: Match[]; rules: string[] };
+type TournamentView = TieBreak & {
+	winner?: string;
+	tournament: Tournament;
+	standings: Standing[];
+	matches: Match[];
+	rules: string[];
+};
 
 type DailyEntry = { name: string; score: number };
 type Study = { seeds: number[]; endings: string[]; figures: Record<string, number[]>; complete: boolean };

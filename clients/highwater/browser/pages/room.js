@@ -118,7 +118,7 @@ async function buildPage(page, live, signal, online) {
 	followNext(room);
 	playChimes(room);
 	keepLooking(room).catch(toast);
-	if (details.event) parts.lead.append(showUpDeadline(live, room), offer || "");
+	parts.lead.append(showUpDeadline(live, room), offer || "");
 	parts.lead.append(actions(room, info, details));
 	parts.badge.role = "status";
 	await room.mount(packagedView(info));

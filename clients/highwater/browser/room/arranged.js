@@ -15,7 +15,7 @@ export function showUpDeadline(live, room) {
 		const { clock, state, seat } = live;
 		const allowed = state.status === "playing" && clock?.show_up_ms;
 		line.hidden = !allowed;
-		if (!allowed) return clearInterval(timer);
+		if (!allowed) return;
 		const left = Math.max(0, Math.ceil((allowed - performance.now() + live.turnBegan) / 1000));
 		const awaited = waitingIn(state);
 		const text =

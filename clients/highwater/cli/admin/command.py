@@ -7,6 +7,7 @@ import click
 
 from highwater.cli.admin import accounts, backups
 from highwater.cli.admin.client import AdminClient, online, say
+from highwater.client.arena import split_tournament
 from highwater.client.rest import split_invite
 from highwater_protocol.admin import RoomEntry, Rooms
 from highwater_protocol.errors import Code, Refusal
@@ -52,6 +53,7 @@ async def link(client: AdminClient) -> None:
 
 @admin.command()
 @click.option("--game", metavar="GAME", help="Only rooms of this game.")
+@click.option("--player", metavar="NAME", help="Only rooms with this in a player's name.")
 @click.option("--status", type=click.Choice(["waiting", "playing", "finished"]))
 @click.option("--listed/--unlisted", default=None, help="Only rooms in the lobby, or out of it.")
 @click.option("--limit", type=click.IntRange(0), default=50, show_default=True, help="0 for all.")
@@ -100,6 +102,17 @@ async def delete(client: AdminClient, room: str) -> None:
     """Delete a room, and put everyone out of it."""
     await client.do("DELETE", f"rooms/{room}")
     say(f"Deleted {room}.")
+
+
+@admin.command()
+@click.argument("tournament")
+@click.confirmation_option(prompt="Its entries and standings will be gone. Delete it?")
+@online
+async def delete_tournament(client: AdminClient, tournament: str) -> None:
+    """Delete anybody's tournament. TOURNAMENT is its link or code."""
+    code = split_tournament(tournament)[1]
+    await client.do("DELETE", f"tournaments/{code}")
+    say(f"Deleted {code}.")
 
 
 @admin.command()

@@ -1,5 +1,8 @@
 """Waiting for an opponent on the ladder, or for a tournament's next game."""
 
+import asyncio
+import contextlib
+
 from textual.app import ComposeResult
 
 from highwater.client.known_server import KnownServer
@@ -9,6 +12,8 @@ from highwater.terminal.widgets.dialogs import Dialog
 from highwater.terminal.widgets.title_bar import Line
 from highwater.terminal.wording import sentence
 from highwater_protocol.errors import Refusal
+
+_FOLLOW_S = 3
 
 
 class WaitingDialog(Dialog[Visit]):
@@ -25,6 +30,21 @@ class WaitingDialog(Dialog[Visit]):
 
     def on_mount(self) -> None:
         self.run_worker(self._wait())
+        if self._event != arranged.LADDER:
+            self.run_worker(self._follow())
+
+    async def _follow(self) -> None:
+        """The wait for a game goes on to the tournament's end, even for a player who is out."""
+        goes_on = True
+        while goes_on:
+            await asyncio.sleep(_FOLLOW_S)
+            with contextlib.suppress(Refusal):  # the wait reports a lasting failure
+                goes_on = await self._say_progress()
+
+    async def _say_progress(self) -> bool:
+        text, goes_on = await arranged.progress_in(self._server, self._event)
+        self._say(text)
+        return goes_on
 
     async def _wait(self) -> None:
         try:
@@ -32,14 +52,14 @@ class WaitingDialog(Dialog[Visit]):
             if visit := await arranged.next_game(self._server, self._event, self._game):
                 self.close(visit)
             else:
-                self._say("You have no more games.")
+                await self._say_progress()
         except Refusal as refusal:
             self._say(sentence(refusal))
             self._more.display = False
 
     async def _explain(self) -> None:
         if self._event != arranged.LADDER:
-            self._say("You are in. Wait here for your game.")
+            await self._say_progress()
             self._more.say(f"Standings: {self._server.client.server}/t/{self._event}", layout=True)
             return
         ladder = await arranged.ladder_for(self._server, self._game)

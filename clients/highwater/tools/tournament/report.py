@@ -11,6 +11,7 @@ from highwater.tools.tournament.records import MatchRecord
 from highwater.tools.tournament.run import Run
 from highwater_games.registry import find_game
 from highwater_games.tournaments import TITLES, BracketSlot, Standing
+from highwater_games.tournaments.wording import TIE_BREAKS
 from highwater_protocol.values import Map
 
 _SHOWN_FAULTS = 3
@@ -90,6 +91,8 @@ def _podium_place(run: Run, row: Standing) -> str:
     feat = f"{points_text(row.points)} point{'s' * (row.points > 1)}"
     if run.setup.format == "knockout":
         feat = f"Reached round {row.out_in_round}" if row.out_in_round else "Winner"
+    if row.rank == 1 and (tie_break := run.tournament.tie_break()):
+        feat += f", by {TIE_BREAKS[tie_break]}"
     return f'<li class="card"><b>{row.rank}</b>{_bot_button(row.name)}<span>{feat}</span></li>'
 
 

@@ -25,6 +25,7 @@ from highwater_server.store.scratch import scratch_folder
 routes = Routes()
 
 _CHUNK_BYTES = 256 * 1024
+_SEARCH_BATCH = 200
 
 
 @routes.add("GET", "/v1/admin/rooms", token=ADMIN)
@@ -38,12 +39,30 @@ async def admin_list_rooms(call: Call, query: admin.RoomsQuery) -> admin.Rooms:
     if room_id and not credentials.is_room_id(room_id):
         return admin.Rooms([], None)
     wanted = RoomFilter(room_id, query.game, query.status, query.listed)
-    rows = await call.services.hub.store.all_rooms(wanted, before, query.limit + 1)
+    store = call.services.hub.store
+    if part := (query.player or "").strip().casefold():
+        rows = await _rooms_seating(part, store, wanted, before, query.limit + 1)
+    else:
+        rows = await store.all_rooms(wanted, before, query.limit + 1)
     entries = [
         read_known(admin.RoomEntry, unpack(listing) | {"listed": listed})
         for _, listed, listing in rows[: query.limit]
     ]
     return admin.Rooms(entries, next_cursor(rows, query.limit))
+
+
+async def _rooms_seating(
+    part: str, store: Store, wanted: RoomFilter, before: int | None, limit: int
+) -> list[tuple[int, bool, bytes]]:
+    """Names are only in the packed listings, so this reads them a batch at a time."""
+    found: list[tuple[int, bool, bytes]] = []
+    while len(found) < limit and (rows := await store.all_rooms(wanted, before, _SEARCH_BATCH)):
+        for row in rows:
+            if any(seat and part in seat["name"].casefold() for seat in unpack(row[2])["seats"]):
+                found.append(row)
+        before = rows[-1][0]
+        await asyncio.sleep(0)
+    return found[:limit]
 
 
 @routes.add("POST", "/v1/admin/rooms/{id}/close", token=ADMIN, idempotent=True)

@@ -17,7 +17,8 @@ async def admin_list_accounts(call: Call, query: admin.AccountsQuery) -> admin.A
     """List the accounts"""
     require_admin(call)
     part = (query.name or "").strip().casefold()
-    found = [a for a in call.services.arena.accounts.stored.values() if part in a.name.casefold()]
+    everyone = call.services.arena.accounts.stored.values()
+    found = [each for each in everyone if part in each.name.casefold() or part == each.id.lower()]
     found.sort(key=lambda account: account.name.casefold())
     page = found[query.offset : query.offset + query.limit]
     entries = [admin.AccountEntry(account.view(), account.key is not None) for account in page]

@@ -1,9 +1,6 @@
 """Making, finding, reading, controlling and deleting rooms."""
 
-import io
-
 import attrs
-import segno
 
 from highwater_games.engine import inputs
 from highwater_games.engine.seat import Seat
@@ -18,6 +15,7 @@ from highwater_server.clock import wait_for_news
 from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call
 from highwater_server.http.paging import next_cursor, position_of
+from highwater_server.http.qr import qr_picture
 from highwater_server.http.routing import Routes
 from highwater_server.rooms import history
 from highwater_server.rooms.daily import todays_challenge
@@ -187,8 +185,4 @@ class _QrQuery:
 async def get_invite_code(call: Call, query: _QrQuery) -> Download:
     """Draw a room's invite link as a QR code"""
     async with call.services.hub.visit(query.room) as room:
-        url = call.url_of(room.id)
-    picture = io.BytesIO()
-    # A fixed mask: choosing the best of the eight would hold up the loop for milliseconds.
-    segno.make_qr(url, mask=0).save(picture, kind="svg", scale=6, light="#fff", xmldecl=False)
-    return Download(picture.getvalue())
+        return qr_picture(call.url_of(room.id))

@@ -7,7 +7,10 @@ from highwater_protocol.values import check_line
 from highwater_server.arena import scoreboard
 from highwater_server.arena.arranged import try_out
 from highwater_server.arena.tournaments import HostedTournament, settings_of
+from highwater_server.http.admin_access import ADMIN, record, require_admin
+from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call, needs_token
+from highwater_server.http.qr import qr_picture
 from highwater_server.http.routes.accounts import ACCOUNT, count_ended
 from highwater_server.http.routing import Routes
 
@@ -71,7 +74,16 @@ async def get_tournament(call: Call, query: shapes.TournamentQuery) -> shapes.To
     state = await arena.tournaments.state(hosted)
     standings = scoreboard.standings(state, arena.accounts)
     matches = scoreboard.matches(state, query.round)
-    return shapes.TournamentView(summary, standings, matches, rules)
+    if hosted.status != "finished":
+        return shapes.TournamentView(summary, standings, matches, rules)
+    winner, tie_break = state.tournament.winner(), state.tournament.tie_break()
+    return shapes.TournamentView(summary, standings, matches, rules, winner, tie_break)
+
+
+@routes.add("GET", "/v1/tournaments/{tournament}/qr.svg", media="image/svg+xml")
+async def get_sign_up_code(call: Call) -> Download:
+    """Draw a tournament's link as a QR code"""
+    return qr_picture(_summary(call, _named(call)).url)
 
 
 @routes.add("DELETE", "/v1/tournaments/{tournament}", token=_ORGANISER)
@@ -82,6 +94,15 @@ async def delete_tournament(call: Call) -> None:
     """
     async with call.services.arena.documents.writing():
         call.services.arena.tournaments.delete(_organised(call))
+
+
+@routes.add("DELETE", "/v1/admin/tournaments/{tournament}", token=ADMIN)
+async def admin_delete_tournament(call: Call) -> None:
+    """Delete anybody's tournament, as its organiser could"""
+    require_admin(call)
+    async with call.services.arena.documents.writing():
+        call.services.arena.tournaments.delete(hosted := _named(call))
+    record(call, "delete_tournament", "deleted a tournament", tournament=hosted.id)
 
 
 @routes.add("POST", "/v1/tournaments/{tournament}/entries", token=ACCOUNT)
