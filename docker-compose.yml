@@ -1,8 +1,9 @@
 # One server:  docker compose up --detach
 # A cluster:   docker compose --profile cluster up --detach caddy    (see docs/cluster.md)
+# A league:    docker compose --profile runners up --detach         (see docs/league.md)
 #
-# HIGHWATER_PUBLIC_URL, HIGHWATER_ADMIN_TOKEN and POSTGRES_PASSWORD come from your environment or
-# from a file named .env. None has a default.
+# HIGHWATER_PUBLIC_URL, HIGHWATER_ADMIN_TOKEN, HIGHWATER_RUNNER_TOKEN and POSTGRES_PASSWORD come from
+# your environment or from a file named .env. None has a default.
 
 x-server: &server
   build: .
@@ -18,6 +19,7 @@ x-node: &node
   environment:
     HIGHWATER_PUBLIC_URL:
     HIGHWATER_ADMIN_TOKEN:
+    HIGHWATER_RUNNER_TOKEN:
     HIGHWATER_DATABASE: postgresql://highwater@postgres/highwater
     PGPASSWORD: ${POSTGRES_PASSWORD:-}
     HIGHWATER_NATS: nats://nats:4222
@@ -34,7 +36,22 @@ services:
     environment:
       HIGHWATER_PUBLIC_URL:
       HIGHWATER_ADMIN_TOKEN:
+      HIGHWATER_RUNNER_TOKEN:
     volumes: ["data:/data"]
+
+  runner:
+    build: {context: ., target: runner}
+    profiles: [runners]
+    init: true
+    restart: unless-stopped
+    environment:
+      # For a cluster, set HIGHWATER_SERVER to its public URL.
+      HIGHWATER_SERVER: ${HIGHWATER_SERVER:-http://highwater:8717}
+      HIGHWATER_RUNNER_TOKEN:
+    # Docker's own profiles forbid the namespaces that the bots' sandbox is made of.
+    security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined, no-new-privileges]
+    cap_drop: [ALL]
+    mem_limit: 4g
 
   # Named one by one, so that each can be restarted alone and Caddy can check each.
   node1: *node

@@ -99,7 +99,7 @@ class TableMate:
 @attrs.frozen
 class RatedGame:
     number: int = spec("Counts this player's games on this ladder, from 1")
-    room: str = spec("Its replay is kept always")
+    room: str = spec("Its replay is kept for as long as it is listed")
     opponent: str = spec("The opponent's id. Of several, that of the best placed")
     opponent_name: str = spec("The opponent's name")
     outcome: Outcome = spec("For this player")

@@ -116,7 +116,7 @@ class Notes:
     """What one bot had to say about one game."""
 
     thoughts: list[Map] = spec(
-        "As in a replay, each with the `seq` of the state that it is about. The latest are kept",
+        "As in a replay, each with the `seq` of the state that it is about. Some may be left out",
         default=attrs.Factory(list),
     )
     fault: str = spec("Why the bot forfeited, or else empty", default="")

@@ -13,13 +13,13 @@ _FRAMING_BYTES = 64
 
 
 def notes_of(name: str, thoughts: Mapping[int, Map], fault: Fault | None) -> Notes:
-    """`thoughts` are by `seq`. If not all fit, the last are kept, which explain a loss."""
+    """`thoughts` are by `seq`. If not all fit, those from the middle of the game are left out."""
     message = clipped(fault.message) if fault else ""
     log = clipped(fault.explain(name), _LOG_LENGTH) if fault else ""
+    said = [{"seq": seq, **each} for seq, each in thoughts.items() if each.keys() - {"seat", "ms"}]
     left, kept = NOTES_BYTES - _FRAMING_BYTES - len(pack([message, log])), []
-    for seq, thought in sorted(thoughts.items(), reverse=True):
-        if thought.keys() - {"seat", "ms"}:
-            if (left := left - len(pack(entry := {"seq": seq, **thought}))) < 0:
-                break
-            kept.append(entry)
-    return Notes(kept[::-1], message, log)
+    for at in sorted(range(len(said)), key=lambda at: min(at + 0.5, len(said) - 1 - at)):
+        if (left := left - len(pack(said[at]))) < 0:
+            break
+        kept.append(at)
+    return Notes([said[at] for at in sorted(kept)], message, log)

@@ -10,20 +10,17 @@ from highwater_protocol.rest import ClockSetting
 from highwater_server import credentials
 from highwater_server.league.bots import Bot, Bots
 
-_SPARE_CANDIDATES = 5
-"""Opponents are drawn from this many more than are needed, so that a bot meets several."""
+_HALVING_GAP = 70
+"""An opponent this many points further away is half as likely to be drawn."""
 
 
 def opponents_near(rating: float, others: Sequence[Bot], count: int, bots: Bots) -> list[Bot]:
     """Games between near equals say the most. Gives fewer than `count` if there are fewer."""
-    others = random.sample(others, len(others))  # new bots all have the same rating
-    nearest = heapq.nsmallest(
-        count + _SPARE_CANDIDATES, others, lambda bot: abs(bots.rating(bot).mean - rating)
-    )
-    chosen: list[Bot] = []
-    while nearest and len(chosen) < count:
-        chosen.append(nearest.pop(int(random.triangular(0, len(nearest), 0))))
-    return chosen
+
+    def lot(bot: Bot) -> float:  # the lowest lots are a weighted sample without replacement
+        return random.expovariate(0.5 ** (abs(bots.rating(bot).mean - rating) / _HALVING_GAP))
+
+    return heapq.nsmallest(count, others, lot)
 
 
 class Pairer:

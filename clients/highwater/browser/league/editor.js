@@ -11,7 +11,7 @@ const STARTER = {
     # turn.memory: kept between moves
     # Submit it, then make it choose better.
     action = turn.rng.choice(turn.legal)
-    turn.note(f"I picked {action}")
+    turn.note(f"My move: {action}")
     return action
 `,
 };

@@ -13,7 +13,12 @@ const tally = ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`;
 
 /** @param {number} seconds */
 export const dateText = (seconds) =>
-	new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+	new Date(seconds * 1000).toLocaleString([], {
+		month: "short",
+		day: "numeric",
+		hour: "numeric",
+		minute: "2-digit",
+	});
 
 /** @param {BotView} bot @param {string} game @param {(file: File) => unknown} edit */
 export function versionsCard({ player, active, versions }, game, edit) {
