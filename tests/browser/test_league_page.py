@@ -2,13 +2,15 @@
 
 import asyncio
 import contextlib
+import csv
+import zipfile
 
 from playwright.async_api import expect
 
 from highwater.client.league import LeagueClient
 from highwater.league.worker import Worker
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.league import RUNNERS
+from tests.support.league import RUNNERS, league_clients, working
 from tests.support.servers import LocalServer
 
 SHORT = 'def move(turn):\n    turn.note("<b>mine</b>")\n    return turn.legal[0]\n'
@@ -49,3 +51,35 @@ async def test_write_submit_watch_mend_and_challenge(open_page, tmp_path, monkey
             await page.go_back()
             await page.get_by_role("button", name="Challenge Ada").click()
             await expect(page.get_by_text("Your turn").first).to_be_visible()
+
+
+async def test_a_teacher_sets_a_deadline_and_downloads_everything(open_page, tmp_path):
+    async with (
+        LocalServer(tmp_path, runner_token=RUNNERS, channel=False) as server,
+        league_clients(server, "teacher", '=1+"é"') as (stepped, teacher, student),
+    ):
+        cup = await teacher.create_tournament("cup")
+        await working(teacher, stepped)
+        await working(student, stepped)
+        await student.enter_bot(cup.id)
+        page = await open_page(f"{server.url}/replay")
+        sign_in = "async (key) => (await import('./static/kit/storage.js')).remember('key', key)"
+        await page.evaluate(sign_in, teacher.key)
+        await page.goto(cup.url)
+        await page.get_by_label("Deadline").fill("2099-01-02T03:04")
+        await page.get_by_role("button", name="Set the deadline").click()
+        await expect(page.get_by_text("They are frozen on Jan 2")).to_be_visible()
+        await page.get_by_role("button", name="Enter my bot").click()
+        await page.get_by_role("button", name="Enter it").click()
+        await expect(page.get_by_text("Version 1 of your bot plays for you")).to_be_visible()
+        await page.screenshot(path="/tmp/league_6.png")
+        await page.get_by_role("button", name="Start").click()
+
+        async def downloaded(what):
+            async with page.expect_download() as download:
+                await page.get_by_role("button", name=f"Download the {what}").click()
+            return await (await download.value).path()
+
+        assert len(zipfile.ZipFile(await downloaded("submissions")).namelist()) == 2
+        rows = csv.DictReader((await downloaded("standings")).read_text("utf-8-sig").splitlines())
+        assert {row["name"]: row["version"] for row in rows} == {"teacher": "1", '\'=1+"é"': "1"}

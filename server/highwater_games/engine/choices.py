@@ -64,7 +64,9 @@ def _after_the_game(setup: RoomSetup, progress: Progress, number: int) -> list[s
     """No rematch is offered where one player could never agree to it, or has a game to go on to."""
     players = progress.seats[: setup.needed_seats]
     was_removed = progress.result is not None and progress.result["reason"] == "removed"
-    if setup.owned or setup.event or progress.next or was_removed or not all(players):
+    if setup.owned or setup.event or setup.no_rematch or progress.next:
+        return []
+    if was_removed or not all(players):
         return []
     asked = [bool(seat and seat.wants_rematch) for seat in players]
     if is_rematch_agreed(setup, progress):

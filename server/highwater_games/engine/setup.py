@@ -44,6 +44,7 @@ class RoomSetup:
     organiser: str | None = when_set("The id of an account that may see everything during play")
     maker: str | None = when_set("A keyed digest of the address whose budgets the room uses")
     made_at: int | None = when_set("Unix time in seconds, to show. No deadline depends on it")
+    no_rematch: bool = when_set("One of its players will not be there to agree to one", False)
     day: str | None = when_set("The date whose challenge this is. Its seed is never shown")
     owned: bool = when_set(
         "Seat 0 owns the room", attrs.Factory(lambda self: self.timing == "lasting", True)

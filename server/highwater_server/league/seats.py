@@ -96,7 +96,9 @@ class Seating(StandIns):
         setup, game = await self._hub.blocking_pool.run(
             maker, prepare, settings.request(seed), nobody
         )
-        setup = attrs.evolve(setup, custom=False, show_up_s=settings.show_up_s, maker=maker)
+        setup = attrs.evolve(
+            setup, custom=False, show_up_s=settings.show_up_s, maker=maker, no_rematch=True
+        )
         name = self._arena.accounts.stored[bot.account].name
         seated = [challenger, Seat(name, True, self._digest(seed, bot.account))]
         seated += [Seat("House random", True, nobody, "random") for _ in range(lineup.size - 2)]

@@ -8,6 +8,7 @@ import pytest
 
 from highwater.league.seats import play_seat, resign
 from highwater.runner.online import BotThread
+from highwater_games.engine.choices import for_seat
 from highwater_protocol.errors import Refusal
 from highwater_server.league.runners import LEASE_MS
 from tests.support.admin import ADMIN
@@ -52,6 +53,7 @@ async def test_anyone_can_challenge_a_bot_and_another_runner_takes_over(server, 
         assert (await ada.bot(ada.id, DUEL)).live_games == [made["room"]]
         assert (await ada.notes(ada.id, made["room"])).thoughts[0]["seq"] == 1
         assert (await ada.account()).wins == 0
+        assert for_seat(*await server.hub.peek(made["room"]), 0) == []  # no rematch to wait for
 
 
 async def test_a_lone_player_meets_a_house_bot_whose_fault_is_a_rated_loss(server):

@@ -4,7 +4,7 @@ import { key, signIn } from "../arena/account.js";
 import { inGame } from "../arena/parts.js";
 import { ask, button, download, field, h, keyed, rowForm } from "../kit/dom.js";
 import { go } from "../kit/router.js";
-import { request } from "../net/api.js";
+import { api, request } from "../net/api.js";
 import { enteredBots, readBot } from "./calls.js";
 import { dateText } from "./record.js";
 
@@ -12,6 +12,31 @@ import { dateText } from "./record.js";
 function localTime(seconds) {
 	const date = new Date(seconds * 1000);
 	return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+/** A name that starts like a formula gets an apostrophe, so that a spreadsheet shows it as text. @param {string | number} value */
+const csvCell = (value) =>
+	typeof value === "number" ? value : `"${value.replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+
+/** @param {string} id @param {EnteredBots["entries"]} entries */
+async function saveStandings(id, entries) {
+	const { standings } = await api("GET", `tournaments/${id}`);
+	const versions = new Map(entries.map(({ player, version }) => [player, version]));
+	const columns = /** @type {const} */ ([
+		"rank",
+		"name",
+		"player",
+		"points",
+		"wins",
+		"draws",
+		"losses",
+		"strength",
+		"margin",
+	]);
+	const rows = standings.map((row) => [...columns.map((name) => row[name]), versions.get(row.player) ?? ""]);
+	const lines = [[...columns, "version"], ...rows].map((row) => `${row.map(csvCell).join(",")}\r\n`);
+	// Without the byte-order mark, Excel would misread names that are not ASCII.
+	download(`${id}-standings.csv`, new Blob(["\ufeff", ...lines]));
 }
 
 /** @param {string} id the tournament's @param {Player | undefined} me @param {() => unknown} changed */
@@ -61,6 +86,7 @@ export function submittedBots(id, me, changed) {
 				{},
 				!frozen && !own && button("Enter my bot", () => enter(about)),
 				organises && frozen && entries.length > 0 && button("Download the submissions", save),
+				organises && !open && button("Download the standings", () => saveStandings(id, entries)),
 			),
 		];
 	}
