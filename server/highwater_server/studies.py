@@ -70,6 +70,8 @@ class Studies:
             _log.error("a study failed: %r", error)
             self._kept.pop(request, None)
             raise unavailable("the study could not be run") from None
+        if len(runs) < RUNS:  # the machine may only have been busy, so asking again tries again
+            self._kept.pop(request, None)
         names = runs[0][2] if runs else ()
         return rest.Study(
             seeds=[seed for seed, _, _ in runs],

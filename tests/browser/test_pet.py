@@ -166,7 +166,7 @@ async def test_no_run_of_taps_self_destructs_and_sleep_keeps_the_numbers(page, c
     await press(page, "2", "Before it lies down")
     await press(page, "1", "2Wake up4Self-destruct")
     await page.evaluate("""async () => {
-        document.querySelector('.choices [value="4"]').click();
+        document.querySelector('.entries [value="4"]').click();
         for (let tap = 0; tap < 12; tap++) {
             document.querySelector("dialog .danger").click();
             await new Promise((go) => setTimeout(go, 100));
@@ -202,6 +202,23 @@ async def test_the_garden(page, client):
     await expect(page.locator(".things svg > *")).to_have_count(0)
     await press(page, "1", "got the ball")
     await expect(page.locator(".things svg > *").first).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 667), (667, 375)])
+async def test_a_phone_shows_the_yard_and_the_pad_together(open_page, client, width, height):
+    page = await open_page(**PHONE | {"viewport": {"width": width, "height": height}})
+    await adopt(page, client, name="W" * 32)
+    for label in ("Garden", "Yard of the day", "Play"):
+        await choice(page, label).evaluate("entry => entry.scrollIntoView()")
+        await choice(page, label).tap()
+    for then in (("Stop playing", "Play again"), ("Stop playing", "Go back", "Go back")):
+        await expect(menu(page)).to_contain_text("26 moves left")
+        for part in (".yard", ".pad"):
+            await expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        for label in then:
+            await choice(page, label).tap()
+    await expect(choice(page, "About")).to_be_visible()
+    assert await page.locator(".entries").evaluate("all => all.scrollHeight == all.clientHeight")
 
 
 async def test_adopting_asks_first_and_a_moved_pet_leaves_the_lobby(page, client):

@@ -86,6 +86,16 @@ async def test_a_long_study_ends_with_what_it_has(client, monkeypatch):
     assert not (await study(client, bullies=0, pants=1000, max_steps=100_000)).complete
 
 
+async def test_a_study_that_was_cut_short_is_not_kept(client, monkeypatch):
+    answers = [[], [(seed, "beaten", {"money": 0}) for seed in range(studies.RUNS)]]
+
+    async def busy_at_first(request):
+        return answers.pop(0)
+
+    monkeypatch.setattr(studies, "_ask_worker", busy_at_first)
+    assert [(await study(client)).complete for _ in range(3)] == [False, True, True]
+
+
 async def test_the_host_takes_watchers_along_to_another_run(client):
     room = await client.create_room("milhouse", options={"max_steps": 1}, pace={"paused": True})
     with pytest.raises(Refusal, match="once this one is over"):

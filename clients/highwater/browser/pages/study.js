@@ -100,7 +100,7 @@ function report(study, before, watch) {
 		`most ${names[0]} first`,
 		all.toSorted((a, b) => figures[names[0]][b] - figures[names[0]][a]),
 	);
-	const cut = !complete && h("p.lost", {}, "These runs are long, so the server stopped early.");
+	const cut = !complete && h("p.lost", {}, "The server stopped early: these runs are long, or it is busy.");
 	return [
 		h(
 			"section.card",
@@ -171,7 +171,9 @@ export async function show(page, signal) {
 			if (last) results.firstElementChild?.scrollIntoView({ block: "nearest" });
 			[last, status.textContent] = [study, ""];
 		} catch (error) {
-			if (mine === asked) fill(status, h("b.lost", {}, /** @type {Error} */ (error).message));
+			if (mine !== asked) return;
+			fill(status, h("b.lost", {}, /** @type {Error} */ (error).message));
+			status.scrollIntoView({ block: "nearest" });
 		}
 	}
 

@@ -9,6 +9,7 @@ import { food } from "./art.js";
 import { gardenPages } from "./garden.js";
 
 const ROUNDS = ["fetched", "guessed", "yard", "daily"];
+const IN_THE_PICTURE = ["fetch", "guessing", "bought", "asleep"];
 
 /** @param {PetRoom} room @param {HTMLElement} scene */
 export function menu(room, scene) {
@@ -97,7 +98,11 @@ export function menu(room, scene) {
 		],
 		visiting: () => [
 			"You are visiting",
-			h("p", {}, "Only its owner and carers can look after this pet."),
+			h(
+				"p",
+				{},
+				"Only its owner and carers can look after this pet. To join as a carer, you need a password from the owner.",
+			),
 			[{ ...choice("about"), key: "1" }],
 		],
 		buy: () => [
@@ -167,7 +172,7 @@ export function menu(room, scene) {
 		],
 	};
 
-	const buttons = () => [...element.querySelectorAll("button")].filter((each) => each.closest(".choices"));
+	const buttons = () => [...element.querySelectorAll("button")].filter((each) => each.closest(".entries"));
 	const indexOf = (/** @type {unknown} */ target) =>
 		buttons().indexOf(/** @type {HTMLButtonElement} */ (target));
 
@@ -201,12 +206,16 @@ export function menu(room, scene) {
 		show([now, heading, choices, creators], () => [
 			heading && h("h2", {}, heading),
 			now !== "main" && text,
-			h("div.choices", {}, choices.map(choiceButton)),
+			h("div.entries", {}, choices.map(choiceButton)),
 			now === "main" && text,
 		]);
 		if (seated && ours && !element.contains(document.activeElement))
 			(now === "guessing" ? number : buttons()[index])?.focus({ preventScroll: true });
+		const isNewPage = now !== shown;
 		element.dataset.page = shown = now;
+		// On a phone, reaching an entry may have scrolled the picture away, where these pages take place.
+		if (seated && isNewPage && IN_THE_PICTURE.includes(now))
+			for (const part of [pad, scene]) part.scrollIntoView({ block: "nearest" });
 	}
 
 	/** @param {KeyboardEvent} event */
