@@ -43,7 +43,7 @@ async def test_invite_join_watch_chat_finish_and_rematch(open_page, live_server)
     guest = await open_page(link, color_scheme="dark")
     await guest.get_by_label("Password").fill("wrong")
     await join(guest, "right")
-    await expect(guest.locator("#toasts")).to_contain_text("password")
+    await expect(guest.locator(".lead form")).to_contain_text("not this room")
     await guest.get_by_label("Password").fill("tide")
     await join(guest, "right")
     await expect(status(guest)).to_have_text("left to move")
@@ -98,41 +98,6 @@ async def test_two_players_share_a_keyboard(open_page, client):
         assert (await client.room(room, after=before.seq)).state["turn"] == 1 - turn % 2
 
 
-async def test_quick_match_pairs_two_strangers_who_are_there(open_page, client):
-    await client.create_room("pacman-duel", name="long gone")
-    first, second = await open_page(client.server), await open_page(client.server)
-    await expect(duel_button(first, "Quick match")).to_be_visible()
-    async with asyncio.timeout(20):  # by keyboard alone
-        while await first.evaluate("document.activeElement.textContent") != "Quick match":
-            await first.keyboard.press("Tab")
-    await first.keyboard.press("Enter")
-    await expect(status(first)).to_have_text("Waiting for a player")
-    await duel_button(second, "Quick match").click()
-    assert await room_of(second) == await room_of(first)
-    await expect(status(first)).to_have_text("Your turn")
-
-
-async def test_strangers_who_press_quick_match_together_all_find_a_game(open_page, client):
-    pages = [await open_page(client.server) for _ in range(4)]
-    all_have_looked = asyncio.Barrier(len(pages))
-
-    async def create(route):
-        await all_have_looked.wait()
-        await route.fallback()
-
-    for page in pages:
-        await page.route("**/v1/rooms", create, times=1)
-        await duel_button(page, "Quick match").click()
-    async with asyncio.timeout(40):
-        while True:
-            rooms = [room.id for room in (await client.rooms(game="pacman-duel")).rooms]
-            if sorted(page.url.rpartition("/")[2] for page in pages) == sorted(rooms * 2):
-                break
-            await asyncio.sleep(0.1)
-    for page in pages:
-        await expect(button(page, "Resign")).to_be_visible()
-
-
 async def test_a_house_bot_is_one_click_away(open_page, client):
     page = await open_page(client.server)
     await duel_button(page, "Play a bot").click()
@@ -164,8 +129,9 @@ async def test_a_phone_plays_by_pad_and_swipe(open_page, client):
 async def test_names_stay_text_everywhere(page, client):
     for left, right in zip(HOSTILE_NAMES[::2], HOSTILE_NAMES[1::2], strict=True):
         room = await client.create_room("pacman-duel", name=left)
-        await page.goto(client.server)
-        await page.get_by_role("link", name=left).filter(has_text="duel").last.click()
+        async with client.connect(room.id, room.token):
+            await page.goto(client.server)
+            await page.get_by_role("link", name=left).filter(has_text="duel").last.click()
         await join(page, right)
         await expect(page.locator(".seat bdi")).to_have_text([left, right])
         await expect(page).to_have_title(re.compile(f"^{re.escape(left)} to move"))
@@ -174,7 +140,7 @@ async def test_names_stay_text_everywhere(page, client):
         await page.get_by_text("Share and download").click()
         assert left in (await downloaded(page, "Log")).read_text(encoding="utf-8")
         await page.get_by_role("link", name="Highwater").click()
-        await expect(page.locator(f"a[href='r/{room.id}'] bdi")).to_have_text([left, right])
+        await expect(page.locator(f"a[href='r/{room.id}'] bdi")).to_have_text([left])
 
 
 def towards_food(state):

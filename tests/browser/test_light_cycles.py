@@ -44,8 +44,8 @@ async def test_a_browser_and_a_terminal_ride_against_each_other(open_page, known
     art = card(page, "Light cycles").locator("img")
     await expect(art).to_have_attribute("src", re.compile("packages/light-cycles/art.svg"))
     await art.evaluate("(image) => image.decode()")
-    await button(card(page, "Light cycles"), "Play a friend").click()
-    await page.get_by_label("Step by step").check()
+    await button(card(page, "Light cycles"), "More options").click()
+    await page.get_by_role("radio", name="Step by step").check()
     await assert_accessible(page)
     await button(page.get_by_role("dialog"), "Start").click()
     room = await room_of(page)
@@ -70,9 +70,9 @@ async def test_a_browser_and_a_terminal_ride_against_each_other(open_page, known
 
 async def test_eight_riders_fit_a_phone_and_ride_on_by_themselves(open_page, known):
     page = await open_page(known.client.server, **PHONE)
+    eight = await page.get_by_role("option", name="Eight riders").get_attribute("value")
+    await page.get_by_label("Kind of Light cycles").select_option(eight)
     await button(card(page, "Light cycles"), "Play a bot").click()
-    await page.get_by_label("Eight riders").check()
-    await button(page.get_by_role("dialog"), "Start").click()
     await expect(status(page)).to_have_text("Steer to start")
     await assert_accessible(page)
     pad = await page.locator(".pad").bounding_box()

@@ -101,7 +101,7 @@ async def test_two_at_one_keyboard_never_see_each_others_hand(page, client):
 
 async def test_open_viewing_is_chosen_told_and_used(open_page, client):
     host = await open_page(client.server)
-    await button(card(host, "Auction"), "Options").click()
+    await button(card(host, "Auction"), "More options").click()
     await host.get_by_label("Open viewing").check()
     await button(host.get_by_role("dialog"), "Start").click()
     await expect(status(host)).to_have_text("Waiting for 2 players")

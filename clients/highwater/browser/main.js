@@ -80,3 +80,4 @@ addEventListener("click", (event) => {
 });
 addEventListener("popstate", route);
 reopen();
+import("./pages/calls.js");

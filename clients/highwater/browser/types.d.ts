@@ -9,8 +9,11 @@ type PackagedView = { script: string; styles?: URL };
 /** Fills a page. `signal` is aborted on leaving it, and `id` is from its path. */
 type Page = (page: HTMLElement, signal: AbortSignal, id: string) => Promise<void>;
 
-/** What this browser keeps about a room. `options` are as they were sent, a board's text included. */
-type StoredRoom = Tokens & { game?: string; options?: Fields; at?: number };
+/** What this browser keeps about a room. */
+type StoredRoom = Tokens & Owned & { game?: string; next?: string; at?: number };
+/** A quick match. `at` is when it was last asked for, and `room` is what it has found. */
+type Search = Record<"game" | "what" | "ticket", string> &
+	Record<"since" | "at", number> & { preset?: string; room?: string };
 type Stored = {
 	name: string;
 	key: string;
@@ -19,6 +22,8 @@ type Stored = {
 	dark: boolean;
 	muted: boolean;
 } & {
+	search: Search;
+	[preset: `preset:${string}`]: string;
 	[room: `room:${string}`]: StoredRoom;
 	/** Bots being written in the league's page, by game. */
 	drafts: Record<string, { name: string; text: string }>;

@@ -31,7 +31,9 @@ class Connection:
     failure: Refusal | None = None
 
 
-Update: TypeAlias = wire.Snapshot | wire.Diff | wire.Presence | wire.Chat | wire.Error | Connection
+Update: TypeAlias = (
+    wire.Snapshot | wire.Diff | wire.Presence | wire.Chat | wire.Error | wire.Choices | Connection
+)
 
 
 class LiveRoom:
@@ -61,6 +63,7 @@ class LiveRoom:
         self._last_id = 0
         self._unanswered: tuple[wire.Act, asyncio.Future[int | Refusal]] | None = None
         self._syncing = False
+        self._wants_choices = False
         self._clock: ClockReading | None = None
         self._turn_began = 0.0
 
@@ -127,6 +130,24 @@ class LiveRoom:
             raise self.failure or Unreachable(self._http.server, "reconnecting")
         check_value(text)
         await self._send(wire.Say(text))
+
+    async def follow_choices(self) -> wire.Choices:
+        """What may be done here besides playing. From now on, listeners get each change to it."""
+        answers: list[Update] = []
+
+        def note(update: Update) -> None:
+            if isinstance(update, wire.Choices | wire.Error):
+                answers.append(update)
+
+        stop = self.listen(note)
+        try:
+            self._wants_choices = True
+            await self._send(wire.AskChoices())
+            await self._until(lambda: answers)
+        finally:
+            stop()
+        # A server of the first release does not know the question.
+        return answers[-1] if isinstance(answers[-1], wire.Choices) else wire.Choices()
 
     def listen(self, listener: Callable[[Update], object]) -> Callable[[], None]:
         """Call `listener` just after each update is applied. Returns the way to stop."""
@@ -220,6 +241,8 @@ class LiveRoom:
                 self._answer(message.refusal())
             case wire.Error(id=None):  # with an id, it answers an action that is settled
                 self._tell(message)
+            case wire.Choices():
+                self._tell(message)
             case wire.Presence():
                 self.online, self.watchers = message.online, message.watchers
                 self._tell(message)
@@ -239,6 +262,8 @@ class LiveRoom:
         self._tell(snapshot)
         if is_new_socket:
             self._tell(Connection(True))
+        if self._wants_choices:
+            await self._send(wire.AskChoices())
         # Send again what an old socket may have lost, or what a missed diff answered: the server
         # knows whether it was applied. Anything else has its answer still to come, also after a
         # snapshot that the server sent by itself, and a second answer could meet a later action.

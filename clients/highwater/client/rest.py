@@ -1,16 +1,20 @@
 """`Client`: one server's REST routes, and the way into its rooms."""
 
+import base64
 import re
-from collections.abc import AsyncIterator
+import secrets
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Literal, Self, TypeVar
 from urllib.parse import quote
 
+from highwater.client.feed import follow_feed
 from highwater.client.live_room import LiveRoom
 from highwater.client.network import DEFAULT_SERVER, Patience
 from highwater.client.transport import Http, server_address
 from highwater_protocol import rest
 from highwater_protocol.errors import bad_request
+from highwater_protocol.feed import Feed, Follow, HeldRoom
 from highwater_protocol.messages import Hello
 from highwater_protocol.shapes import read_known
 from highwater_protocol.values import Map, quoted
@@ -85,7 +89,7 @@ class Client:
         return (await self._call(rest.Games, "GET", "/v1/games")).games
 
     async def rooms(self, **query: Any) -> rest.Lobby:
-        """A page of the lobby. Takes `game`, `status`, `channel`, `limit` and `cursor`."""
+        """A lobby page. Takes `game`, `status`, `channel`, `attended`, `limit` and `cursor`."""
         return await self._call(rest.Lobby, "GET", "/v1/rooms", query=query)
 
     async def create_room(self, game: str, **fields: Any) -> rest.CreatedRoom:
@@ -138,8 +142,35 @@ class Client:
     async def me(self, room: str, token: str) -> rest.Me:
         return await self._call(rest.Me, "GET", _path(room, "/me"), token=token)
 
-    async def rematch(self, room: str, token: str) -> rest.Rematch:
-        return await self._call(rest.Rematch, "POST", _path(room, "/rematch"), token=token)
+    async def abort(self, room: str, token: str) -> None:
+        """End a game with no winner, before every player has moved."""
+        await self._http.request("POST", _path(room, "/abort"), token=token)
+
+    async def rematch(self, room: str, token: str, *, same_seed: bool = False) -> rest.Rematch:
+        body = {"same_seed": True} if same_seed else None
+        return await self._call(rest.Rematch, "POST", _path(room, "/rematch"), body, token=token)
+
+    async def drop_rematch(self, room: str, token: str) -> None:
+        """Withdraw a rematch, or decline one."""
+        await self._http.request("DELETE", _path(room, "/rematch"), token=token)
+
+    async def quick_match(self, game: str, name: str, *, preset: str | None = None) -> rest.Found:
+        """Wait for a game with strangers, however long that takes. Cancel it to stop looking."""
+        body = {"game": game, "name": name, "preset": preset, "ticket": secrets.token_urlsafe(16)}
+        while not (found := await self._call(rest.Found, "POST", "/v1/quick-match", body)).room:
+            pass
+        return found
+
+    def feed(
+        self, tokens: Mapping[str, str], key: str | None = None
+    ) -> AsyncGenerator[Feed | None, None]:
+        """The rooms of these tokens, and an account's, at each change. None during an outage."""
+        return follow_feed(self._http, Follow([HeldRoom(*each) for each in tokens.items()], key))
+
+    async def read_save(self, text: str) -> rest.SavedGame:
+        """The game that wrote a save, and the options that continue from it."""
+        body = {"base64": base64.b64encode(text.encode()).decode()}
+        return await self._call(rest.SavedGame, "POST", "/v1/saves", body)
 
     async def control(
         self,

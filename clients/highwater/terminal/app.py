@@ -16,6 +16,7 @@ from highwater.terminal import arranged
 from highwater.terminal.entering import SavePaths, Visit, find_game
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, open_visit
+from highwater.terminal.own_games import OwnGames
 from highwater.terminal.screens.room import Problem, RoomScreen
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.theme import THEME
@@ -43,6 +44,7 @@ class HighwaterApp(App[None]):
         super().__init__(ansi_color=colourless)
         self.problems: list[str] = []
         self._flow = flow
+        self._own_games: OwnGames | None = None
         self._last_room: OnlineRoom | None = None
         ansi = dataclasses.replace(BUILTIN_THEMES["ansi-dark"], name=THEME.name)
         self.register_theme(ansi if colourless else THEME)
@@ -58,15 +60,26 @@ class HighwaterApp(App[None]):
             self.problems.append(refusal.message)
         self.exit()
 
+    def own_games(self, server: KnownServer) -> OwnGames:
+        """Followed from the first call until the client exits."""
+        if self._own_games is None:
+            self._own_games = OwnGames(server, lambda text: self.notify(text, markup=False))
+            self.run_worker(self._own_games.run())
+        return self._own_games
+
     async def visit(
         self, server: KnownServer, visit: Visit | None, save_paths: SavePaths | None = None
     ) -> None:
         """Show a room, and those that follow it, until the user leaves. Call it in a worker."""
         backdrop: Screen[None] = Screen()  # or the screen below would flash between two rooms
         await self.push_screen(backdrop)
+        own_games = self.own_games(server)
         try:
             while visit is not None:
                 about = await server.client.room(visit.room)
+                own_games.shown = about.id
+                own_games.visited.add(about.id)
+                await own_games.refresh()
                 game = await find_game(server, about.game)
                 async with open_visit(server, visit) as room:
                     screen = RoomScreen(room, game, about, save_paths or SavePaths())
@@ -76,6 +89,7 @@ class HighwaterApp(App[None]):
                 if visit is None and event and await arranged.goes_on(server, event, game.name):
                     visit = await self.push_screen_wait(WaitingDialog(server, event, game.name))
         finally:
+            own_games.shown = None
             if self.is_running and self.screen_stack[-1:] == [backdrop]:
                 self.pop_screen()
 

@@ -22,7 +22,8 @@ from highwater_protocol.rest import RoomView, Viewer
 
 async def home(server: KnownServer, app: HighwaterApp) -> None:
     games = await server.client.games()
-    await app.push_screen_wait(HomeScreen(server, games, functools.partial(app.visit, server)))
+    enter = functools.partial(app.visit, server)
+    await app.push_screen_wait(HomeScreen(server, games, app.own_games(server), enter))
 
 
 async def ask_to_sit(

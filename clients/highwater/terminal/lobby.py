@@ -1,16 +1,17 @@
 """What the home screen lists: the user's own rooms, and everyone else's."""
 
-import asyncio
+import contextlib
+import time
 
 import attrs
 
-from highwater.client.keyring import Ticket
 from highwater.client.known_server import KnownServer
-from highwater_protocol.errors import Code, Refusal
-from highwater_protocol.states import waiting_in
+from highwater.client.network import Unreachable
+from highwater.terminal.own_games import CALLS, forget_the_gone, held_tokens
+from highwater_protocol.feed import Feed, OwnGame
 from highwater_protocol.values import Map, printable
 
-_OWN_ROOMS = 20
+_OUTCOMES = {"win": "won", "loss": "lost", "draw": "drawn"}
 
 
 @attrs.frozen
@@ -19,40 +20,49 @@ class ListedRoom:
     game: str
     players: str
     note: str
-    can_join: bool = False
+    wants_attention: bool = False
+    is_over: bool = False
 
 
 async def own_rooms(server: KnownServer) -> list[ListedRoom]:
-    """Those still going come first. The tickets of rooms that are gone are thrown away."""
-    latest = {ticket.room: ticket for ticket in reversed(server.tickets())}
-    tickets = sorted(latest.values(), key=lambda ticket: -ticket.kept_at)
-    # An owned room stays on the list, however many games came after it.
-    owned = {game.name for game in await server.client.games() if game.owned}
-    tickets.sort(key=lambda ticket: ticket.game not in owned)
-    found = await asyncio.gather(*(_own_entry(server, each) for each in tickets[:_OWN_ROOMS]))
-    return sorted(filter(None, found), key=lambda entry: entry.note == "finished")
+    """For one look, where nothing keeps following the feed."""
+    tokens = await held_tokens(server)
+    async with contextlib.aclosing(server.client.feed(tokens, server.account_key)) as feeds:
+        if (feed := await anext(feeds)) is None:
+            raise Unreachable(server.client.server)
+    forget_the_gone(server, tokens, feed)
+    return listed(feed)
 
 
-async def _own_entry(server: KnownServer, ticket: Ticket) -> ListedRoom | None:
-    try:
-        room = await server.client.room(ticket.room)
-    except Refusal as refusal:
-        if refusal.code != Code.NO_SUCH_ROOM:
-            raise
-        # A remote server may be on another data folder for now, and a token cannot be recovered.
-        if server.is_local:
-            server.keyring.forget(ticket)
-        return None
-    is_my_turn = ticket.seat in waiting_in(room.state)
-    note = "your turn" if is_my_turn else room.state["status"]
-    return ListedRoom(room.id, room.game, _players(room.state["seats"]), note)
+def listed(feed: Feed) -> list[ListedRoom]:
+    """Those still going come first, and of those the owned ones."""
+    games = sorted(feed.games, key=lambda game: (game.status == "finished", not game.owned))
+    return [
+        ListedRoom(
+            game.room,
+            game.game,
+            _players(game.seats),
+            CALLS.get(game.call or "") or (_ending(game) if game.result else game.status),
+            wants_attention=game.call is not None,
+            is_over=game.result is not None,
+        )
+        for game in games
+    ]
+
+
+def _ending(game: OwnGame) -> str:
+    result = game.result or {}
+    own = dict(enumerate(result["outcomes"])).get(-1 if game.seat is None else game.seat)
+    outcome = _OUTCOMES.get(own or "", "aborted" if result["reason"] == "aborted" else "finished")
+    date = game.made_at and time.strftime("%d %b", time.localtime(game.made_at)).lstrip("0")
+    return f"{outcome}, {date}" if date else outcome
 
 
 async def open_rooms(server: KnownServer) -> list[ListedRoom]:
     """Rooms that wait for a player, then those to watch."""
     entries = []
     for status in ("waiting", "playing"):
-        for room in (await server.client.rooms(status=status)).rooms:
+        for room in (await server.client.rooms(status=status, attended=True)).rooms:
             is_open = room.status == "waiting"
             note = ("join, locked" if room.locked else "join") if is_open else "watch"
             players = "channel" if room.channel else _players(room.seats)

@@ -14,12 +14,8 @@ from highwater.terminal.disk import write_text
 from highwater.terminal.entering import (
     SECOND_NAME,
     SECOND_PLAYER,
-    RoomPlan,
     SavePaths,
     Visit,
-    begin,
-    find_game,
-    usual_name,
 )
 from highwater.terminal.room import Room
 from highwater.terminal.secrets import SharedKeyboard, is_for, right_to_see_all, seen_by
@@ -56,7 +52,7 @@ async def open_visit(
             lives.append(live)
         if not lives:
             lives.append(await stack.enter_async_context(await _watch(server, visit)))
-        room = OnlineRoom(server, visit, lives, covers=covers)
+        room = OnlineRoom(server, visit, lives, await lives[0].follow_choices(), covers=covers)
         stack.callback(room.stop_steering)
         yield room
 
@@ -81,10 +77,17 @@ class OnlineRoom(Room):
     server: KnownServer
 
     def __init__(
-        self, server: KnownServer, visit: Visit, lives: list[LiveRoom], *, covers: bool
+        self,
+        server: KnownServer,
+        visit: Visit,
+        lives: list[LiveRoom],
+        choices: wire.Choices,
+        *,
+        covers: bool,
     ) -> None:
         super().__init__()
         self.server, self.visit, self.live = server, visit, lives[0]
+        self._choices, self._status_of_choices = choices, self.live.state["status"]
         self.id, self.game = self.live.id, self.live.game
         self.options, self.timing, self.owned = self.live.options, self.live.timing, self.live.owned
         if visit.tickets:
@@ -99,6 +102,8 @@ class OnlineRoom(Room):
             live.listen(functools.partial(self._heard, live))
 
     def _heard(self, live: LiveRoom, update: Update) -> None:
+        if isinstance(update, wire.Choices):
+            self._choices, self._status_of_choices = update, live.state["status"]
         shown = self.keyboard.shown
         self._note_secrets()
         self.keyboard.follow()
@@ -135,6 +140,17 @@ class OnlineRoom(Room):
     @property
     def still_playing(self) -> list[int]:
         return [seat for seat in self._lives if seat not in self.state.get("left", ())]
+
+    def may(self, *wanted: str) -> bool:
+        """Whether the server allows any of these choices to someone at this keyboard."""
+        choices = self._choices
+        held = [each for seat, each in enumerate(choices.seats) if seat in self._lives]
+        held += [choices.anyone, choices.host if self.host_token else []]
+        return any(choice in each for each in held for choice in wanted)
+
+    async def choices_known(self) -> None:
+        """They arrive just after the change of status that they follow from."""
+        await self.live.wait_for(lambda state: state["status"] == self._status_of_choices)
 
     @property
     def clock(self) -> ClockReading | None:
@@ -218,15 +234,17 @@ class OnlineRoom(Room):
             self.game, (await self.server.client.room(self.id)).day
         )
 
-    async def rematch(self) -> None:
+    async def abort(self) -> None:
+        await self.server.client.abort(self.id, self._own_token("abort"))
+
+    async def rematch(self, *, same_seed: bool = False) -> None:
         """Or, for the host of a simulation, another run."""
-        if self.timing == "simulation" and self.host_token:
-            await self.server.client.rematch(self.id, self.host_token)
-            return
-        if not self._lives:
-            raise Refusal(Code.SPECTATOR, "You are watching, so you cannot ask for a rematch.")
-        for token in self._tokens():
-            await self.server.client.rematch(self.id, token)
+        hosting = [self.host_token] if self.host_token and not self.state["seats"] else []
+        for token in hosting or self._tokens() or [self._own_token("ask for a rematch")]:
+            await self.server.client.rematch(self.id, token, same_seed=same_seed)
+
+    async def drop_rematch(self) -> None:
+        await self.server.client.drop_rematch(self.id, self._own_token("decline a rematch"))
 
     async def share_keyboard(self) -> Visit:
         """Give a free seat to a second player at this keyboard."""
@@ -240,20 +258,6 @@ class OnlineRoom(Room):
         """The rematch or the next run, once there is one."""
         following = self.state.get("next")
         return attrs.evolve(self.visit, room=following, warnings=()) if following else None
-
-    async def same_seed_again(self) -> Visit:
-        seed = (await self.server.client.room(self.id)).seed
-        if seed is None:
-            raise Refusal(Code.NOT_FINISHED, "The seed is a secret until the game is over.")
-        plan = self.visit.plan or RoomPlan(
-            await find_game(self.server, self.game),
-            usual_name(self.server) if self.seat is None else self.name_of(self.seat),
-            {"options": self.options},
-        )
-        fields = {**plan.fields, "seed": seed}
-        if pace := self.state.get("pace"):
-            fields["pace"] = {"steps_per_s": pace["steps_per_s"]}
-        return await begin(self.server, attrs.evolve(plan, fields=fields))
 
     async def download(self, kind: DownloadKind) -> str:
         client = self.server.client
@@ -278,6 +282,11 @@ class OnlineRoom(Room):
         finally:  # failing to write one must not cost the other
             if save_paths.log:
                 write_text(save_paths.log, await self.download("log"))
+
+    def _own_token(self, purpose: str) -> str:
+        if not self._lives:
+            raise Refusal(Code.SPECTATOR, f"You are watching, so you cannot {purpose}.")
+        return self._tokens()[0]
 
     def _tokens(self) -> list[str]:
         return [ticket.token for ticket in self.visit.tickets if ticket.token]

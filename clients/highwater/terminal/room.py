@@ -77,14 +77,6 @@ class Room(ABC):
         """What a seat played here may send: nothing while it may not act, None if not listed."""
         return []
 
-    @property
-    def offers_rematch(self) -> bool:
-        """Not if the game ended with a player missing, who could never agree to one."""
-        result = self.state.get("result")
-        if not result or not self.seats or self.owned:
-            return False
-        return all(self.state["seats"][: len(result["scores"])]) and result["reason"] != "removed"
-
     def name_of(self, seat: int) -> str:
         seats = self.state["seats"]
         taken = seats[seat] if 0 <= seat < len(seats) else None

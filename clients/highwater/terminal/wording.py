@@ -116,4 +116,4 @@ def rematch_offer(room: Room) -> str:
     if not asked:
         return ""
     who = "You want" if room.seat in asked else f"{room.name_of(asked[0])} wants"
-    return f"{who} a rematch."
+    return f"{who} {'the same seed again' if room.state.get('same_seed') else 'a rematch'}."

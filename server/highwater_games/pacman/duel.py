@@ -14,6 +14,7 @@ from highwater_games.pacman.options import DuelOptions
 from highwater_games.pacman.placing import generate
 from highwater_games.pacman.saves import SavedPlayer
 from highwater_games.pacman.turns import SavedTurns, TurnBased
+from highwater_games.preset import Preset
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
@@ -47,6 +48,15 @@ class Duel(TurnBased[DuelOptions]):
     @classmethod
     def traits(cls, options: DuelOptions) -> Traits:
         return Traits(seats=2, clock=ClockSetting())
+
+    @classmethod
+    def offered_presets(cls) -> list[Preset]:
+        quick, medium = {"rows": 9, "cols": 9}, {"rows": 15, "cols": 15}
+        return [
+            Preset("quick", "Quick: 9 by 9, 1 minute each", quick, ClockSetting(3, 60)),
+            Preset("medium", "Medium: 15 by 15, 3 minutes each", medium, ClockSetting(3, 180)),
+            Preset("classic", "Classic: 30 by 20, 5 minutes each"),
+        ]
 
     @classmethod
     def house_bots(cls) -> dict[str, Move]:

@@ -27,8 +27,8 @@ async def test_there_is_no_rematch_without_a_rival(site, rival):
         else:
             await known.client.join(visit.room, "right")
             await wire.post(f"/v1/admin/rooms/{visit.room}/seats/1/remove", {}, token=ADMIN)
-        await screen.sees("admin", "Same seed")
-        assert "Play again" not in screen.text
+        await screen.sees("admin", "Replay")
+        assert [each for each in ("Play again", "Same seed") if each in screen.text] == []
 
 
 async def test_a_closed_pet_has_no_menu_and_is_not_come_back_to(site):
@@ -39,7 +39,7 @@ async def test_a_closed_pet_has_no_menu_and_is_not_come_back_to(site):
         await screen.room.act({"do": "sleep"})
         await screen.sees("Wake up", "Carers")
         await wire.post(f"/v1/admin/rooms/{visit.room}/close", {}, token=ADMIN)
-        await screen.sees("admin closed", "Same seed")
+        await screen.sees("admin closed", "Leave")
         assert [each for each in ("Wake up", "Carers", "Play again") if each in screen.text] == []
         assert await screen.app.screen.prepare_to_leave() == []
     assert await pets_on(known) == []

@@ -19,8 +19,9 @@ async def test_every_game_is_offered_and_can_be_started_with_enter_alone(known):
             if game.presets:
                 await screen.sees(game.presets[0].title)
                 await screen.press("enter")
-            await screen.sees("Your name")
-            await screen.press("enter")
+            if game.seats < 2 or not game.presets:
+                await screen.sees("Your name" if game.seats < 2 else "Play a friend")
+                await screen.press("enter")
             await screen.sees("online")
             assert screen.room.game == game.name
             await screen.press("escape")
@@ -44,6 +45,8 @@ async def test_the_form_sets_options_and_stays_open_until_they_are_right(known):
     async with home(known) as screen:
         await screen.sees("Lobby")
         await screen.press("enter")
+        await screen.sees("More:")
+        await screen.press("left", "end", "enter")
         await screen.sees("Your name")
         await screen.fill("name", "left")
         await screen.fill("rows", "many")
@@ -66,9 +69,11 @@ async def test_the_form_sets_options_and_stays_open_until_they_are_right(known):
 
 
 async def test_a_locked_room_in_the_lobby_asks_for_its_password(known):
-    await known.client.create_room("pacman-duel", name="left", password="open up")
-    async with home(known) as screen:
+    await known.client.create_room("pacman-duel", name="long gone")
+    made = await known.client.create_room("pacman-duel", name="left", password="open up")
+    async with known.client.connect(made.id, made.token), home(known) as screen:
         await screen.sees("join, locked")
+        assert "long gone" not in screen.text
         await screen.press("left", "enter")
         await screen.sees("Password")
         await screen.fill("password", "wrong")
@@ -97,7 +102,7 @@ async def test_a_code_opens_a_full_room_for_watching_and_a_wrong_one_is_explaine
 async def test_own_rooms_lead_back_to_the_seat(known):
     visit = await start(known, "solo")
     async with home(known, (50, 24)) as screen:
-        await screen.sees("your turn")
+        await screen.sees("playing")
         await screen.press("right", "enter")
         await screen.sees("Your turn")
         assert (screen.room.id, screen.room.seats) == (visit.room, [0])

@@ -22,6 +22,12 @@ export function remember(key, value) {
 	} catch {
 		unsaved.set(key, value);
 	}
+	dispatchEvent(new Event("stored"));
+}
+
+/** Calls a listener whenever this tab or another stores anything. @param {() => void} listener */
+export function onStored(listener) {
+	for (const type of ["stored", "storage"]) addEventListener(type, () => queueMicrotask(listener));
 }
 
 /** @param {string} id @returns {StoredRoom} */

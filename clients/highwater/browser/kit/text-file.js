@@ -15,10 +15,17 @@ function load(file, kib, how) {
 	});
 }
 
+/** @param {File} file */
+const encoded = async (file) => ({
+	base64: (await load(file, TEXT_KIB, "readAsDataURL")).split(",")[1] ?? "",
+});
+
+/** The game that wrote a save, and the options that continue from it. @param {File} file */
+export const readSave = async (file) => api("POST", "saves", await encoded(file));
+
 /** A board or a list, in whichever encoding the server finds it to be. @param {File} file @returns {Promise<string>} */
 export async function readText(file) {
-	const base64 = (await load(file, TEXT_KIB, "readAsDataURL")).split(",")[1] ?? "";
-	return (await api("POST", "text", { base64 })).text;
+	return (await api("POST", "text", await encoded(file))).text;
 }
 
 /** A replay is UTF-8, or UTF-16 with a byte-order mark if PowerShell saved it. @param {File} file */

@@ -16,6 +16,7 @@ interface RoomState<Game = unknown, Private = unknown> extends PublicState<Game,
 	next: string | null;
 	ending?: string;
 	rematch?: boolean[];
+	same_seed?: true;
 	pace?: { steps_per_s: number; repeat: boolean };
 }
 
@@ -53,7 +54,10 @@ type Welcome = {
 type Snapshot = { type: "snapshot"; clock: Clock | null } & Omit<Mirror, "id"> & Welcome & Presence;
 type Diff = { type: "diff"; seq: number; ops: Op[]; events?: GameEvent[]; by?: Mover; clock?: Clock };
 type Mover = [seat: number, id: number | null];
+/** What each holder of a token may do, besides playing. */
+type Choices = { seats: string[][]; host: string[]; anyone: string[] };
 type ServerMessage =
+	| ({ type: "choices" } & Choices)
 	| Snapshot
 	| Diff
 	| ({ type: "chat" } & ChatLine)
@@ -63,7 +67,26 @@ type ServerMessage =
 /** A message, or a change of the connection. */
 type RoomMessage = ServerMessage | { type: "offline" } | { type: "closed"; code: number };
 type ClientMessage =
-	{ type: "ping" | "sync" } | { type: "chat"; text: string } | { type: "act"; id: number; action: unknown };
+	| { type: "ping" | "sync" | "choices" }
+	| { type: "chat"; text: string }
+	| { type: "act"; id: number; action: unknown };
+
+// The feed
+
+type OwnGame = Owned & {
+	room: string;
+	game: string;
+	status: Status;
+	seats: Seat[];
+	seat: number | null;
+	call?: "begin" | "move" | "rematch";
+	result?: Result;
+	next?: string;
+	event?: string;
+	made_at?: number;
+};
+type Entry = { id: string; name: string; stage: Status | "out" };
+type Feed = { games: OwnGame[]; tournaments: Entry[] };
 
 // REST
 
@@ -158,6 +181,8 @@ interface Replies {
 	"GET server": { features: string[]; creators: string[] };
 	"GET openapi.json": { info: Record<"title" | "version" | "description", string>; paths: ApiPaths };
 	"GET games": { games: GameInfo[] };
+	"POST quick-match": { room: string | null; token?: string };
+	"POST saves": { game: string; options: Fields };
 	"POST text": { text: string };
 	"POST rooms": { id: string; token?: string; host_token: string; warnings: string[] };
 	[route: `GET ${"" | "admin/"}rooms?${string}`]: { rooms: RoomListing[]; cursor: string | null };

@@ -1,58 +1,20 @@
-import { lookOf } from "../games/index.js";
-import { packagedFile } from "../games/packaged.js";
 import { codeInput } from "../kit/codes.js";
-import { button, field, h, keyed, rowForm } from "../kit/dom.js";
+import { field, h, keyed, rowForm } from "../kit/dom.js";
 import { fillPage } from "../kit/router.js";
-import { copyTokens, forget, forgetIfOld, heldRooms, remember } from "../kit/storage.js";
-import { api, keepFresh, listGames, listRooms } from "../net/api.js";
-import { quickMatch } from "../room/quick-match.js";
-import { playerName, startRoom } from "../room/start.js";
-import { newRoomDialog } from "./new-room.js";
+import { forget, heldRooms, remember } from "../kit/storage.js";
+import { keepFresh, listGames, listRooms } from "../net/api.js";
+import { onFeed } from "../net/feed.js";
+import { playerName } from "../room/start.js";
+import { gameCard, saveLoader } from "./game-card.js";
 import { openCode } from "./open-code.js";
+import { CALLS, recentGames } from "./own-games.js";
 import { seatNames, thumbnail } from "./thumbnail.js";
 
-/** @typedef {RoomFacts & Pick<RoomState, "status" | "seats">} Listed */
+/** @typedef {{id: string, game: string, status: string, seats: Seat[], locked?: boolean}} Listed */
 
 const REFRESH_MS = 4000;
 const MOST_LIVE = 12;
-const QUICK_PRESETS = 3;
-const RECENT = 6;
-const VERBS = { turns: "Play", "real-time": "Play", simulation: "Run", lasting: "Start" };
-
-/** @param {GameInfo} info */
-function gameCard(info) {
-	const { title, summary, seats, owned, house_bots: bots } = info;
-	// They are listed from the weakest, and the middle one suits a newcomer.
-	const bot = bots[Math.floor(bots.length / 2)];
-	const { art, verb = VERBS[info.timing] ?? "Play" } = lookOf(info.name);
-	/** @param {Fields} settings @param {Company} [company] */
-	const start = (settings, company) =>
-		owned || info.presets
-			? newRoomDialog(info, seats > 1 ? "Start" : verb, { ...company, listed: settings.listed !== false })
-			: startRoom(info, settings, company);
-	// A game that runs by itself can be watched or played, so its first presets are one click away.
-	const quick = (info.timing === "simulation" ? info.presets : undefined)
-		?.slice(0, QUICK_PRESETS)
-		.map(({ title, settings }, n) => button(title, () => startRoom(info, settings), n ? "" : ".primary"));
-	const study = info.study && h("a.button.quiet", { href: `study?game=${info.name}` }, "Study");
-	const ways =
-		seats > 1
-			? [
-					button(seats > 2 ? "Play friends" : "Play a friend", () => start({ listed: false }), ".primary"),
-					bot && button(seats > 2 ? "Play bots" : "Play a bot", () => start({}, { bot })),
-					button("Quick match", () => quickMatch(info)),
-					seats === 2 && button("One keyboard", () => start({ clock: null }, { partner: true })),
-				]
-			: (quick ?? button(verb, () => start({}), ".primary"));
-	return h(
-		`section.card.game${seats > 1 ? ".versus" : ""}`,
-		{ "aria-label": title },
-		h("img", { src: packagedFile(info, "art.svg") ?? `static/games/${art}`, alt: "" }),
-		h("h2", {}, title),
-		h("p.muted", {}, summary),
-		h("div.row", {}, ways, !owned && button("Options", () => newRoomDialog(info), ".quiet"), study),
-	);
-}
+const RECENT = 10;
 
 /** A titled row of thumbnails, which keep playing while the list changes. @param {string} title @param {(room: Listed) => string} titleOf @param {AbortSignal} signal */
 function thumbnailList(title, titleOf, signal) {
@@ -82,18 +44,6 @@ function thumbnailList(title, titleOf, signal) {
 	return { element, update };
 }
 
-/** One of this browser's rooms, or the one that has followed it. @param {string} id @returns {Promise<Listed | undefined>} */
-async function ownRoom(id) {
-	const room = await api("GET", `rooms/${id}`).catch(
-		({ code }) => void (code === "no_such_room" && forgetIfOld(id)),
-	);
-	const { next } = room?.state ?? {};
-	if (!next) return room && { ...room, ...room.state, game: room.game };
-	const isNew = copyTokens(id, next);
-	forget(id);
-	return isNew ? ownRoom(next) : undefined;
-}
-
 /** A titled list of links to rooms. @param {string} title @param {Listed[]} list @param {(room: Listed) => string} titleOf */
 function roomLinks(title, list, titleOf) {
 	const link = (/** @type {Listed} */ room) => {
@@ -109,19 +59,33 @@ function roomLinks(title, list, titleOf) {
 
 /** @type {Page} */
 export async function show(page, signal) {
-	const [games, ...found] = await Promise.all([listGames(), ...heldRooms().map(ownRoom)]);
+	const games = await listGames();
 	if (signal.aborted) return;
-	const own = found.filter((room) => !!room).sort((a, b) => +!!b.owned - +!!a.owned);
-	const over = own.filter(({ status }) => status === "finished");
-	for (const { id } of over.splice(RECENT)) forget(id);
-	const titleOf = (/** @type {Listed} */ { game }) => games.find(({ name }) => name === game)?.title ?? game;
+	const titleOf = (/** @type {{game: string}} */ { game }) =>
+		games.find(({ name }) => name === game)?.title ?? game;
 	const name = h("input", { value: playerName(), oninput: () => remember("name", name.value.trim()) });
 	const code = codeInput({ name: "code", required: true });
 	const open = () => openCode(code.value);
 	const yours = thumbnailList("Your games", titleOf, signal);
 	const live = thumbnailList("Live now", titleOf, signal);
 	yours.element.classList.add("own");
-	yours.update(own.filter(({ status }) => status !== "finished"));
+	const recent = h("section.stack");
+	const showRecent = keyed(recent);
+	/** @type {string[]} */
+	let own = [];
+	onFeed((feed) => {
+		own = feed.games.map(({ room }) => room);
+		const newest = feed.games.toSorted(
+			(a, b) => +!!b.owned - +!!a.owned || (b.made_at ?? 0) - (a.made_at ?? 0),
+		);
+		const over = newest.filter(({ status }) => status === "finished");
+		for (const { room } of over.splice(RECENT)) forget(room);
+		showRecent(over, () => recentGames(over, titleOf));
+		const going = newest.filter(({ status }) => status !== "finished");
+		yours.update(
+			going.map((game) => ({ ...game, id: game.room, status: game.call ? CALLS[game.call] : game.status })),
+		);
+	}, signal);
 	const waiting = h("section.stack");
 	const showWaiting = keyed(waiting);
 
@@ -142,15 +106,20 @@ export async function show(page, signal) {
 		),
 		yours.element,
 		h("div.games", {}, games.map(gameCard)),
+		h("div.row", {}, saveLoader()),
 		waiting,
+		recent,
 		live.element,
-		h("section.stack", {}, roomLinks("Your recent games", over, titleOf)),
 	);
 
 	async function refresh() {
 		if (document.hidden) return;
-		const lists = ["status=waiting", "channel=true&status=playing", "status=playing"].map(listRooms);
-		const mine = heldRooms();
+		const lists = [
+			"status=waiting&attended=true&limit=200",
+			"channel=true&status=playing",
+			"status=playing",
+		].map(listRooms);
+		const mine = [...heldRooms(), ...own];
 		const [open, channels, playing] = (await Promise.all(lists)).map((list) =>
 			list.filter(({ id }) => !mine.includes(id)),
 		);

@@ -6,8 +6,11 @@ import { schemaFields } from "./schema-form.js";
 const ROOM = {
 	seed: { type: "string", description: "The same seed gives the same game" },
 	password: { type: "string", description: "Needed to sit, not to watch" },
-	listed: { type: "boolean", default: true, description: "Show it in the lobby" },
 };
+const LISTED = { listed: { type: "boolean", default: true, description: "Show it in the lobby" } };
+/** Who may take the other seats, besides bots. A room for a friend is kept out of the lobby. */
+const PEOPLE = ["A friend, by link", "Anyone, from the lobby", "A friend at this keyboard"];
+const [BY_LINK, AT_KEYBOARD] = [0, 2];
 const SECRETS = {
 	open_viewing: { type: "boolean", default: false, description: "Anyone may see the players' secrets" },
 };
@@ -51,13 +54,13 @@ function gameFields(info, preset) {
 	};
 }
 
-/** @param {Preset[]} presets @param {(settings: RoomSettings) => void} choose */
-function presetPicker(presets, choose) {
-	const choices = presets.map(({ title, seats, settings }, n) => {
+/** @param {Preset[]} presets @param {Preset} first @param {(settings: RoomSettings) => void} choose */
+function presetPicker(presets, first, choose) {
+	const choices = presets.map(({ name, title, seats, settings }) => {
 		const input = h("input", {
 			type: "radio",
 			name: "preset",
-			checked: !n,
+			checked: name === first.name,
 			onchange: () => choose(settings),
 		});
 		return h(
@@ -65,26 +68,22 @@ function presetPicker(presets, choose) {
 			{},
 			input,
 			h("b", {}, title),
-			seats > 1 && h("small.muted", {}, `${seats} seats`),
+			seats > 2 && h("small.muted", {}, `${seats} seats`),
 		);
 	});
 	return h("div.presets", { role: "radiogroup", "aria-label": "Kind of game" }, choices);
 }
 
-/** Asks for a game's options and starts it. @param {GameInfo} info @param {Company & {listed?: boolean}} [company] chosen at first */
-export function newRoomDialog(info, verb = "Start", company = {}) {
+/** Asks for a game's options and starts it. @param {GameInfo} info @param {Preset} [first] chosen at first */
+export function newRoomDialog(info, verb = "Start", first = info.presets?.[0]) {
 	const { presets = [] } = info;
 	const versus = [info, ...presets].some(({ seats }) => seats > 1);
-	const room = fieldsFrom({ ...ROOM, ...(info.secrets && SECRETS) }, { listed: company.listed ?? true });
-	const bots = info.house_bots.map((value) =>
-		h("option", { value, selected: value === company.bot }, `The ${value} bot`),
-	);
+	const room = fieldsFrom({ ...ROOM, ...(!versus && LISTED), ...(info.secrets && SECRETS) });
 	const opponent = h(
 		"select",
 		{},
-		h("option", { value: "" }, "A friend, by link"),
-		h("option", { value: "", selected: company.partner }, "A friend at this keyboard"),
-		bots,
+		PEOPLE.map((who) => h("option", { value: "" }, who)),
+		info.house_bots.map((value) => h("option", { value }, `The ${value} bot`)),
 	);
 	const failure = h("p.lost", { role: "alert" });
 	const raw = h("div.stack");
@@ -92,10 +91,10 @@ export function newRoomDialog(info, verb = "Start", company = {}) {
 	let game;
 	/** @param {RoomSettings} settings */
 	function startFrom(settings) {
-		game = gameFields(info, company.partner ? { ...settings, clock: null } : settings);
+		game = gameFields(info, settings);
 		fill(raw, game.elements, room.element);
 	}
-	startFrom(presets[0]?.settings ?? {});
+	startFrom(first?.settings ?? {});
 
 	async function create() {
 		try {
@@ -105,8 +104,9 @@ export function newRoomDialog(info, verb = "Start", company = {}) {
 				...settings,
 				seed: /^-?\d{1,15}$/.test(`${seed}`) ? Number(seed) : seed,
 				...game.read(),
+				...(versus && { listed: opponent.selectedIndex !== BY_LINK }),
 			};
-			await startRoom(info, chosen, { bot: opponent.value, partner: opponent.selectedIndex === 1 });
+			await startRoom(info, chosen, { bot: opponent.value, partner: opponent.selectedIndex === AT_KEYBOARD });
 		} catch (error) {
 			failure.textContent = placeRefusal(form, error);
 			raw.closest("details")?.setAttribute("open", "");
@@ -116,9 +116,11 @@ export function newRoomDialog(info, verb = "Start", company = {}) {
 	const form = h(
 		"form.stack",
 		{ onsubmit: attempt(create) },
-		presets.length > 0 && presetPicker(presets, startFrom),
+		first && presetPicker(presets, first, startFrom),
 		versus ? field("Opponent", opponent) : info.owned && h("p", {}, "These cannot be changed afterwards."),
-		presets.length && !info.owned ? h("details", {}, h("summary", {}, "More options"), raw) : raw,
+		presets.length && !info.owned
+			? h("details", { open: versus && presets.length > 1 }, h("summary", {}, "More options"), raw)
+			: raw,
 		h("div.stack.footer", {}, failure, h("button.primary", {}, verb)),
 	);
 	dialog(info.title, form);

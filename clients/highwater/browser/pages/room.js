@@ -10,7 +10,6 @@ import { ownSeat, showUpDeadline } from "../room/arranged.js";
 import { chatBox } from "../room/chat.js";
 import { runClocks } from "../room/clocks.js";
 import { frame } from "../room/frame.js";
-import { keepLooking, matchAgain } from "../room/quick-match.js";
 import { rightToSeeAll } from "../room/secrets.js";
 import { sharing } from "../room/sharing.js";
 import { ShownRoom } from "../room/shown-room.js";
@@ -42,7 +41,6 @@ function closed(page, id, code, token) {
 			back,
 		);
 	} else if (code === 4404) {
-		if (matchAgain(id)?.catch(toast)) return;
 		forgetIfOld(id);
 		problem(page, "No such room", "This room has expired or was removed, or the link is mistyped.");
 	} else problem(page, "Cannot connect", "The server did not understand this page. Reload it.");
@@ -96,7 +94,7 @@ async function buildPage(page, live, signal, online) {
 		api("GET", `rooms/${live.id}`),
 		lookOf(live.game).view(),
 	]);
-	const offer = details.event && live.seat === null && (await ownSeat(live, online));
+	const offer = info.seats > 1 && live.seat === null && (await ownSeat(live, online));
 	signal.throwIfAborted();
 	const room = new ShownRoom("live", live, signal);
 	const { partner, host } = room.tokens;
@@ -117,18 +115,23 @@ async function buildPage(page, live, signal, online) {
 	runClocks(live, parts.seats, room);
 	followNext(room);
 	playChimes(room);
-	keepLooking(room).catch(toast);
 	parts.lead.append(showUpDeadline(live, room), offer || "");
-	parts.lead.append(actions(room, info, details));
+	const buttons = actions(room, info, details);
+	parts.lead.append(buttons.element);
 	parts.badge.role = "status";
 	await room.mount(packagedView(info));
 	signal.throwIfAborted();
 	parts.side.append(chat.element, sharing(room, details.url));
-	if (live.state.status === "waiting" && live.seat === null) parts.lead.querySelector("input")?.focus();
+	let wantsFocus = live.state.status === "waiting" && live.seat === null;
 
 	return (message) => {
 		const { type } = message;
 		if (type === "diff") room.update(message.events ?? [], false);
+		if (type === "choices") {
+			buttons.offer(message);
+			if (wantsFocus) parts.lead.querySelector("input")?.focus();
+			wantsFocus = false;
+		}
 		if (type === "snapshot") room.update([], true);
 		if (type === "snapshot") chat.add(message.chat, message.chat.length > 0);
 		if (type === "chat") chat.add([message]);
@@ -169,7 +172,9 @@ export async function show(page, leaving, id) {
 			} else if (listen) listen(message);
 			else if (message.type !== "diff") early.push(message);
 			if (message.type === "offline") waiting.textContent = "The server cannot be reached. Still trying…";
-			if (message.type === "snapshot") ready(socket);
+			if (message.type !== "snapshot") return;
+			socket.send({ type: "choices" });
+			ready(socket);
 		});
 	});
 	try {

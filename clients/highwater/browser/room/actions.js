@@ -1,4 +1,4 @@
-// What can be done in a live room, besides playing.
+// What can be done in a live room, besides playing. The server says which of it applies.
 
 import { ask, button, field, fill, h, keyed, rowForm } from "../kit/dom.js";
 import { go, reopen } from "../kit/router.js";
@@ -6,8 +6,9 @@ import { forget, recall } from "../kit/storage.js";
 import { api } from "../net/api.js";
 import { dailyTable } from "./daily.js";
 import { paceControls } from "./pace.js";
+import { rematchButtons } from "./rematch.js";
 import { invitation } from "./sharing.js";
-import { closeRoom, fillWithBots, playerName, sit, startRoom } from "./start.js";
+import { closeRoom, fillWithBots, playerName, sit } from "./start.js";
 import { nameOf } from "./states.js";
 
 /** @param {ShownRoom} room @param {boolean} locked */
@@ -24,9 +25,6 @@ function joinForm({ id, game }, locked) {
 	}
 	return rowForm([field("Name", name), locked && field("Password", password)], "Join", join);
 }
-
-/** @param {ShownRoom} room */
-const stillPlaying = ({ localSeats, state }) => localSeats.filter((seat) => !state.left?.includes(seat));
 
 /** @param {ShownRoom} room @param {string[]} bots @param {string} host */
 function botOffer(room, bots, host) {
@@ -48,11 +46,10 @@ function botOffer(room, bots, host) {
 	];
 }
 
-/** @param {ShownRoom} room */
-function resign(room) {
+/** @param {ShownRoom} room @param {number[]} playing the seats here that may resign */
+function resign(room, playing) {
 	const { waiting, state } = room;
 	// At a shared keyboard, it is the player to move who gives up.
-	const playing = stillPlaying(room);
 	const seat =
 		[room.seat ?? 0, ...playing].find((n) => playing.includes(n) && waiting.includes(n)) ?? playing[0];
 	const whose = room.localSeats.length > 1 ? `${nameOf(state, seat)} will lose. ` : "";
@@ -68,37 +65,27 @@ async function leave(room) {
 	go("./");
 }
 
-/** @param {ShownRoom} room */
-async function rematch(room) {
-	const { token, partner } = room.tokens;
-	for (const asker of [token, partner]) if (asker) await room.call("POST", "rematch", {}, asker);
-}
-
-/** A new room like this one, with its seed. @param {ShownRoom} room @param {GameInfo} info @param {Fields} options */
-async function repeat(room, info, options) {
-	const { seed, state } = await api("GET", `rooms/${room.id}`);
-	const bot = state.seats.find((seat) => seat?.bot)?.name ?? "";
-	const opponent = {
-		bot: state.seats.length > 1 && info.house_bots.includes(bot) ? bot : undefined,
-		partner: !!room.tokens.partner,
-	};
-	const pace = state.pace && { steps_per_s: state.pace.steps_per_s };
-	await startRoom(info, { seed, options, pace }, opponent);
-}
-
-/** The buttons that suit the room just now. @param {ShownRoom} room @param {GameInfo} info @param {RoomDetails} details from its GET */
+/**
+ * The buttons that suit the room just now. Give `offer` each `choices` message.
+ * @param {ShownRoom} room @param {GameInfo} info @param {RoomDetails} details from its GET
+ */
 export function actions(room, info, details) {
 	const element = h("div.stack");
 	const show = keyed(element);
-	const { seat, timing, signal } = room;
+	const { signal } = room;
 	const { host } = room.tokens;
-	const seated = seat !== null;
+	const seated = room.seat !== null;
 	const { owned } = details;
-	const paced = timing === "simulation" ? host : timing === "real-time" && seated;
-	const pace = paced && paceControls(room);
 	const join = !seated && joinForm(room, details.locked || (!!owned && details.state.status === "playing"));
-	// A board file's text is known only to whoever sent it.
-	const options = room.tokens.options ?? (!details.custom ? {} : timing === "simulation" && room.options);
+	/** @type {Choices | undefined} */
+	let choices;
+	/** @type {ReturnType<typeof paceControls> | undefined} */
+	let pace;
+	let answer = "";
+	const seatsThatMay = (/** @type {string} */ what) =>
+		room.localSeats.filter((n) => choices?.seats[n]?.includes(what));
+	const may = (/** @type {string} */ what) =>
+		!!(seatsThatMay(what).length || (host && choices?.host.includes(what)) || choices?.anyone.includes(what));
 
 	const best = () =>
 		details.day && [h("h2", {}, `The best of ${details.day}`), dailyTable(room, details.day)];
@@ -112,16 +99,24 @@ export function actions(room, info, details) {
 	}
 
 	function waiting() {
-		const offer = host && info.house_bots.length > 0 && botOffer(room, info.house_bots, host);
+		const offer =
+			host && may("seat_bot") && info.house_bots.length > 0 && botOffer(room, info.house_bots, host);
 		const close = () =>
 			ask("Close this room?", "Its link stops working.", "Yes, close it", () => leave(room));
-		const cancel = button(host ? "Cancel" : "Leave", host ? close : () => leave(room), ".quiet");
-		return [join, (host || seated) && [invitation(room, details.url), offer, cancel]];
+		const cancel = may("close")
+			? button("Cancel", close, ".quiet")
+			: may("leave") && button("Leave", () => leave(room), ".quiet");
+		return [may("sit") && join, cancel && [invitation(room, details.url), offer, cancel]];
 	}
 
 	function playing() {
-		const buttons = [pace, stillPlaying(room).length > 0 && !owned && button("Resign", () => resign(room))];
-		return [room.state.seats.includes(null) && join, h("div.row", {}, buttons), best()];
+		if (may("pause")) pace ??= paceControls(room);
+		const buttons = [
+			pace,
+			may("abort") && button("Abort", () => room.call("POST", "abort")),
+			may("resign") && button("Resign", () => resign(room, seatsThatMay("resign"))),
+		];
+		return [may("sit") && join, h("div.row", {}, buttons), best()];
 	}
 
 	/** The ladder's or tournament's page, which leads its players on to their next game. */
@@ -132,30 +127,35 @@ export function actions(room, info, details) {
 	}
 
 	function finished() {
-		const { next, rematch: asked, seats, result } = room.state;
-		const needed = seats.slice(0, result?.scores.length);
-		const offer = asked?.includes(true) ? "Accept the rematch" : needed[1] ? "Rematch" : "Play again";
-		function again() {
-			if (next) return h("a.button.primary", { href: `r/${next}` }, "Go to the next game");
-			if (details.event) return eventLink();
-			if (owned || needed.includes(null) || result?.reason === "removed") return;
-			if (seated && asked?.[seat]) return h("p", {}, "Rematch offered…");
-			if (seated) return button(offer, () => rematch(room), ".primary");
-			return paced && button("Another run", () => room.call("POST", "rematch", {}, host), ".primary");
-		}
-		const buttons = h(
-			"div.row",
-			{},
-			again(),
-			h("a.button", { href: `replay?room=${room.id}` }, "Watch the replay"),
-			options && !details.day && button("The same seed again", () => repeat(room, info, options)),
-		);
-		return [buttons, best() || (seats.length < 2 && !owned && seedLine())];
+		const { next, seats } = room.state;
+		const { note, first, rest } = rematchButtons(room, may);
+		const onward = next
+			? h("a.button.primary", { href: `r/${next}` }, "Go to the next game")
+			: details.event && eventLink();
+		const replay = h("a.button", { href: `replay?room=${room.id}` }, "Watch the replay");
+		return [
+			h("p", { role: "status" }, note || answer),
+			h("div.row", {}, onward || first, replay, rest),
+			best() || (seats.length < 2 && !owned && seedLine()),
+		];
 	}
 
-	room.onUpdate(() => {
-		const { status, seats, next, rematch, left } = room.state;
-		show([status, seats, next, rematch, left], { waiting, playing, finished }[status]);
+	function draw() {
+		const { status, seats, next, same_seed: sameSeed } = room.state;
+		if (choices)
+			show([status, seats, next, sameSeed, choices, answer], { waiting, playing, finished }[status]);
+	}
+
+	room.onUpdate(({ events }) => {
+		answer = events.findLast(({ kind }) => kind === "no_rematch")?.text ?? answer;
+		draw();
 	});
-	return element;
+	return {
+		element,
+		/** @param {Choices} latest */
+		offer(latest) {
+			choices = latest;
+			draw();
+		},
+	};
 }

@@ -38,7 +38,7 @@ export function showUpDeadline(live, room) {
  */
 export async function ownSeat({ id, state }, online) {
 	const token = recall("key");
-	if (!token || state.status !== "playing") return;
+	if (!token || state.status === "finished") return;
 	const mine = await api("GET", "me/seats", undefined, token).catch(() => undefined);
 	const seat = mine?.seats.find(({ room }) => room === id)?.seat;
 	if (seat === undefined) return;

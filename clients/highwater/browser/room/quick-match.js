@@ -1,66 +1,71 @@
-// Pairing strangers. People who press together each make a room, so whoever waits keeps looking,
-// and moves to an older room. The oldest stays where it is, so two never swap places.
+// Quick match. The server pairs those whose requests are open, so a search is kept in storage and
+// asked for again by whichever page is open, under the same ticket.
 
+import { toast } from "../kit/dom.js";
 import { go } from "../kit/router.js";
-import { forget, heldRooms } from "../kit/storage.js";
-import { listRooms, sleep } from "../net/api.js";
-import { LiveRoom } from "../net/live-room.js";
-import { closeRoom, sit, startRoom } from "./start.js";
+import { hold, onStored, recall, remember } from "../kit/storage.js";
+import { sleep } from "../net/api.js";
+import { asPlayer, playerName } from "./start.js";
 
-/** The room that a quick match has led to, and its game. @type {{id: string, info: GameInfo, isGuest?: boolean} | undefined} */
-let match;
+/** A search that no page has kept up for this long is not resumed. */
+const FORGOTTEN_MS = 600_000;
 
-/** Whether somebody is in a room right now, waiting for the usual game. @param {string} id */
-async function isAttended(id) {
-	const peek = new AbortController();
-	/** @type {RoomMessage} */
-	const first = await new Promise((see) => new LiveRoom(id, undefined, peek.signal, see));
-	peek.abort();
-	return first.type === "snapshot" && !first.custom && first.online.includes(true);
+/** @type {{ticket: string, stop: AbortController} | undefined} */
+let running;
+
+/** @param {GameInfo} info @param {Preset} [preset] */
+export function quickMatch({ name: game, title }, preset) {
+	const now = recall("search");
+	if (now?.game === game && now.preset === preset?.name) return;
+	const ticket = crypto.getRandomValues(new Uint32Array(5)).join("-");
+	const what = preset ? `${title} · ${preset.title}` : title;
+	remember("search", { game, preset: preset?.name, what, ticket, since: Date.now(), at: Date.now() });
 }
 
-/** @param {GameInfo} info */
-const oldestFirst = async (info) => (await listRooms(`game=${info.name}&status=waiting&limit=20`)).reverse();
-
-/** Goes to the first of these rooms that will do. @param {GameInfo} info @param {RoomListing[]} open */
-async function joinAny(info, open, isWanted = () => true) {
-	for (const { id, locked } of open) {
-		if (locked || heldRooms().includes(id) || !(await isAttended(id)) || !isWanted()) continue;
+/** @param {Search} search @param {AbortSignal} signal */
+async function keepAsking(search, signal) {
+	const { game, preset, ticket } = search;
+	while (!signal.aborted) {
+		remember("search", { ...search, at: Date.now() });
 		try {
-			await sit(id, info.name);
-			match = { id, info, isGuest: true };
-			go(`r/${id}`, location.pathname.includes("/r/"));
-			return true;
+			const body = { game, preset, ticket, name: playerName() };
+			const { room, token } = await asPlayer("quick-match", body, signal);
+			if (!room) continue;
+			hold(room, { game, token });
+			return remember("search", { ...search, room, at: Date.now() });
 		} catch (error) {
-			if (!["room_full", "no_such_room"].includes(/** @type {Refusal} */ (error).code)) throw error;
+			if (signal.aborted) return;
+			toast(error);
+			if (/** @type {Refusal} */ (error).code !== "unavailable") return remember("search");
+			await sleep(1000);
 		}
 	}
 }
 
-/** Joins whoever has waited longest, or waits for whoever comes next. @param {GameInfo} info */
-export async function quickMatch(info) {
-	const open = await oldestFirst(info);
-	if (await joinAny(info, open)) return;
-	const own = open.find(({ id }) => heldRooms().includes(id));
-	if (own) go(`r/${own.id}`);
-	else match = { id: await startRoom(info), info };
-}
-
-/** For as long as we wait alone in a room that a quick match made. @param {ShownRoom} room */
-export async function keepLooking(room) {
-	const { id, signal } = room;
-	const isAlone = () => !signal.aborted && room.state.seats.filter(Boolean).length === 1;
-	for (let wait = 500; match?.id === id && !match.isGuest && isAlone(); wait *= 2) {
-		const open = await oldestFirst(match.info);
-		const older = open.slice(0, open.findIndex((room) => room.id === id) + 1);
-		if (await joinAny(match.info, older, isAlone)) return closeRoom(room);
-		await sleep(wait);
+/** Of several tabs, the one that is being looked at opens the game. */
+function followSearch() {
+	const search = recall("search");
+	if (running && (running.ticket !== search?.ticket || search.room)) {
+		running.stop.abort();
+		running = undefined;
+	}
+	if (!search || running) return;
+	if (Date.now() - search.at > FORGOTTEN_MS) remember("search");
+	else if (!search.room) {
+		running = { ticket: search.ticket, stop: new AbortController() };
+		keepAsking(search, running.stop.signal);
+	} else if (!document.hidden) {
+		remember("search");
+		go(`r/${search.room}`);
 	}
 }
 
-/** Starts over if this room's host moved on just as we sat down. @param {string} id */
-export function matchAgain(id) {
-	if (match?.id !== id || !match.isGuest) return;
-	forget(id);
-	return quickMatch(match.info);
-}
+onStored(followSearch);
+addEventListener("visibilitychange", followSearch);
+// A page in the back-forward cache cannot play, so it must leave the queue.
+addEventListener("pagehide", () => {
+	running?.stop.abort();
+	running = undefined;
+});
+addEventListener("pageshow", followSearch);
+followSearch();

@@ -26,7 +26,7 @@ _RECORDS: dict[str, DownloadKind] = {
 _STOPPED = 143  # as a shell reports SIGTERM
 _SCRIPT_PATIENCE_S = 0.5  # an open pipe must not keep the command running once the game is over
 _COMMANDS = (
-    "/show  /say TEXT  /resign  /rematch  /best (of the day)  /quit",
+    "/show  /say TEXT  /abort  /resign  /rematch  /decline  /best (of the day)  /quit",
     "/save FILE  /start FILE (the starting board)  /log FILE  /replay FILE",
     "/pause  /resume  /step  /speed STEPS_A_SECOND",
 )
@@ -84,7 +84,11 @@ class _Session:
     async def _play(self) -> None:
         room = self._room
         await _first_of(self._obey(), room.live.wait_for(_is_over))
-        if room.offers_rematch and not room.state["next"] and not self._has_quit:
+        is_open = room.seats and room.state["result"] and not (room.state["next"] or self._has_quit)
+        if not is_open:
+            return
+        await room.choices_known()
+        if room.may("rematch", "accept_rematch", "withdraw_rematch"):
             linger = self._linger if self._console.is_typed else self._rematch_if_scripted
             await _first_of(linger(), room.live.wait_for(lambda state: state["next"]))
 
@@ -157,8 +161,11 @@ class _Session:
                         or any(seat in state.get("left", ()) for seat in playing)
                     )
                 )
-            case "rematch":
-                await room.rematch()
+            case "abort":
+                await room.abort()
+                await room.live.wait_for(_is_over)
+            case "rematch" | "decline":
+                await (room.rematch() if name == "rematch" else room.drop_rematch())
             case "best":
                 self._console.say_all(daily_lines(await room.daily_table()))
             case "pause" | "resume" | "step":

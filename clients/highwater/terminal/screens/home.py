@@ -18,8 +18,10 @@ from highwater.client.rest import split_invite
 from highwater.terminal import arranged, lobby
 from highwater.terminal.entering import Visit, come_back, watching
 from highwater.terminal.games import start_menu
+from highwater.terminal.own_games import OwnGames, is_awaited
 from highwater.terminal.screens.help import HelpDialog
-from highwater.terminal.screens.room_dialogs import arrive, set_up
+from highwater.terminal.screens.room_dialogs import arrive
+from highwater.terminal.screens.starting import load_save, set_up
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.view import attempt
 from highwater.terminal.widgets.dialogs import Choice, FormDialog, Menu, text_field
@@ -32,6 +34,7 @@ from highwater_protocol.values import Map, printable
 
 _REFRESH_S = 3
 _SLOW_S = 2
+_LEAD_S = 1.5  # for a bot that shares the account to take its seat first
 _STILL_TRYING = "Cannot reach the server. Still trying…"
 _NOT_HERE = Code.NO_SUCH_ROOM, Code.NOT_FOUND
 _HELP = (
@@ -76,8 +79,7 @@ def _row(entry: lobby.ListedRoom, title: str) -> Table:
     row.add_column(no_wrap=True, width=14)
     row.add_column(no_wrap=True, ratio=1, overflow="ellipsis")
     row.add_column(no_wrap=True, justify="right")
-    wants_attention = entry.can_join or entry.note == "your turn"
-    note = Text(printable(entry.note), "bold" if wants_attention else "dim")
+    note = Text(printable(entry.note), "bold" if entry.wants_attention else "dim")
     row.add_row(Text(printable(title)), Text(entry.players or entry.room), note)
     return row
 
@@ -88,25 +90,29 @@ class HomeScreen(Screen[None]):
         Binding("right", "app.focus_next", "Next list", priority=True),
         Binding("l,d", "app.focus_next", show=False),
         Binding("left,h,a", "app.focus_previous", show=False, priority=True),
-        Binding(
-            "c", "code", "Join by code", tooltip="Open a room, or sign up by a tournament's link"
-        ),
+        Binding("c", "code", "Code", tooltip="Open a room, or sign up by a tournament's link"),
         Binding(
             "r",
             "rated",
-            "Rated game",
+            "Rated",
             tooltip="Play the highlighted game's ladder, after `highwater login`",
         ),
+        Binding("o", "load", "Load a save", tooltip="Continue any game from its save file"),
         Binding("v", "watch", "Watch", tooltip="Watch the highlighted room"),
         Binding("question_mark,f1", "help", "Help"),
         Binding("q", "dismiss", "Quit"),
     ]
 
     def __init__(
-        self, server: KnownServer, games: list[GameInfo], enter: Callable[[Visit], Awaitable[None]]
+        self,
+        server: KnownServer,
+        games: list[GameInfo],
+        own_games: OwnGames,
+        enter: Callable[[Visit], Awaitable[None]],
     ) -> None:
         super().__init__()
         self._server, self._games, self._enter = server, games, enter
+        self._own_games = own_games
         self._titles = {game.name: game.title for game in games}
         self._game_list = _Choices(*(Text(printable(game.title)) for game in games), id="games")
         self._summary = Line(id="summary")
@@ -132,9 +138,28 @@ class HomeScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(_REFRESH_S, self.reload)
+        self._own_games.on_change = self._show_own
 
     def on_screen_resume(self) -> None:
         self.reload()
+        self._show_own()
+
+    def _show_own(self) -> None:
+        if self.is_active and (feed := self._own_games.feed):
+            self.own.show(lobby.listed(feed), self._titles)
+            if self._due_game():
+                self.set_timer(_LEAD_S, self._open_due_game)
+
+    def _due_game(self) -> str | None:
+        """A ladder or tournament game, which is forfeited if nobody comes."""
+        feed, visited = self._own_games.feed, self._own_games.visited
+        due = (game for game in feed.games if game.event and game.call == "begin") if feed else ()
+        return next((g.room for g in due if is_awaited(g) and g.room not in visited), None)
+
+    def _open_due_game(self) -> None:
+        if self.is_active and not self._is_away and (room := self._due_game()):
+            self._own_games.visited.add(room)
+            self._go(lambda: come_back(self._server, room))
 
     def reload(self) -> None:
         if self.is_active and not self._is_loading:
@@ -146,9 +171,9 @@ class HomeScreen(Screen[None]):
         # A request waits out a restart, and the lists must not pass for current meanwhile.
         slow = self.set_timer(_SLOW_S, lambda: self._report(_STILL_TRYING))
         try:
-            own, others = await lobby.own_rooms(self._server), await lobby.open_rooms(self._server)
-            mine = {entry.room for entry in own}
-            self.own.show(own, self._titles)
+            await self._own_games.refresh()
+            others = await lobby.open_rooms(self._server)
+            mine = {each.room for each in (*self._server.tickets(), *(self.own.entries or ()))}
             self.lobby.show([entry for entry in others if entry.room not in mine], self._titles)
         except Refusal as refusal:
             trouble = sentence(refusal)
@@ -178,6 +203,9 @@ class HomeScreen(Screen[None]):
         if entry := rooms.chosen:
             self._go(lambda: watch(entry.room))
 
+    def action_load(self) -> None:
+        self._go(lambda: load_save(self.app, self._server))
+
     def action_code(self) -> None:
         self._go(self._ask_for_code)
 
@@ -191,7 +219,11 @@ class HomeScreen(Screen[None]):
         self.app.push_screen(HelpDialog(_HELP, self.active_bindings))
 
     async def _set_up(self, game: GameInfo) -> Visit | None:
-        kept = [entry for entry in self.own.entries or () if entry.game == game.name]
+        kept = [
+            entry
+            for entry in self.own.entries or ()
+            if entry.game == game.name and not entry.is_over
+        ]
         if game.owned and kept:
             picked = await self.app.push_screen_wait(
                 Choice(game.title, ["Go back to yours", "Start another"])

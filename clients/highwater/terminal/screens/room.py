@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.widgets import Input
 
 from highwater.client.live_room import Connection, Update
-from highwater.terminal.entering import SavePaths, Visit, has_free_seat
+from highwater.terminal.entering import SavePaths, Visit
 from highwater.terminal.online_room import DownloadKind, OnlineRoom
 from highwater.terminal.replay_room import ReplayRoom
 from highwater.terminal.screens.daily import DailyDialog
@@ -54,7 +54,7 @@ class RoomScreen(GameScreen):
         Binding("enter", "done", show=False, tooltip="Leave a finished game"),
         Binding("2", "share", "Two here", tooltip="Seat a second player at this keyboard"),
         Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
-        Binding("e", "same_seed", "Same seed", tooltip="Start a new room with the same seed"),
+        Binding("e", "same_seed", "Same seed", tooltip="Play the same seed again"),
         Binding("y", "replay", "Replay", tooltip="Watch the replay"),
         Binding(
             "r", "another_run", "Another run", tooltip="Go on to a new seed, with all who watch"
@@ -68,7 +68,12 @@ class RoomScreen(GameScreen):
         Binding("i", "invite", "Invite", tooltip="Show the link and the code"),
         Binding("t", "chat", "Chat"),
         Binding("v", "save", "Save", tooltip="Save the board, the log or the replay"),
+        Binding(
+            "z", "abort", "Abort", tooltip="End the game with no winner, before all have moved"
+        ),
         Binding("x", "resign", "Resign"),
+        Binding("x", "decline_rematch", "Decline", tooltip="Decline the rematch"),
+        Binding("x", "withdraw_rematch", "Withdraw", tooltip="Withdraw your offer of a rematch"),
         Binding("x", "withdraw", "Cancel", tooltip="Close the room, or give up your seat in it"),
     ]
 
@@ -185,27 +190,29 @@ class RoomScreen(GameScreen):
     def _conditions(self) -> dict[str, object]:
         room, status = self.room, self.room.state["status"]
         is_finished = status == "finished"
-        can_pause = status == "playing" and room.control_token
         return {
-            "sit": has_free_seat(room.state) and not room.seats,
-            "rematch": room.offers_rematch and not self._event,
+            "sit": room.may("sit") and not room.seats,
+            "rematch": room.may("rematch", "accept_rematch") and room.seats,
             "done": is_finished,
             "replay": is_finished and not self._event,
             "uncover": room.keyboard.is_covered,
             "choose_viewer": room.may_choose,
             "share": status == "waiting" and len(room.seats) == 1,
-            "same_seed": is_finished and not self._event and not self._day,
-            "another_run": is_finished and room.timing == "simulation" and room.host_token,
+            "same_seed": room.may("same_seed"),
+            "another_run": room.may("rematch") and not room.seats,
             "daily": self._day,
-            "pause": can_pause,
-            "step": can_pause and room.timing == "simulation",
-            "speed": can_pause and room.timing == "simulation",
-            "bot": status == "waiting" and room.host_token and self._game.house_bots,
-            "withdraw": status == "waiting" and room.visit.tickets,
+            "pause": room.may("pause"),
+            "step": room.may("step"),
+            "speed": room.may("speed"),
+            "bot": room.may("seat_bot") and self._game.house_bots,
+            "withdraw": status == "waiting" and room.may("close", "leave"),
             "invite": True,
             "chat": room.seats,
             "save": True,
-            "resign": status == "playing" and room.still_playing and not room.owned,
+            **{
+                each: room.may(each)
+                for each in ("abort", "resign", "decline_rematch", "withdraw_rematch")
+            },
         }
 
     def action_leave(self) -> None:
@@ -258,7 +265,15 @@ class RoomScreen(GameScreen):
         attempt(self, show())
 
     def action_same_seed(self) -> None:
-        self._go_when_ready(self.room.same_seed_again())
+        attempt(self, self.room.rematch(same_seed=True))
+
+    def action_abort(self) -> None:
+        attempt(self, self.room.abort())
+
+    def action_decline_rematch(self) -> None:
+        attempt(self, self.room.drop_rematch())
+
+    action_withdraw_rematch = action_decline_rematch
 
     def action_sit(self) -> None:
         async def ask() -> Visit | None:

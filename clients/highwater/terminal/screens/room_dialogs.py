@@ -29,8 +29,9 @@ from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import write
 from highwater_protocol.values import Map
 
-_FRIEND, _KEYBOARD = "a friend, by link", "at this keyboard"
+_FRIEND, _ANYONE, _KEYBOARD = "a friend, by link", "anyone, from the lobby", "at this keyboard"
 _PASSWORD = text_field("Password", "Needed to sit, not to watch", writeOnly=True)
+_LISTED = {"type": "boolean", "default": True, "description": "Show in the lobby"}
 _OPEN_VIEWING = {
     "type": "boolean",
     "default": False,
@@ -38,26 +39,14 @@ _OPEN_VIEWING = {
 }
 
 
-async def set_up(app: App[Any], server: KnownServer, game: GameInfo) -> Visit | None:
-    """Offer the game's presets, and then the form, filled in from the one that was picked."""
-    settings: Map = {}
-    if game.presets:
-        titles = [f"{p.title}, {p.seats} seats" if p.seats > 2 else p.title for p in game.presets]
-        picked = await app.push_screen_wait(Choice(game.title, titles, game.summary))
-        if picked is None:
-            return None
-        settings = game.presets[picked].settings
-    return await app.push_screen_wait(_setup_dialog(server, game, settings))
-
-
-def _setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialog[Visit]:
+def setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialog[Visit]:
     bots = {f"{bot} bot": bot for bot in game.house_bots}
     verb, hint = "Start", "Enter starts the game; the rest is optional"
     if game.owned:
         verb, hint = "Adopt", "Look over the rest first: it cannot be changed afterwards"
     who = {"name": text_field("Your name", hint)}
     if has_opponents(game):
-        who["opponent"] = {"enum": [_FRIEND, _KEYBOARD, *bots], "default": _FRIEND}
+        who["opponent"] = {"enum": [_FRIEND, _ANYONE, _KEYBOARD, *bots], "default": _FRIEND}
     clock = preset.get("clock", game.clock and write(game.clock))
     usual = (
         preset.get("pace", {})
@@ -69,7 +58,7 @@ def _setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialo
     room = {
         "seed": {"type": ["integer", "string"], "description": "Repeats a game exactly"},
         "password": _PASSWORD,
-        "listed": {"type": "boolean", "default": True, "description": "Show in the lobby"},
+        **({} if has_opponents(game) else {"listed": _LISTED}),
         **({"open_viewing": _OPEN_VIEWING} if game.secrets else {}),
     }
 
@@ -77,6 +66,8 @@ def _setup_dialog(server: KnownServer, game: GameInfo, preset: Map) -> FormDialo
         fields = {k: v for k, v in preset.items() if k not in ("clock", "pace")} | fields
         fields["options"] = preset.get("options", {}) | options
         opponent = player.get("opponent", _FRIEND)
+        if has_opponents(game):
+            fields["listed"] = opponent != _FRIEND
         if game.timing == "simulation":
             fields["pace"] = usual | pace_or_clock or None
         elif pace_or_clock or ("clock" in preset and opponent != _KEYBOARD):
