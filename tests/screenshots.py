@@ -136,6 +136,7 @@ class Studio:
                 await live.act(towards_food(live.state["game"], 0, rng))
                 await self.server.advance(100)
         await self.open(room.id, "dark", token=room.token)
+        await self.client.control(room.id, room.token, "resume")
         await self.shoot("arcade")
 
     async def capture(self):

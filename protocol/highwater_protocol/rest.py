@@ -182,6 +182,7 @@ class RoomView:
     event: str | None = when_set("`ladder` or a tournament's id, if the server arranged the game")
     day: str | None = when_set("The date, if this is a challenge of the day. It shows no seed")
     owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
+    parting: bool = when_set("A person's client should say `parting` in its hello", False)
 
 
 @attrs.frozen

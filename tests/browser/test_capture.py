@@ -46,6 +46,23 @@ async def test_play_on_a_phone_while_someone_watches(open_page, live_server, cli
         await assert_accessible(watcher)
 
 
+async def test_a_click_sends_one_character_on_while_the_other_is_steered(page, client):
+    room = await client.create_room(GAME, name="left", options={"board": BOARD})
+    other = await client.join(room.id, "right")
+    await hold_tokens(page, client.server, room.id, token=room.token)
+    await expect(status(page)).to_have_text("Your move: Blue 1")
+    unit = (await page.locator(".board").bounding_box())["width"] / 16.3
+    await page.locator(".board").click(position={"x": 3.65 * unit, "y": 1.65 * unit})
+    async with client.connect(room.id, other.token) as red:
+        await red.wait_for(lambda _: red.my_turn)
+        await red.act("stay")
+        await expect(status(page)).to_have_text("Your move: Blue 2")
+        await page.keyboard.press("Space")
+        await red.wait_for(lambda _: red.my_turn)
+        await red.act("stay")
+    await expect(page.get_by_label("Blue 1 is a ghost at row 1, column 5")).to_be_visible()
+
+
 async def test_the_tinted_cells_always_hold_the_character_and_are_few(open_page, live_server):
     referee, states, truths = Referee(GAME, {}, 2), [], []
     while not referee.is_over:

@@ -52,5 +52,9 @@ async def test_neither_page_ever_receives_the_others_card(live_server, open_page
     assert ([len(cards) for cards in dealt], dealt[0] != dealt[1]) == ([1, 1], True)
     assert [cards_in(received) for received in records] == dealt
     assert "Cards (" not in repr(records)  # as OpenSpiel's text for a whole state has
+    gains = [f"{score:+}".replace("+0", "0") for score in state["result"]["scores"]]
+    for page, gain in zip(pages, gains, strict=True):
+        await expect(page.get_by_label("Result").get_by_text(gain, exact=True)).to_be_visible()
+        await expect(page.get_by_label("Events")).to_contain_text("Player 2 plays Raise.")
     for page, [card] in zip(pages, dealt, strict=True):
         await expect(page.get_by_text(f"[Private: {card}]").first).to_be_visible()

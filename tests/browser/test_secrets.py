@@ -96,7 +96,7 @@ async def test_two_at_one_keyboard_never_see_each_others_hand(page, client):
     assert first[0] not in await page.locator("main").inner_text()
     for left in (second[0], second[1], first[1]):
         await button(page, left).click()
-    await expect(page.get_by_text("No card is left.", exact=True)).to_be_visible()
+    await expect(page.get_by_label("Result").get_by_text("No card is left.")).to_be_visible()
 
 
 async def test_open_viewing_is_chosen_told_and_used(open_page, client):

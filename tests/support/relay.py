@@ -1,12 +1,13 @@
-"""A TCP relay on loopback that can fail in the ways that networks do."""
+"""A TCP relay on loopback that can be slow, or fail in the ways that networks do."""
 
 import asyncio
 import contextlib
+import time
 
 
 class Relay:
-    def __init__(self, port):
-        self._target = port
+    def __init__(self, port, round_trip_s=0):
+        self._target, self._delay_s = port, round_trip_s / 2
         self._writers = []
         self._tasks = set()
         self._stalled = set()
@@ -41,9 +42,20 @@ class Relay:
         await asyncio.gather(self._pump(from_client, to_server), self._pump(from_server, to_client))
 
     async def _pump(self, reader, writer):
+        on_the_way = asyncio.Queue()
+        delivery = asyncio.create_task(self._deliver(on_the_way, writer))
         with contextlib.suppress(ConnectionError):
             while data := await reader.read(65_536):
-                if writer not in self._stalled and not writer.is_closing():
-                    writer.write(data)
+                if writer not in self._stalled:
+                    on_the_way.put_nowait((time.monotonic() + self._delay_s, data))
+        on_the_way.put_nowait(None)
+        await delivery
+
+    async def _deliver(self, on_the_way, writer):
+        while sent := await on_the_way.get():
+            due, data = sent
+            await asyncio.sleep(max(0, due - time.monotonic()))
+            if not writer.is_closing():
+                writer.write(data)
         if writer not in self._stalled:
             writer.close()

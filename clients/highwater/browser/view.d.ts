@@ -6,7 +6,8 @@ type Direction = import("./kit.js").Direction;
 type Child = import("./kit.js").Child;
 type Viewer = import("./kit.js").Viewer;
 type Change<Event = GameEvent> = import("./kit.js").Change<Event>;
-type View<Event = GameEvent> = import("./kit.js").View<Event>;
+/** `ownEnding` says that the view shows how the game ended by itself. */
+type View<Event = GameEvent> = import("./kit.js").View<Event> & { ownEnding?: boolean };
 type PublicRoom<G = unknown, O = unknown, P = unknown> = import("./kit.js").Room<G, O, P>;
 type Mark = { cells: Pos[]; label?: string };
 /** What a bot said about one position of a replay. */

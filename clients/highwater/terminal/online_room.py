@@ -36,12 +36,12 @@ async def open_visit(
     """`covers` hides each hand at a shared keyboard until its player asks for it."""
     async with contextlib.AsyncExitStack() as stack:
         lives = []
-        # Only a server that knows `parting` says that a room is owned.
-        owned = bool(visit.tickets) and (await server.client.room(visit.room)).owned
+        # A server that does not know `parting` would refuse it.
+        parting = bool(visit.tickets) and (await server.client.room(visit.room)).parting
         for ticket in (each for each in visit.tickets if each.token):
             try:
                 live = await stack.enter_async_context(
-                    server.client.connect(visit.room, ticket.token, parting=owned)
+                    server.client.connect(visit.room, ticket.token, parting=parting)
                 )
             except Refusal as refusal:
                 if refusal.code == Code.BAD_TOKEN:

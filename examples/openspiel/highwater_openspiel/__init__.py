@@ -11,6 +11,8 @@ from highwater_games import Game, IllegalAction, Report, Result, Rng, Traits, ba
 
 TYPES = {kind.short_name: kind for kind in pyspiel.registered_games() if kind.default_loadable}
 PARTNERSHIPS = ("bridge", "euchre", "spades", "tiny_bridge_4p")
+OPEN_BIDDING = ("kuhn_poker", "leduc_poker", "liars_dice", "universal_poker")
+"""Games with secrets in which every action is made in the open. OpenSpiel does not say which."""
 SEED_PARAMETERS = ("rng_seed", "seed")
 SPECIFICATIONS = {"bridge": "bridge(use_double_dummy_result=false)"}
 """By default a solver plays bridge's cards, which takes a second at every deal."""
@@ -100,7 +102,7 @@ class OpenSpiel(Game[Options]):
             self.sealed = [None] * len(self.seats)
         else:
             self._apply(actions[action])
-            if self.is_open:
+            if self.is_open or self.options.game in OPEN_BIDDING:
                 report.event("move", f"Player {seat + 1} plays {action}.")
         self._settle()
 

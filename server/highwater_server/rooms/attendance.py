@@ -34,10 +34,16 @@ class Attendance:
             if preview:
                 audience.previews.add(self._peer)
         else:
+            takes_over = self.seat in audience.players
             dismiss_player(self.room, self.seat, Close.REPLACED, replaced())
             audience.players[self.seat] = self._peer
             set_parting(self.room, self.seat, wanted=parting)
-            if self.room.engine.progress.away:
+            engine = self.room.engine
+            is_running = engine.setup.timing == "real-time" and engine.game.tick_rate() is not None
+            if parting and is_running:  # a person needs a moment, and resumes when ready
+                if takes_over:
+                    pause_for_absence(self.room)
+            elif engine.progress.away:
                 self.room.submit(inputs.SetAway(False))
         self.send_snapshot()
         self.room.outbox.when_saved(lambda peer: audience.admit(peer, self._viewer), self._peer)

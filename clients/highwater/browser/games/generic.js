@@ -2,6 +2,7 @@
 
 import { button, field, fill, h, keyed, perFrame, rowForm } from "../kit/dom.js";
 import { isSecret, nameOf } from "../room/states.js";
+import { moveTrace } from "./trace.js";
 
 /** More actions than this get a search box, and more than that are left to it. */
 const [FEW_ACTIONS, MOST_ACTIONS] = [12, 200];
@@ -115,23 +116,32 @@ export function mount(room) {
 	const [showGame, showOwn, offer] = [shown, own, actions].map(keyed);
 	const mover = () =>
 		[room.seat, ...room.localSeats].find((seat) => room.legalFor(seat)?.length !== 0) ?? null;
-	const act = (/** @type {unknown} */ action) => room.act(action, mover());
+	const trace = moveTrace(room);
+	/** @param {unknown} action */
+	function act(action) {
+		trace.sending(asText(action));
+		return room.act(action, mover());
+	}
 	const form = freeForm(act);
 	/** The actions come and go with the turn, and whoever plays by keyboard must not lose their place. */
 	let hadFocus = "";
-	room.stage.append(shown, own, actions);
+	room.stage.append(shown, own, actions, trace.element);
+	const draw = perFrame(() => {
+		const { state, viewer } = room;
+		const legal = room.legalFor(mover());
+		hadFocus = actions.querySelector(":focus-visible")?.localName ?? hadFocus;
+		showGame(state.game, () => render(state.game));
+		showOwn([viewer, state.private, state.revealed, state.seats], () => secrets(room));
+		offer([mover(), legal], () => (legal ? choices(legal, act) : form));
+		if (!hadFocus || document.activeElement !== document.body) return;
+		const next = actions.querySelector(hadFocus) ?? actions.querySelector("button");
+		if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+		if (next) hadFocus = "";
+	});
 	return {
-		update: perFrame(() => {
-			const { state, viewer } = room;
-			const legal = room.legalFor(mover());
-			hadFocus = actions.querySelector(":focus-visible")?.localName ?? hadFocus;
-			showGame(state.game, () => render(state.game));
-			showOwn([viewer, state.private, state.revealed, state.seats], () => secrets(room));
-			offer([mover(), legal], () => (legal ? choices(legal, act) : form));
-			if (!hadFocus || document.activeElement !== document.body) return;
-			const next = actions.querySelector(hadFocus) ?? actions.querySelector("button");
-			if (next instanceof HTMLElement) next.focus({ preventScroll: true });
-			if (next) hadFocus = "";
-		}),
+		update(change) {
+			trace.update(change);
+			draw();
+		},
 	};
 }

@@ -184,10 +184,13 @@ export const loadStyles = ({ href }) =>
 		document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload })),
 	));
 
+/** Whether an element keeps the keys from a game. @param {EventTarget | null} target */
+export const takesKeys = (target) =>
+	target instanceof Element && !!target.closest("input:not([type=checkbox]), textarea, select, dialog");
+
 /** Whether a key is free for a game: not a shortcut, nor meant for a field. @param {KeyboardEvent} event */
 export const isGameKey = ({ ctrlKey, metaKey, altKey, target }) =>
-	!(ctrlKey || metaKey || altKey) &&
-	!(target instanceof Element && target.closest("input:not([type=checkbox]), textarea, select, dialog"));
+	!(ctrlKey || metaKey || altKey) && !takesKeys(target);
 
 /** Gives a function that runs `task` once before the next frame, however often it is called. */
 export function perFrame(/** @type {(now: number) => void} */ task) {

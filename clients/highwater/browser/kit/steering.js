@@ -10,7 +10,7 @@ const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(STEPS));
 export const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 export const WASD = ["KeyW", "KeyS", "KeyA", "KeyD"];
 const VI = ["KeyK", "KeyJ", "KeyH", "KeyL"];
-const SWIPE_PX = 24;
+export const SWIPE_PX = 24;
 
 /**
  * Steers a seat. One move waits while another is on its way or it is not our turn, and the latest wins.
@@ -21,7 +21,8 @@ const SWIPE_PX = 24;
  * @param {string[]} [how.keys]
  * @param {(direction: Direction) => unknown} [how.action] what to send; null drops the move
  * @param {() => boolean} [how.active] whether directions mean anything just now
- * @param {() => void} [how.changed] called when `queued` changes
+ * @param {() => void} [how.changed] called when `queued` changes, and when a move is answered
+ * @param {() => void} [how.pressed] called when the player steers by hand, or presses Escape
  */
 export function steer(room, surface, how = {}) {
 	const { seat = room.seat, keys = [...ARROWS, ...WASD, ...VI], action = (to) => to, changed } = how;
@@ -31,6 +32,7 @@ export function steer(room, surface, how = {}) {
 		/** @type {Direction | null} */
 		queued: null,
 		pad: h("div.pad", { role: "group", "aria-label": "Steer", hidden: true }),
+		queue,
 	};
 	/** The key whose auto-repeat queued the move: letting go of it takes the move back. */
 	let heldKey = "";
@@ -43,6 +45,17 @@ export function steer(room, surface, how = {}) {
 		changed?.();
 	}
 
+	/** @param {Direction | null} direction */
+	function byHand(direction, key = "") {
+		how.pressed?.();
+		queue(direction, key);
+	}
+
+	function answered() {
+		flush();
+		changed?.();
+	}
+
 	function flush() {
 		const { queued } = steering;
 		steering.pad.hidden = !active();
@@ -52,18 +65,18 @@ export function steer(room, surface, how = {}) {
 		if (legal?.length === 0 || room.busy(seat)) return;
 		const wanted = action(queued);
 		queue(null);
-		if (wanted !== null && (legal?.includes(wanted) ?? true)) room.act(wanted, seat).then(flush);
+		if (wanted !== null && (legal?.includes(wanted) ?? true)) room.act(wanted, seat).then(answered);
 	}
 
 	/** @param {KeyboardEvent} event */
 	function press(event) {
 		const index = keys.indexOf(event.code);
 		if (!active() || !isGameKey(event)) return;
-		if (event.code === "Escape") queue(null);
+		if (event.code === "Escape") byHand(null);
 		if (index < 0) return;
 		event.preventDefault();
-		if (!event.repeat) queue(DIRECTIONS[index % 4]);
-		else if (room.timing !== "real-time") queue(DIRECTIONS[index % 4], event.code);
+		if (!event.repeat) byHand(DIRECTIONS[index % 4]);
+		else if (room.timing !== "real-time") byHand(DIRECTIONS[index % 4], event.code);
 	}
 
 	/** @type {PointerEvent | null} */
@@ -77,7 +90,7 @@ export function steer(room, surface, how = {}) {
 		const [x, y] = [event.clientX - from.clientX, event.clientY - from.clientY];
 		if (Math.hypot(x, y) < SWIPE_PX) return;
 		const direction = DIRECTIONS[Math.abs(y) > Math.abs(x) ? +(y > 0) : 2 + +(x > 0)];
-		if (direction !== swiped) queue(direction);
+		if (direction !== swiped) byHand(direction);
 		[from, swiped] = [event, direction];
 	}
 
@@ -90,9 +103,9 @@ export function steer(room, surface, how = {}) {
 	surface?.addEventListener("pointermove", swipe);
 	for (const to of DIRECTIONS) {
 		// A finger counts on the way down; a click with no pointer comes from the keyboard.
-		const onclick = (/** @type {MouseEvent} */ { detail }) => detail || queue(to);
+		const onclick = (/** @type {MouseEvent} */ { detail }) => detail || byHand(to);
 		steering.pad.append(
-			h("button", { class: to, "aria-label": to, onclick, onpointerdown: () => queue(to) }),
+			h("button", { class: to, "aria-label": to, onclick, onpointerdown: () => byHand(to) }),
 		);
 	}
 	return steering;

@@ -26,6 +26,8 @@ export class LiveRoom {
 	/** When the turn began, by `performance.now()`, which a change of the wall clock does not move. */
 	turnBegan = 0;
 	connected = false;
+	/** When the connection was found to be lost, by the same timer. */
+	lostAt = 0;
 	/** Not counted as a watcher. */
 	preview = false;
 	/** Unanswered actions; only the first is sent. @type {{id?: number, action: unknown, settle: (refusal?: Refusal) => void}[]} */
@@ -128,6 +130,7 @@ export class LiveRoom {
 	}
 
 	#drop() {
+		if (this.connected) this.lostAt = performance.now();
 		if (this.#socket) Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
 		this.#socket = undefined;
 		this.connected = false;

@@ -42,7 +42,7 @@ type Clock = {
 	show_up_ms?: number;
 	waited_ms?: number;
 };
-type ChatLine = { name: string; text: string };
+type ChatLine = { seat: number; name: string; text: string };
 type Presence = { online: boolean[]; watchers: number };
 type Welcome = {
 	room: string;

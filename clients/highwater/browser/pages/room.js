@@ -10,6 +10,8 @@ import { ownSeat, showUpDeadline } from "../room/arranged.js";
 import { chatBox } from "../room/chat.js";
 import { runClocks } from "../room/clocks.js";
 import { frame } from "../room/frame.js";
+import { liveChart } from "../room/live-chart.js";
+import { outageNotice } from "../room/outage.js";
 import { rightToSeeAll } from "../room/secrets.js";
 import { sharing } from "../room/sharing.js";
 import { ShownRoom } from "../room/shown-room.js";
@@ -111,7 +113,8 @@ async function buildPage(page, live, signal, online) {
 		if (room.right) live.watchAll(room.right.token);
 	}
 	const parts = frame(page, room, info.title);
-	const chat = chatBox(live);
+	const chat = chatBox(live, signal);
+	const showOutage = outageNotice(page, live);
 	runClocks(live, parts.seats, room);
 	followNext(room);
 	playChimes(room);
@@ -119,8 +122,10 @@ async function buildPage(page, live, signal, online) {
 	const buttons = actions(room, info, details);
 	parts.lead.append(buttons.element);
 	parts.badge.role = "status";
+	parts.side.append(liveChart(room));
 	await room.mount(packagedView(info));
 	signal.throwIfAborted();
+	page.append(chat.sign);
 	parts.side.append(chat.element, sharing(room, details.url));
 	let wantsFocus = live.state.status === "waiting" && live.seat === null;
 
@@ -135,8 +140,10 @@ async function buildPage(page, live, signal, online) {
 		if (type === "snapshot") room.update([], true);
 		if (type === "snapshot") chat.add(message.chat, message.chat.length > 0);
 		if (type === "chat") chat.add([message]);
+		if (type === "chat" && !room.localSeats.includes(message.seat)) chat.point(message);
 		if (type === "error" && !/replaced|bad_token|no_such_room|unavailable/.test(message.code))
 			toast(message.message);
+		if (type === "offline" || type === "snapshot") showOutage();
 		if (type === "offline") fill(parts.badge, h("b.link.lost", {}, "Reconnecting…"));
 		if (!("online" in message)) return;
 		const others = message.watchers - +(live.seat === null);

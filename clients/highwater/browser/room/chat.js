@@ -1,7 +1,7 @@
-import { append, fill, h, rowForm } from "../kit/dom.js";
+import { append, button, fill, h, rowForm } from "../kit/dom.js";
 
-/** @param {LiveRoom} room */
-export function chatBox(room) {
+/** @param {LiveRoom} room @param {AbortSignal} signal */
+export function chatBox(room, signal) {
 	const lines = h("ol");
 	const log = h("div.feed", { role: "log", "aria-label": "Chat", tabindex: 0 }, lines);
 	const input = h("input", { "aria-label": "Message", placeholder: "Say something", maxlength: 500 });
@@ -13,8 +13,28 @@ export function chatBox(room) {
 	}
 	const form = rowForm(input, "Send", send, "");
 	const element = h("section.card.chat", {}, log, room.seat !== null && form);
+	const sign = button("", () => element.scrollIntoView({ block: "center" }), ".unread");
+	let unread = 0;
+	/** @param {boolean} isInSight */
+	function showSign(isInSight) {
+		if (isInSight) unread = 0;
+		sign.hidden = !unread;
+	}
+	const sight = new IntersectionObserver((seen) => showSign(Number(seen.at(-1)?.intersectionRatio) > 0.8), {
+		threshold: 0.9,
+	});
+	signal.addEventListener("abort", () => sight.disconnect());
+	showSign(true);
 	return {
 		element,
+		/** Shows the newest line for as long as the chat is off the screen. */
+		sign,
+		/** @param {ChatLine} line */
+		point({ name, text }) {
+			fill(sign, h("b.count", {}, ++unread), h("bdi", {}, name), " ", text);
+			sight.disconnect(); // observing afresh reports at once
+			sight.observe(log);
+		},
 		/** @param {ChatLine[]} said */
 		add(said, afresh = false) {
 			if (afresh) fill(lines);

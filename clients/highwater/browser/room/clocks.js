@@ -8,8 +8,10 @@ export function runClocks(live, seats, room) {
 	function draw() {
 		const { clock, state } = live;
 		if (!clock) return;
+		// Without a connection we cannot know whether the clocks run: they do not while the server is down.
+		const now = live.connected ? performance.now() : live.lostAt;
 		seats.forEach(({ clock: face }, seat) => {
-			const elapsed = performance.now() - live.turnBegan - (clock.began_ms?.[seat] ?? 0);
+			const elapsed = now - live.turnBegan - (clock.began_ms?.[seat] ?? 0);
 			const running = clock.running && waitingIn(state).includes(seat) && !state.paused;
 			const bank = Math.max(0, clock.bank_ms[seat] - (running ? Math.max(0, elapsed - clock.move_ms) : 0));
 			const text = clockText(Math.ceil(bank / 1000));

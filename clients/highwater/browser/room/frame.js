@@ -2,6 +2,7 @@
 
 import { announce, append, fill, h, keyed, perFrame, tag } from "../kit/dom.js";
 import { setTitle } from "../kit/router.js";
+import { showEnding } from "./ending.js";
 import { secrecyControls } from "./secrets.js";
 import { isFor } from "./states.js";
 import { ordinal, statusLine, teamName } from "./wording.js";
@@ -72,7 +73,7 @@ export function frame(page, room, title) {
 	const list = h("ul.seats");
 	/** @type {HTMLElement[]} */
 	const rows = [];
-	const [showStatus, showEnding, ...showRows] = [status, ending].map(keyed);
+	const [showStatus, showReason, ...showRows] = [status, ending].map(keyed);
 
 	/** An owner's invitation adds a seat, and withdrawing it may take one away. */
 	function fitRows() {
@@ -90,7 +91,7 @@ export function frame(page, room, title) {
 	const draw = perFrame(() => {
 		const { seats, result, ending } = room.state;
 		showStatus(statusLine(room), () => statusLine(room));
-		showEnding(ending, () => ending);
+		showReason(ending, () => ending);
 		page.classList.toggle("playing", room.mode === "replay" || room.state.status === "playing");
 		fitRows();
 		rows.forEach((row, n) => {
@@ -113,6 +114,7 @@ export function frame(page, room, title) {
 		draw();
 	});
 
+	showEnding(room);
 	page.className = "room";
 	page.classList.toggle("crowded", rows.length > 2);
 	page.style.setProperty("--seat-rows", `${Math.ceil(rows.length / 2)}`);

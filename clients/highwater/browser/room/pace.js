@@ -1,4 +1,4 @@
-import { button, h, isGameKey, keyed, toast } from "../kit/dom.js";
+import { button, h, isGameKey, keyed, takesKeys, toast } from "../kit/dom.js";
 
 const SPEEDS = [1, 2, 4, 8, 16, 60, 250, 1000];
 
@@ -28,11 +28,15 @@ export function paceControls(room) {
 	});
 	const pauseKey = (/** @type {KeyboardEvent} */ event) =>
 		event.code === "KeyP" && !event.repeat && isGameKey(event) && togglePause(room).catch(toast);
-	function pauseIfHidden() {
+	function pauseIfRunning() {
 		const { status, paused } = room.state;
-		if (document.hidden && status === "playing" && !paused) control(room, "pause").catch(toast);
+		if (status === "playing" && !paused) control(room, "pause").catch(toast);
 	}
 	addEventListener("keydown", pauseKey, { signal });
-	if (timing === "real-time") addEventListener("visibilitychange", pauseIfHidden, { signal });
+	if (timing === "real-time") {
+		// The player cannot steer a hidden tab, nor from a dialog or a text field.
+		addEventListener("visibilitychange", () => document.hidden && pauseIfRunning(), { signal });
+		addEventListener("focusin", ({ target }) => takesKeys(target) && pauseIfRunning(), { signal });
+	}
 	return [pause, timing === "simulation" && [button("Step", () => control(room, "step")), speed]];
 }

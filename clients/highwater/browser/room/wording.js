@@ -23,6 +23,19 @@ function verdict({ state, seat }, { outcomes }) {
 	return outcomes.includes("draw") ? "A draw" : outcomes.includes("loss") ? "Game over" : "Finished";
 }
 
+/** How the game ended for the one seat that is played here. @param {ShownRoom} room @param {Result} result */
+export const ownOutcome = ({ localSeats }, { outcomes }) =>
+	localSeats.length === 1 ? outcomes[localSeats[0]] : null;
+
+/** The result as it concerns the user. @param {ShownRoom} room @param {Result} result */
+export function headline(room, result) {
+	const outcome = ownOutcome(room, result);
+	const rank = result.scores.length > 2 && !room.state.teams && result.ranks?.[room.localSeats[0]];
+	if (outcome === "win") return "You win";
+	if (outcome !== "loss" || result.scores.length < 2) return verdict(room, result);
+	return rank ? `You came ${ordinal(rank)}` : "You lose";
+}
+
 /** @param {ShownRoom} room */
 export function statusLine(room) {
 	const { state, view, localSeats, mode, waiting } = room;

@@ -90,6 +90,7 @@ async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
             clock=room.engine.clock_reading(clock.now()),
             timing=setup.timing,
             owned=setup.owned,
+            parting=setup.owned or setup.timing == "real-time",
             url=call.url_of(room.id),
             locked=room.engine.password() is not None,
             seed=setup.seed if progress.status == "finished" and setup.day is None else None,

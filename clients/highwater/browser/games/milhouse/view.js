@@ -123,6 +123,7 @@ export function mount(room) {
 			rows: room.state.game.town.length,
 			cols: room.state.game.town.length,
 		}),
+		ownEnding: true,
 		update(change) {
 			// A fast run is shown as stills: on a slow device, drawing every step would delay reading the socket.
 			if (change.jump || room.state.paused || stepMs(room) >= QUICKEST_STEP_MS) show(change);

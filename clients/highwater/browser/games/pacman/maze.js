@@ -1,7 +1,6 @@
-// The board: walls, what is left to eat, who took which cell, and ways through it.
+// The board: walls, what is left to eat, and who took which cell.
 
 import { colour, disc } from "../../kit/canvas.js";
-import { STEPS } from "../../kit/steering.js";
 
 export const [FRESH, WALL, POWER] = [-1, 2, 5];
 
@@ -44,37 +43,19 @@ export function wallPainter(board) {
 /**
  * Dots, power tiles and taken cells. Seats differ in shape as well as colour, like their chips.
  * @param {Context} ctx @param {PacmanGame} game @param {string} dot @param {number} pulse
+ * @param {Pos[]} eaten cells that the state does not show as visited yet
  */
-export function drawCells(ctx, { board, owners }, dot, pulse) {
+export function drawCells(ctx, { board, owners }, dot, pulse, eaten) {
 	const seats = [colour("seat0"), colour("seat1")];
 	for (let y = 0; y < board.length; y++) {
 		for (let x = 0; x < board[y].length; x++) {
 			const radius = board[y][x] === FRESH ? 0.11 : board[y][x] === POWER ? pulse : 0;
 			const owner = owners?.[y][x] ?? -1;
-			if (!radius && owner < 0) continue;
+			if (radius ? eaten.some(([row, col]) => row === y && col === x) : owner < 0) continue;
 			ctx.globalAlpha = radius ? 1 : 0.5;
 			if (radius || !owner) disc(ctx, radius ? dot : seats[0], x, y, radius || 0.4);
 			else Object.assign(ctx, { fillStyle: seats[1] }).fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
 		}
 	}
 	ctx.globalAlpha = 1;
-}
-
-/** The cells of a shortest way, or none. @param {number[][]} board @param {boolean} wrap @param {Pos} from @param {Pos} to */
-export function shortestWay(board, wrap, from, to) {
-	const [rows, cols] = [board.length, board[0].length];
-	const ways = new Map([[`${from}`, { pos: from, before: "" }]]);
-	for (const [key, { pos }] of ways) {
-		if (key === `${to}`) break;
-		for (const [dy, dx] of Object.values(STEPS)) {
-			const [y, x] = [pos[0] + dy, pos[1] + dx];
-			/** @type {Pos} */
-			const next = wrap ? [(y + rows) % rows, (x + cols) % cols] : [y, x];
-			const open = (board[next[0]]?.[next[1]] ?? WALL) !== WALL;
-			if (open && !ways.has(`${next}`)) ways.set(`${next}`, { pos: next, before: key });
-		}
-	}
-	const cells = [];
-	for (let step = ways.get(`${to}`); step; step = ways.get(step.before)) cells.push(step.pos);
-	return cells;
 }

@@ -3,19 +3,26 @@
 import { colour, disc, label, reducedMotion } from "../../kit/canvas.js";
 import { STEPS } from "../../kit/steering.js";
 import { drawArrow, drawGhost, drawPacMan, drawPlan, GHOSTS, NIGHT } from "./figures.js";
-import { drawCells, shortestWay, wallPainter } from "./maze.js";
+import { drawCells, wallPainter } from "./maze.js";
+import { Prediction } from "./prediction.js";
+import { drawRoute } from "./routes.js";
 import { Walker } from "./walker.js";
+import { shortestWay } from "./ways.js";
 
 /** Round the board, in cells. */
 export const MARGIN = 0.25;
 const TURN_SPEED = 11;
-const [POP_UP_MS, DEATH_MS] = [1100, 1000];
+const [POP_UP_MS, DEATH_MS, FRAME_MS] = [1100, 1000, 16];
 const ARCADE = { board: NIGHT, accent: "#35b6d6", "wall-fill": "#0d2740", warn: "#ffe3c2", ink: "#fff" };
 
 export class Scene {
 	showPlans = false;
 	/** The move that waits to be sent, for each seat. @type {(seat: number) => Direction | null | undefined} */
 	queued = () => null;
+	/** @type {import("./routes.js").Routes | undefined} */
+	routes;
+	/** For the seats that are played here. @type {Prediction[]} */
+	#predictions = [];
 	/** @type {{pos: Pos, text: string, at: number}[]} */
 	#popUps = [];
 	/** @type {{pos: Pos, at: number} | undefined} */
@@ -40,6 +47,12 @@ export class Scene {
 		this.arcade = room.timing === "real-time";
 	}
 
+	/** From now on, draws a seat ahead of the server. @param {number} seat */
+	predict(seat) {
+		this.#predictions[seat] = new Prediction(this.#room, seat);
+		return this.#predictions[seat];
+	}
+
 	/** Takes in a new state, and says whether anything was eaten. @param {Change<PacmanEvent>} change */
 	update({ events, jump }) {
 		const { players, ghosts, waiting = false } = this.#room.state.game;
@@ -49,7 +62,9 @@ export class Scene {
 			const { pos, score } = players[n];
 			const scored = score > this.#scores[n];
 			this.#scores[n] = score;
-			walker.goTo(pos, still || waiting, now, scored);
+			const prediction = this.#predictions[n];
+			prediction?.update(jump, now);
+			if (!prediction?.isRunning) walker.goTo(prediction?.cell ?? pos, still || waiting, now, scored);
 			return scored;
 		});
 		for (const [n, walker] of this.#ghosts.entries()) walker.goTo(ghosts[n].pos, still || waiting, now);
@@ -82,7 +97,9 @@ export class Scene {
 		ctx.fillRect(0, 0, cols + 1, rows + 1);
 		ctx.translate(0.5 + MARGIN, 0.5 + MARGIN);
 		this.#walls(ctx, this.#tone("accent"), this.#tone("wall-fill"));
-		drawCells(ctx, game, this.#tone("warn"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0));
+		const eaten = this.#predictions.flatMap((prediction, seat) => this.#lead(prediction, seat, now));
+		drawCells(ctx, game, this.#tone("warn"), 0.3 + (lively ? 0.05 * Math.sin(now / 110) : 0), eaten);
+		for (const cells of this.routes?.ways ?? []) drawRoute(ctx, cells, this.#tone("ink"));
 		if (this.showPlans) this.#drawPlans(ctx);
 		this.#players.forEach((walker, seat) => {
 			moving = walker.advance(now, pace) || moving;
@@ -99,7 +116,7 @@ export class Scene {
 			ctx.translate(this.#death.pos[1], this.#death.pos[0]);
 			drawPacMan(ctx, colour("seat0"), STEPS.up, Math.min(Math.PI, 0.3 + dying * 3.4));
 			ctx.restore();
-		} else if (this.arcade && !running) this.#drawBanner(ctx, rows, cols);
+		} else if (this.arcade && !running && !state.result) this.#drawBanner(ctx, rows, cols);
 		ctx.fillStyle = this.#tone("ink");
 		for (const { pos, text, at } of this.#popUps) {
 			const age = (now - at) / POP_UP_MS;
@@ -108,7 +125,25 @@ export class Scene {
 			label(ctx, text, x, Math.max(0, pos[0] - (reducedMotion() ? 0.8 : 0.4 + age)), 0.8);
 			moving ||= age < 1;
 		}
-		return moving || dying < 1 || (lively && this.#room.mode === "live");
+		return moving || dying < 1 || (lively && this.#room.mode === "live") || !!this.#predictions[0]?.isRunning;
+	}
+
+	/** Puts our own figure where it is expected, and gives the cells that it has passed. @param {Prediction} prediction @param {number} seat @param {number} now */
+	#lead(prediction, seat, now) {
+		const walker = this.#players[seat];
+		if (!prediction.isRunning) {
+			// From a frame ago, so that the first frame after a key shows the move.
+			walker.goTo(prediction.cell, reducedMotion(), now - FRAME_MS);
+			return [];
+		}
+		const { pos, heading, short, passed } = prediction.shown(now);
+		walker.follow(
+			pos,
+			heading ? STEPS[heading] : walker.facing,
+			reducedMotion() ? Math.round(short) : short,
+			now,
+		);
+		return short < 0.5 ? [...passed, pos] : passed;
 	}
 
 	/** The arcade is dark in both themes. @param {keyof typeof ARCADE} token */
@@ -118,9 +153,11 @@ export class Scene {
 
 	/** @param {Context} ctx @param {Walker} walker @param {number} seat */
 	#drawPlayer(ctx, walker, seat) {
-		const { state, localSeats } = this.#room;
+		const { state } = this.#room;
 		const { players } = state.game;
-		const { dir, power = 0, pos } = players[seat];
+		const prediction = this.#predictions[seat];
+		const { dir, power = 0 } = players[seat];
+		const pos = prediction?.cell ?? players[seat].pos;
 		const { crumbs, walked, ahead } = walker;
 		const queued = this.queued(seat) ?? players[seat].queued;
 		for (const { x, y } of crumbs) disc(ctx, this.#tone("warn"), x, y, 0.11);
@@ -130,14 +167,14 @@ export class Scene {
 			ctx.globalAlpha = 1;
 		}
 		if (queued && queued !== dir) drawArrow(ctx, this.#tone("ink"), STEPS[queued], 0.3);
-		else if (state.turn === seat && localSeats.includes(seat)) {
+		else if (state.turn === seat && prediction && !this.#room.busy(seat)) {
 			for (const way of /** @type {Direction[]} */ (state.legal ?? []))
 				drawArrow(ctx, this.#tone("accent"), STEPS[way], 0.2);
 		}
 		if (!ahead.length && players.length > 1 && `${pos}` === `${players[1 - seat].pos}`) {
 			ctx.transform(0.7, 0, 0, 0.7, seat * 0.4 - 0.2, seat * 0.4 - 0.2);
 		}
-		const facing = !ahead.length && dir ? STEPS[dir] : walker.facing;
+		const facing = !ahead.length && dir && !prediction?.isRunning ? STEPS[dir] : walker.facing;
 		drawPacMan(
 			ctx,
 			colour(`seat${seat}`),
@@ -166,15 +203,16 @@ export class Scene {
 		const { board, ghosts } = this.#room.state.game;
 		for (const [n, ghost] of ghosts.entries()) {
 			if (!ghost.target) continue;
-			const way = shortestWay(board, this.#room.options.wrap, ghost.pos, ghost.target);
+			const way = shortestWay({ board, wrap: this.#room.options.wrap }, ghost.pos, ghost.target).map(
+				({ pos }) => pos,
+			);
 			drawPlan(ctx, tint(ghost, n), way, ghost.target, (n % 4) * 0.1 - 0.15);
 		}
 	}
 
 	/** @param {Context} ctx @param {number} rows @param {number} cols */
 	#drawBanner(ctx, rows, cols) {
-		const { result, paused } = this.#room.state;
-		const text = result ? (result.winner === 0 ? "CLEARED!" : "GAME OVER") : paused ? "PAUSED" : "READY!";
+		const text = this.#room.state.paused ? "PAUSED" : "READY!";
 		const size = Math.min(cols, rows * 2) / 16;
 		const [x, y] = [(cols - 1) / 2, (rows - 1) * 0.3];
 		ctx.fillStyle = `${NIGHT}e0`;

@@ -1,4 +1,5 @@
 type PacmanRoom = Room<PacmanGame, { wrap: boolean; ticks_per_s?: number }>;
+type Maze = { board: number[][]; wrap: boolean };
 type PacmanEvent = GameEvent & { pos?: Pos; points?: number };
 type PacmanPlayer = { pos: Pos; score: number; power?: number; dir?: Direction; queued?: Direction | null };
 type Ghost = { pos: Pos; mode: string; name?: string; dir?: Direction; target?: Pos | null };

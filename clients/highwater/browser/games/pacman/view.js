@@ -2,7 +2,7 @@
 
 import { sharpCanvas } from "../../kit/canvas.js";
 import { announce, h, keyed, perFrame, toggle } from "../../kit/dom.js";
-import { ARROWS, steer, WASD } from "../../kit/steering.js";
+import { controls } from "./controls.js";
 import { FRESH, POWER } from "./maze.js";
 import { MARGIN, Scene } from "./scene.js";
 
@@ -15,33 +15,13 @@ const TUNES = {
 	caught: [700, 620, 540, 460, 380, 300, 220, 140],
 };
 
-/**
- * One seat takes every key. Two share them, and a finger moves whoever has the turn.
- * @param {PacmanRoom} room @param {Scene} scene @param {HTMLElement} canvas @param {() => void} changed
- */
-function controls(room, scene, canvas, changed) {
-	// A key pressed just after being caught must not start the next life.
-	const action = (/** @type {Direction} */ to) => (scene.dying ? null : to);
-	return room.localSeats.map((seat, n, { length }) => {
-		const active = () => room.state.turn === seat;
-		const shared = length > 1;
-		const keys = steer(room, shared ? null : canvas, {
-			seat,
-			action,
-			changed,
-			keys: shared ? [WASD, ARROWS][n] : undefined,
-		});
-		return { seat, keys, pad: (shared ? steer(room, canvas, { seat, keys: [], active }) : keys).pad };
-	});
-}
-
 /** @param {PacmanRoom} room */
 function keyHelp({ localSeats, state, timing }) {
 	const [first, second] = localSeats.map((seat) => state.seats[seat]?.name);
 	if (second) return `${first} moves with W A S D, and ${second} with the arrows.`;
 	const early = state.seats.length > 1 ? "A key pressed early waits for your turn." : "";
 	const tip = timing === "real-time" ? "To pause, press P." : early;
-	return `Move with the arrows, W A S D or H J K L. ${tip}`;
+	return `Move with the arrows, W A S D or H J K L, or click a cell to walk there. ${tip}`;
 }
 
 /** The position in words, for whoever cannot see it. @param {RoomState<PacmanGame>} state @param {number} seat */
@@ -57,9 +37,8 @@ export function mount(room) {
 	const scene = new Scene(room);
 	const [cols, rows] = [board[0].length, board.length].map((cells) => cells + 2 * MARGIN);
 	const { canvas, redraw } = sharpCanvas(room, cols, rows, (ctx, now) => scene.draw(ctx, now));
-	const inputs = controls(room, scene, canvas, redraw);
-	scene.queued = (seat) => inputs.find((input) => input.seat === seat)?.keys.queued;
-	room.stage.append(canvas, ...inputs.map(({ pad }) => pad));
+	const seats = room.localSeats;
+	room.stage.append(canvas, ...controls(room, scene, canvas, redraw));
 
 	const left = h("p");
 	const showLeft = keyed(left);
@@ -67,7 +46,7 @@ export function mount(room) {
 		scene.showPlans = on;
 		redraw();
 	};
-	const help = inputs.length > 0 && h("p.muted.keys", {}, keyHelp(room));
+	const help = seats.length > 0 && h("p.muted.keys", {}, keyHelp(room));
 	room.panel.append(
 		h(
 			"section.card",
@@ -88,8 +67,8 @@ export function mount(room) {
 			" left to visit",
 			stallIn > 0 && h("b.lost", {}, `. Moves left to find one: ${stallIn}`),
 		]);
-		const words = describe(state, (inputs.length > 1 ? state.turn : seat) ?? 0);
-		if (words !== canvas.ariaLabel && inputs.some((input) => input.seat === state.turn)) announce(words);
+		const words = describe(state, (seats.length > 1 ? state.turn : seat) ?? 0);
+		if (words !== canvas.ariaLabel && seats.some((own) => own === state.turn)) announce(words);
 		canvas.ariaLabel = words;
 	});
 

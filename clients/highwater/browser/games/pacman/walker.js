@@ -1,3 +1,6 @@
+/** How quickly a figure that follows a prediction makes up for a wrong one. */
+const EASE_MS = 25;
+
 /** A figure that glides at a steady speed through the cells that the server reports. */
 export class Walker {
 	/** Where it is drawn. In a tunnel this is past the board's edge. */
@@ -12,6 +15,7 @@ export class Walker {
 	/** @type {Pos} */
 	#cell = [0, 0];
 	#part = 0;
+	#isFollowing = false;
 	#time = 0;
 	#size;
 	#slack;
@@ -34,14 +38,25 @@ export class Walker {
 		});
 		const distance = Math.abs(dy) + Math.abs(dx);
 		this.#cell = [...pos];
-		if (jump || distance > 1 || this.ahead.length > 5) {
+		if (jump || distance > 1 || this.ahead.length > 5 || this.#isFollowing) {
 			[this.y, this.x] = pos;
-			[this.ahead, this.#part] = [[], 0];
+			[this.ahead, this.#part, this.#isFollowing] = [[], 0, false];
 			if (distance === 1) this.facing = [dy, dx];
 		} else if (distance) {
 			if (!this.ahead.length) this.#time = now;
 			this.ahead.push({ dy, dx, crumb });
 		}
+	}
+
+	/** Keeps to a point that is `short` of a step from a cell. @param {Pos} pos @param {Pos} facing @param {number} short @param {number} now */
+	follow(pos, facing, short, now) {
+		const [dy, dx] = [this.y, this.x].map((at, axis) => pos[axis] - facing[axis] * short - at);
+		const gap = Math.abs(dy) + Math.abs(dx);
+		const share = gap > 2 ? 1 : 1 - Math.exp(-Math.max(0, now - this.#time) / EASE_MS);
+		this.y += dy * share;
+		this.x += dx * share;
+		this.walked += gap * share;
+		[this.facing, this.ahead, this.#cell, this.#time, this.#isFollowing] = [facing, [], pos, now, true];
 	}
 
 	/** Moves on, and says whether there is further to go. @param {number} now @param {number} speed cells a second */

@@ -148,6 +148,7 @@ export function mount(room) {
 
 	return {
 		ownEvents: true,
+		ownEnding: true,
 		status: () => room.state.game.feeling,
 		seatNote: (seat) => h("small.muted", {}, seat ? "carer" : "owner"),
 		update(change) {

@@ -1,7 +1,10 @@
 // Pac-Man capture.
 
-import { announce, button, h, isGameKey, perFrame, sharpCanvas, steer } from "../../../kit.js";
+import { steer } from "../../../kit/steering.js";
+import { announce, button, colour, h, isGameKey, perFrame, sharpCanvas } from "../../../kit.js";
+import { drawRoute } from "../routes.js";
 import { describe, nameOf, TEAMS } from "./facts.js";
+import { captureRoutes } from "./routes.js";
 import { MARGIN, Scene } from "./scene.js";
 import { scoreboard } from "./scoreboard.js";
 
@@ -9,10 +12,11 @@ export const styles = new URL("style.css", import.meta.url);
 
 const KILL_TUNE = [700, 560, 420, 280];
 
-/** Every key is for whoever has the turn here. @param {CaptureRoom} room @param {HTMLElement} canvas */
-function controls(room, canvas) {
+/** Every key is for whoever has the turn here. @param {CaptureRoom} room @param {HTMLElement} canvas @param {() => void} pressed */
+function controls(room, canvas, pressed) {
 	function stay() {
 		const { turn } = room.state;
+		pressed();
 		if (room.legalFor(turn)?.length && !room.busy(turn)) room.act("stay", turn);
 	}
 	/** @param {KeyboardEvent} event */
@@ -23,7 +27,11 @@ function controls(room, canvas) {
 	}
 	if (room.localSeats.length) addEventListener("keydown", press, { signal: room.signal });
 	return room.localSeats.map((seat, _, { length }) => {
-		const { pad } = steer(room, canvas, { seat, active: () => length === 1 || room.state.turn === seat });
+		const { pad } = steer(room, canvas, {
+			seat,
+			pressed,
+			active: () => length === 1 || room.state.turn === seat,
+		});
 		pad.append(h("button.stay", { onclick: stay }, "Stay"));
 		return pad;
 	});
@@ -42,7 +50,12 @@ function guide(room) {
 		{},
 		h("p", {}, "At home you are a ghost, and a catch scores 5. Abroad you are a Pac-Man, and food scores 1."),
 		h("p.muted", {}, "The ring marks who moves. ", hidden),
-		room.localSeats.length > 0 && h("p.muted.keys", {}, "Move with the arrows or W A S D. Space stays."),
+		room.localSeats.length > 0 &&
+			h(
+				"p.muted.keys",
+				{},
+				"Move with the arrows or W A S D, or click a cell to send the ringed one there. Space stays.",
+			),
 		document.fullscreenEnabled && button("Full screen", fillScreen),
 	);
 }
@@ -52,12 +65,21 @@ export function mount(room) {
 	const { walls } = room.state.game;
 	const [cols, rows] = [walls[0].length, walls.length].map((cells) => cells + 2 * MARGIN);
 	const scene = new Scene(room);
-	const { canvas, redraw } = sharpCanvas(room, cols, rows, (ctx, now) => scene.draw(ctx, now));
+	const { canvas, redraw } = sharpCanvas(room, cols, rows, (ctx, now) => {
+		const isMoving = scene.draw(ctx, now);
+		for (const cells of routes.ways) drawRoute(ctx, cells, colour("capture-mover"));
+		return isMoving;
+	});
+	const routes = captureRoutes(room, canvas, redraw);
 	const scores = scoreboard(room);
 	const isThumbnail = room.mode === "thumbnail";
 	const frame = h("div.capture", {}, scores.element, canvas);
 	frame.style.setProperty("--ratio", `${cols / rows}`);
-	room.stage.append(isThumbnail ? canvas : frame, ...controls(room, canvas));
+	room.stage.append(
+		isThumbnail ? canvas : frame,
+		...controls(room, canvas, () => routes.cancelNext()),
+		routes.stopButton,
+	);
 	room.panel.append(guide(room));
 
 	const isOurTurn = () => room.localSeats.some((seat) => seat === room.state.turn);
