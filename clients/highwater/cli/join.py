@@ -67,7 +67,7 @@ async def _join(
             click.echo(OPEN_VIEWING)
         if visit is None and (plain or (not is_open and (password or (name and not about.locked)))):
             visit = await entering.sit_down(
-                server, room_id, name or entering.usual_name(server), password
+                server, room_id, name or entering.name_to_join(server, about.state), password
             )
         if visit is not None:
             await display.show_room(server, visit, plain, save_paths)

@@ -59,6 +59,13 @@ def usual_name(server: KnownServer) -> str:
     return name
 
 
+def name_to_join(server: KnownServer, state: Map) -> str:
+    """The usual name, numbered if a player has it, as one at a second terminal would."""
+    usual, taken = usual_name(server), {seat["name"] for seat in state["seats"] if seat}
+    numbered = (f"{usual[: MAX_NAME_LENGTH - 4]} {n}" for n in range(2, len(taken) + 2))
+    return next(name for name in (usual, *numbered) if name not in taken)
+
+
 async def find_game(server: KnownServer, name: str) -> GameInfo:
     games = {game.name: game for game in await server.client.games()}
     return games[full_name(name, list(games))]

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import attrs
 
 from highwater.client.known_server import KnownServer
-from highwater.client.live_room import LiveRoom, Update
+from highwater.client.live_room import Connection, LiveRoom, Update
 from highwater.terminal.disk import write_text
 from highwater.terminal.entering import (
     SECOND_NAME,
@@ -19,7 +19,7 @@ from highwater.terminal.entering import (
 )
 from highwater.terminal.room import Room
 from highwater.terminal.secrets import SharedKeyboard, is_for, right_to_see_all, seen_by
-from highwater.terminal.steering import Steering
+from highwater.terminal.steering import Sent, Steering
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.rest import ClockReading, DailyTable, Viewer
@@ -94,6 +94,7 @@ class OnlineRoom(Room):
             self.token, self.host_token = visit.tickets[0].token, visit.tickets[0].host_token
         self._lives = {live.seat: live for live in lives if live.seat is not None}
         self._steering = {seat: Steering(live, self._refused) for seat, live in self._lives.items()}
+        self._last_clock = self.live.clock
         self.keyboard = SharedKeyboard(lives, covers=covers)
         if "revealed" in self.live.state:
             self.choose(visit.viewer)
@@ -104,6 +105,8 @@ class OnlineRoom(Room):
     def _heard(self, live: LiveRoom, update: Update) -> None:
         if isinstance(update, wire.Choices):
             self._choices, self._status_of_choices = update, live.state["status"]
+        if live is self.live and isinstance(update, Connection):
+            self._last_clock = live.clock
         shown = self.keyboard.shown
         self._note_secrets()
         self.keyboard.follow()
@@ -154,7 +157,8 @@ class OnlineRoom(Room):
 
     @property
     def clock(self) -> ClockReading | None:
-        return self.live.clock
+        """Without a connection it stands still, as the server's does while it is down."""
+        return self.live.clock if self.live.connected else self._last_clock
 
     @property
     def seats(self) -> list[int]:
@@ -191,6 +195,14 @@ class OnlineRoom(Room):
 
     def queued(self, seat: int) -> str | None:
         return self._steering[seat].queued if seat in self._steering else None
+
+    def unanswered(self, seat: int) -> Sent | None:
+        sent = self._steering[seat].sent if seat in self._steering else None
+        is_overtaken = sent and self.timing == "turns" and sent.seq != self.keyboard.shown.seq
+        return None if is_overtaken else sent
+
+    def round_trip_s(self, seat: int) -> float:
+        return self._steering[seat].round_trip_s if seat in self._steering else 0.0
 
     def stop_steering(self) -> None:
         for steering in self._steering.values():

@@ -6,6 +6,7 @@ from typing import Any
 
 from highwater.client.known_server import KnownServer
 from highwater.client.live_room import Update
+from highwater.terminal.steering import Sent
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.rest import ClockReading, Timing, Viewer
 from highwater_protocol.states import may_act, waiting_in
@@ -83,7 +84,7 @@ class Room(ABC):
         if not taken:
             return f"Seat {seat + 1}"
         has_namesake = sum(other["name"] == taken["name"] for other in seats if other) > 1
-        number = f" ({seat + 1})" if has_namesake and len(seats) > 2 else ""
+        number = f" ({seat + 1})" if has_namesake else ""
         return printable(taken["name"]) + number
 
     def is_away(self, seat: int) -> bool:
@@ -115,6 +116,14 @@ class Room(ABC):
     def queued(self, seat: int) -> str | None:
         """The direction that `steer` holds for this seat's next turn."""
         return None
+
+    def unanswered(self, seat: int) -> Sent | None:
+        """The move that `steer` has sent for this seat, and that `state` does not show yet."""
+        return None
+
+    def round_trip_s(self, seat: int) -> float:
+        """How long this seat's last few moves took to be answered."""
+        return 0.0
 
     def listen(self, listener: Callable[[Update], object]) -> None:
         """Call `listener` just after each update is applied. A `Snapshot` means a jump."""

@@ -62,7 +62,8 @@ def _names(room: Room, seats: list[int]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def ending_of(room: Room) -> str:
+def verdict_of(room: Room) -> str:
+    """Who won, as it concerns the user. Nothing for a game that is not won or lost."""
     result = room.state.get("result") or {}
     outcomes = result.get("outcomes", [])
     verdict = ""
@@ -77,7 +78,12 @@ def ending_of(room: Room) -> str:
         verdict = f"{room.name_of(result['winner'])} wins!"
     elif "draw" in outcomes:
         verdict = "A draw."
-    return f"{verdict} {printable(room.state.get('ending') or result.get('reason', ''))}".strip()
+    return verdict
+
+
+def ending_of(room: Room) -> str:
+    reason = room.state.get("ending") or (room.state.get("result") or {}).get("reason", "")
+    return f"{verdict_of(room)} {printable(reason)}".strip()
 
 
 def reach_of(url: str) -> str:

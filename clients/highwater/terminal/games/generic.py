@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
+from highwater.terminal.games.trace import Trace
 from highwater.terminal.room import Room
 from highwater.terminal.theme import seat_colour
 from highwater.terminal.view import GameView, PlainView
@@ -117,12 +118,14 @@ class GenericView(GameView):
         self._legal: list[Any] | None = []
         self._listed: list[Any] = []
         self._text, self._own = Static(), Static()
+        self._trace, self._moves = Trace(room), Static()
         self._choices = OptionList(compact=True)
         self._typed = Input(compact=True)
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(self._text)
         yield VerticalScroll(self._own, id="own")
+        yield self._moves
         yield self._choices
         yield self._typed
 
@@ -134,6 +137,8 @@ class GenericView(GameView):
         ]
         self._own.update(Text("\n").join(own))
         self.query_one("#own").display = bool(own)
+        self._moves.update(Text("\n".join(self._trace.lines), "dim"))
+        self._moves.display = bool(self._trace.lines)
         legal = self.room.legal_for(self.room.mover)
         is_new = legal != self._legal
         if is_new:
@@ -150,6 +155,10 @@ class GenericView(GameView):
             shown = (widget for widget in (self._choices, self._typed) if widget.display)
             next(shown, self).focus()
         self.refresh_bindings()
+
+    def act(self, action: Any) -> None:
+        self._trace.sent = _word(action)
+        super().act(action)
 
     def _list(self) -> None:
         wanted = self._typed.value.strip().casefold()

@@ -4,26 +4,22 @@ import asyncio
 from collections.abc import Awaitable
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.events import DescendantFocus
 from textual.message import Message
-from textual.widgets import Input
 
-from highwater.client.live_room import Connection, Update
+from highwater.client.live_room import Update
 from highwater.terminal.entering import SavePaths, Visit
 from highwater.terminal.online_room import DownloadKind, OnlineRoom
 from highwater.terminal.replay_room import ReplayRoom
 from highwater.terminal.screens.daily import DailyDialog
-from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.screens.invite import InviteDialog
+from highwater.terminal.screens.live import LiveScreen
 from highwater.terminal.screens.replay import ReplayScreen
 from highwater.terminal.screens.room_dialogs import offer_bots, save_dialog, seat_dialog
 from highwater.terminal.secrets import OPEN_VIEWING
 from highwater.terminal.view import attempt
 from highwater.terminal.widgets.dialogs import Choice, Confirmation
 from highwater.terminal.wording import (
-    CLOSING_CODES,
     players_wanted,
     reach_of,
     rematch_offer,
@@ -35,8 +31,6 @@ from highwater_protocol.replay import read_replay
 from highwater_protocol.rest import GameInfo, RoomView
 from highwater_protocol.values import Map, printable
 
-_SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1000)
-_MAX_CHAT_LENGTH = 500
 _LEAVING_S = 5
 _LINGER_S = 6  # after an arranged game, since the next one's first move is on a clock
 _RECORDS: dict[DownloadKind, str] = {
@@ -47,7 +41,7 @@ _RECORDS: dict[DownloadKind, str] = {
 }
 
 
-class RoomScreen(GameScreen):
+class RoomScreen(LiveScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "uncover", "Show my hand", tooltip="Take over the keyboard", priority=True),
         Binding("enter", "sit", "Take a seat"),
@@ -59,6 +53,7 @@ class RoomScreen(GameScreen):
         Binding(
             "r", "another_run", "Another run", tooltip="Go on to a new seed, with all who watch"
         ),
+        Binding("c", "hide_result", "Hide result", tooltip="Uncover the last position"),
         Binding("b", "daily", "Best of the day"),
         Binding("p,space", "pause", "Pause", tooltip="Pause or resume"),
         Binding("full_stop", "step", "Step", tooltip="Take one step"),
@@ -77,8 +72,6 @@ class RoomScreen(GameScreen):
         Binding("x", "withdraw", "Cancel", tooltip="Close the room, or give up your seat in it"),
     ]
 
-    room: OnlineRoom
-
     def __init__(
         self, room: OnlineRoom, game: GameInfo, about: RoomView, save_paths: SavePaths
     ) -> None:
@@ -86,19 +79,12 @@ class RoomScreen(GameScreen):
         self._game, self._url, self._save_paths = game, about.url, save_paths
         self._day = about.day
         self._event = about.event if room.seats and about.state["result"] is None else None
-        self._chat = Input(
-            placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
-        )
         self._offered: frozenset[str] = frozenset()
-        self._is_leaving = False
 
     @property
     def event_to_go_on_with(self) -> str | None:
         """The ladder or tournament whose game the user has played to its end here."""
         return self._event if self.room.state["status"] == "finished" else None
-
-    def compose_controls(self) -> ComposeResult:
-        yield self._chat
 
     def on_mount(self) -> None:
         for warning in self.room.visit.warnings:
@@ -109,37 +95,14 @@ class RoomScreen(GameScreen):
             self.feed.note(OPEN_VIEWING)
         self.feed.catch_up_on_chat(self.room.live.chat)
 
-    def on_screen_suspend(self) -> None:
-        self._pause_for_player()
-
-    def _pause_for_player(self) -> None:
-        """A real-time game must not run on while its player reads the help."""
-        if self._is_leaving:
-            return
-        is_running = self.check_action("pause", ()) and not self.room.state["paused"]
-        if self.room.timing == "real-time" and self.room.seats and is_running:
-            attempt(self, self.room.control("pause"))
-
-    def on_descendant_focus(self, event: DescendantFocus) -> None:
-        self.set_class(event.widget is self._chat, "-chatting")
-
     def on_screen_resume(self) -> None:
         self.call_later(self._follow_next)
 
     def updated(self, update: Update) -> None:
-        match update:
-            case wire.Chat():
-                self.feed.catch_up_on_chat(self.room.live.chat)
-                if not self.query_one("#panel").display and update.seat not in self.room.seats:
-                    self.notify(printable(f"{update.name}: {update.text}"), markup=False)
-            case wire.Snapshot():
-                self.feed.catch_up_on_chat(self.room.live.chat)
-            case wire.Error() if update.code not in CLOSING_CODES:
-                self.notify(sentence(update.refusal()), severity="error", markup=False)
-            case wire.Diff() if any(event["kind"] == "end" for event in update.events or ()):
-                attempt(self, self.room.write(self._save_paths))
-            case Connection(failure=Refusal() as failure):
-                self.feed.note(sentence(failure))
+        super().updated(update)
+        events = update.events if isinstance(update, wire.Diff) else None
+        if any(event["kind"] == "end" for event in events or ()):
+            attempt(self, self.room.write(self._save_paths))
 
     def draw(self, events: list[Map]) -> None:
         if self.room.state["status"] != "waiting":
@@ -151,17 +114,6 @@ class RoomScreen(GameScreen):
             self._offered = offered
             self.refresh_bindings()
         self._follow_next()
-
-    def describe(self) -> None:
-        super().describe()
-        live = self.room.live
-        others = live.watchers - (live.seat is None)
-        notes = [f"{others} watching"] if others > 0 else []
-        if pace := live.state.get("pace"):
-            notes.insert(0, f"{pace['steps_per_s']:g} steps/s")
-        link = "● online" if live.connected else "○ closed" if live.failure else "○ reconnecting"
-        self.title_bar.corner.say("  ".join([*notes, link]), layout=True)
-        self.set_class(not live.connected, "-offline")
 
     def status_text(self) -> str:
         live, state = self.room.live, self.room.state
@@ -194,6 +146,7 @@ class RoomScreen(GameScreen):
             "sit": room.may("sit") and not room.seats,
             "rematch": room.may("rematch", "accept_rematch") and room.seats,
             "done": is_finished,
+            "hide_result": is_finished and self._banner.display,
             "replay": is_finished and not self._event,
             "uncover": room.keyboard.is_covered,
             "choose_viewer": room.may_choose,
@@ -283,18 +236,6 @@ class RoomScreen(GameScreen):
 
         self._go_when_ready(ask())
 
-    def action_pause(self) -> None:
-        attempt(self, self.room.control("resume" if self.room.state["paused"] else "pause"))
-
-    def action_step(self) -> None:
-        attempt(self, self.room.control("step"))
-
-    def action_speed(self, way: int) -> None:
-        now = self.room.state["pace"]["steps_per_s"]
-        further = [speed for speed in _SPEEDS[::way] if (speed - now) * way > 0]
-        if further:
-            attempt(self, self.room.control("speed", further[0]))
-
     def action_invite(self) -> None:
         self.app.push_screen(InviteDialog(self.room.id, self._url))
 
@@ -333,23 +274,6 @@ class RoomScreen(GameScreen):
                     self.notify(printable(f"Saved {path}"), markup=False)
 
         attempt(self, save())
-
-    def action_chat(self) -> None:
-        self._pause_for_player()
-        self.add_class("-chatting")
-        self._chat.focus()
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.input is self._chat:
-            if event.value.strip():
-                attempt(self, self.room.live.say(event.value))
-            self._chat.clear()
-            self._stop_chatting()
-
-    def _stop_chatting(self) -> None:
-        self.view.focus()
-        self.remove_class("-chatting")
-        self.view.show(())
 
     def _follow_next(self) -> None:
         if self.is_active and (visit := self.room.next_visit()):

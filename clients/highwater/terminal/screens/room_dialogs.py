@@ -15,6 +15,7 @@ from highwater.terminal.entering import (
     fill_with_bots,
     has_free_seat,
     has_opponents,
+    name_to_join,
     sit_down,
     usual_name,
     watching,
@@ -132,11 +133,13 @@ def seat_dialog(
     async def submit(values: Map) -> Visit:
         chosen = values.get("name", "")
         visit = await sit_down(server, room.id, chosen, values.get("password"))
-        server.keyring.remember("name", chosen)
+        if chosen != offered:
+            server.keyring.remember("name", chosen)
         return visit
 
+    offered = name_to_join(server, room.state)
     fields = {"name": text_field("Name"), **({"password": _PASSWORD} if room.locked else {})}
-    form = Form({"properties": fields}, {"name": name or usual_name(server)})
+    form = Form({"properties": fields}, {"name": name or offered})
     players = ", ".join(seat["name"] for seat in room.state["seats"] if seat)
     lead = f"{title} with {players}" if players else title
     if room.state.get("open_viewing"):

@@ -141,9 +141,9 @@ class Confirmation(FormDialog[bool]):
 
     def __init__(self, question: str, warning: str) -> None:
         async def submit(values: Map) -> bool:
-            return str(values.get("answer", "")).strip().lower() == "yes"
+            return str(values.get("answer", "")).strip().lower() in ("y", "yes")
 
-        field = text_field("Type yes", "Any other answer changes nothing")
+        field = text_field("Type y or yes", "Any other answer changes nothing")
         super().__init__(
             question, "Confirm", [Form({"properties": {"answer": field}})], submit, warning
         )

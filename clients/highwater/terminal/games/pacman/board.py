@@ -2,7 +2,9 @@
 
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Region, clamp
+from textual.events import Click
+from textual.geometry import Offset, Region, clamp
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -25,6 +27,13 @@ class Board(Widget):
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
 
+    class Picked(Message):
+        """A click. Where a line holds two rows, it may mean either of two cells."""
+
+        def __init__(self, cells: list[tuple[int, int]]) -> None:
+            super().__init__()
+            self.cells = cells
+
     def __init__(self, you: int | None, *, glyphs_at_least: bool = False) -> None:
         """With `glyphs_at_least`, a large board scrolls and is never shrunk to blocks of colour."""
         super().__init__()
@@ -35,6 +44,7 @@ class Board(Widget):
         self._tiles: Tiles = []
         self._follow: list[int] | None = None
         self._lines: list[Strip] = []
+        self._corner, self._cell_size = Offset(), (1, 1.0)
 
     def draw(self, tiles: Tiles, follow: list[int] | None) -> None:
         """Show tiles. A board too large for the window scrolls to keep `follow` in sight."""
@@ -45,6 +55,18 @@ class Board(Widget):
         self._follow = None
         self.window = self.window.translate((cols, rows))
         self._redraw()
+
+    def zoom(self) -> None:
+        """Switch between the whole board and a part that is large enough for every sign."""
+        self._glyphs_at_least = not self._glyphs_at_least
+        self._redraw()
+
+    def on_click(self, event: Click) -> None:
+        (x, y), (width, height) = event.offset - self._corner, self._cell_size
+        first, col = self.window.y + int(y // height), self.window.x + x // width
+        rows = range(first, first + (2 if height < 1 else 1))
+        if cells := [(row, col) for row in rows if self.window.contains(col, row)]:
+            self.post_message(self.Picked(cells))
 
     def on_resize(self) -> None:
         self._redraw()
@@ -76,6 +98,8 @@ class Board(Widget):
         lines = scale.draw(shown)
         if not lines:
             return []
+        self._cell_size = scale.width, scale.height
+        self._corner = Offset((width - lines[0].cell_length) // 2, (height - len(lines)) // 2)
         if len(lines) + 2 <= height and lines[0].cell_length + 2 <= width:
             lines = _framed(lines)
         margin = Strip.blank((width - lines[0].cell_length) // 2, self.rich_style)
