@@ -39,6 +39,20 @@ ARCADE_AHEAD = """async (tripMs) => {
     isBusy = true;
     return { pressedAt: now, then: prediction.shown(now + 60).pos };
 }"""
+TRACE = """async () => {
+    const { moveTrace } = await import("./static/games/trace.js");
+    const seats = [{ name: "left" }, { name: "right" }];
+    const state = { status: "playing", seats, game: { piles: [3, 5] } };
+    const room = { state, timing: "turns", waiting: [1], localSeats: [0], busy: () => false };
+    const trace = moveTrace(room);
+    trace.update({ events: [], jump: true });
+    for (const left of [4, 2]) {
+        if (room.waiting[0] === 0) trace.sending("take");
+        [state.game.piles[1], room.waiting] = [left, [1 - room.waiting[0]]];
+        trace.update({ events: [], jump: false });
+    }
+    return [...trace.element.querySelectorAll("li")].map((line) => line.textContent);
+}"""
 
 
 async def click_cell(page, board, row, col):
@@ -107,9 +121,14 @@ async def test_an_arcade_key_pressed_at_the_corner_on_screen_arrives_in_time(pag
     await page.goto(f"{client.server}/replay")
     for trip_ms in 0, 150, 300:
         seen = await page.evaluate(ARCADE_AHEAD, trip_ms)
-        # Counted from the first key's arrival, the server enters column 4 at tick 4, and leaves at 5.
+        # From when the first key arrives, tick 4 enters column 4, and tick 5 leaves it.
         assert 4 * 125 <= seen["pressedAt"] < 5 * 125
         assert seen["then"] == [1, 4]
+
+
+async def test_a_game_without_events_leaves_a_trace(page, client):
+    await page.goto(f"{client.server}/replay")
+    assert await page.evaluate(TRACE) == ["right moved piles 2: 4", "You played take piles 2: 2"]
 
 
 async def test_the_board_says_who_won(page, client):
@@ -136,14 +155,16 @@ async def test_an_outage_is_announced_and_stops_the_clock(page, client, live_ser
         await other.act("left")
     await expect(status(page)).to_have_text("Your turn")
     await live_server.stop()
-    await expect(page.get_by_role("alert")).to_contain_text("Clocks stop while the server is down")
+    await expect(page.get_by_role("main").get_by_role("alert")).to_contain_text(
+        "Clocks stop while the server is down"
+    )
     clock = page.get_by_role("timer").first
     await page.clock.fast_forward(1000)
     shown = await clock.text_content()
     await page.clock.fast_forward(400_000)
     assert await clock.text_content() == shown != "0:00"
     await live_server.start()
-    await expect(page.get_by_role("alert")).to_have_count(0)
+    await expect(page.get_by_role("main").get_by_role("alert")).to_have_count(0)
 
 
 async def test_the_arcade_waits_behind_a_dialog_and_after_a_reload(page, server):
@@ -171,6 +192,7 @@ async def test_a_phone_keeps_board_and_pad_still_and_in_sight(open_page, client)
     async with client.connect(room.id, taken.token) as other:
         for width, height in (667, 375), (375, 667):
             await page.set_viewport_size({"width": width, "height": height})
+            await page.wait_for_function("(width) => innerWidth === width", arg=width)
             await expect(status(page)).to_have_text("Your turn")
             boxes = [await part.bounding_box() for part in parts]
             await button(page, (await client.room(room.id)).state["legal"][0]).tap()

@@ -19,8 +19,7 @@ class Relay:
         return self
 
     async def __aexit__(self, *_):
-        self._listener.close()
-        self.cut()
+        self.refuse()
         await asyncio.gather(*self._tasks)
 
     def stall(self, *, replies_only=False):
@@ -28,6 +27,10 @@ class Relay:
         self._stalled |= {client for client, _ in self._writers}
         if not replies_only:
             self._stalled |= {server for _, server in self._writers}
+
+    def refuse(self):
+        self._listener.close()
+        self.cut()
 
     def cut(self):
         for pair in self._writers:

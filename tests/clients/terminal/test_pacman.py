@@ -31,16 +31,16 @@ async def test_the_usual_board_is_whole_in_80_by_24_and_grows_with_the_window(kn
                     strip.crop(0, size[0] - 36 + 10 * (size[0] < 120))
                     for strip in screen.strips[1:-2]
                 )
-                board = [strip for strip in screen.strips if "■ wall" not in strip.text]
+                board = [strip for strip in screen.strips if "z zooms" not in strip.text]
                 heights.append(sum(wall in colours([strip]) for strip in board))
         assert heights[0] == heights[3] <= 15 < heights[1] <= 30 < heights[2]
 
 
-async def test_blocks_of_colour_have_a_legend_and_pictures_need_none(known):
+async def test_signs_have_a_legend_and_pictures_need_none(known):
     async with visiting(known, await start(known, "solo")) as screen:
-        await screen.sees("■ you  ■■■ ghost  ■ power  ■ to visit  ■ wall")
+        await screen.sees("C you  MMM ghost  o power")
         await screen.pilot.resize_terminal(100, 40)
-        await screen.stops_seeing("■ you")
+        await screen.stops_seeing("C you")
 
 
 async def test_a_huge_board_follows_the_player_and_a_spectator_can_scroll(known):

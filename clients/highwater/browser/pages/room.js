@@ -122,7 +122,7 @@ async function buildPage(page, live, signal, online) {
 	const buttons = actions(room, info, details);
 	parts.lead.append(buttons.element);
 	parts.badge.role = "status";
-	parts.side.append(liveChart(room));
+	parts.side.append(liveChart(room, packagedView(info)));
 	await room.mount(packagedView(info));
 	signal.throwIfAborted();
 	page.append(chat.sign);

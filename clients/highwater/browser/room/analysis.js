@@ -7,7 +7,7 @@ import { biggestSwings, scoreChart } from "./score-chart.js";
 /** @import { Recording } from "./recording.js" */
 
 /** From the replay, where the rules put them, or else from the view. @param {ShownRoom} room @param {Recording} recording */
-function scoresOf({ view }, recording) {
+export function scoresOf({ view }, recording) {
 	if (recording.scores.length || !view?.scores) return recording.scores;
 	const { position, diffs } = recording;
 	try {

@@ -1,9 +1,10 @@
 import { h } from "../kit/dom.js";
 import { request } from "../net/api.js";
 import { scoreChart } from "./score-chart.js";
+import { ShownRoom } from "./shown-room.js";
 
-/** The scores since the page was opened, and once the game is over, of all of it. @param {ShownRoom} room */
-export function liveChart(room) {
+/** The scores since the page was opened, and once the game is over, of all of it. @param {ShownRoom} room @param {PackagedView} [packaged] */
+export function liveChart(room, packaged) {
 	const chart = scoreChart(room.signal);
 	const element = h("section.card", { "aria-label": "Scores", hidden: true }, chart.canvas);
 	/** @type {number[][]} */
@@ -15,12 +16,17 @@ export function liveChart(room) {
 		chart.show(scores);
 	}
 
+	/** Only a view can read scores from a state, so a second one, which is never shown, reads the replay. */
 	async function fillGaps() {
-		const [{ Recording }, reply] = await Promise.all([
+		const [{ Recording }, { scoresOf }, reply] = await Promise.all([
 			import("./recording.js"),
+			import("./analysis.js"),
 			request("GET", `rooms/${room.id}/replay`),
 		]);
-		const recorded = new Recording(await reply.text()).scores;
+		const recording = new Recording(await reply.text());
+		const unseen = new ShownRoom("thumbnail", recording, room.signal);
+		await unseen.mount(packaged);
+		const recorded = scoresOf(unseen, recording);
 		if (recorded.length) scores = recorded;
 		show();
 	}

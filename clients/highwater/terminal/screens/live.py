@@ -9,10 +9,11 @@ from highwater.terminal.online_room import OnlineRoom
 from highwater.terminal.screens.game import GameScreen
 from highwater.terminal.view import attempt
 from highwater.terminal.widgets.banner import Banner
+from highwater.terminal.widgets.score_chart import ScoreChart
 from highwater.terminal.wording import CLOSING_CODES, sentence
 from highwater_protocol import messages as wire
 from highwater_protocol.errors import Refusal
-from highwater_protocol.values import printable
+from highwater_protocol.values import Map, printable
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1000)
 _MAX_CHAT_LENGTH = 500
@@ -29,6 +30,8 @@ class LiveScreen(GameScreen):
             placeholder="Say something", max_length=_MAX_CHAT_LENGTH, compact=True, id="chat"
         )
         self._banner = Banner(room)
+        self._chart = ScoreChart()
+        self._scores: list[list[int]] = []
         self._is_leaving = False
 
     def on_mount(self) -> None:
@@ -46,6 +49,18 @@ class LiveScreen(GameScreen):
                 self.notify(sentence(update.refusal()), severity="error", markup=False)
             case Connection(failure=Refusal() as failure):
                 self.feed.note(sentence(failure))
+
+    def compose_panel(self) -> ComposeResult:
+        yield self._chart
+
+    def draw(self, events: list[Map]) -> None:
+        super().draw(events)
+        with self._guarding_the_view():
+            scores = self.view.seat_scores()
+            if scores and [scores] != self._scores[-1:]:
+                self._scores.append(scores)
+            if len(self._scores) > 1:
+                self._chart.show(self._scores, [self.view.colour_of(n) for n in range(len(scores))])
 
     def compose_controls(self) -> ComposeResult:
         yield self._chat

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rich.segment import Segment
@@ -16,10 +16,12 @@ _Char: TypeAlias = tuple[str, str | None, str | None]
 """Text, its colour and its background."""
 
 _BLANK = Tile("floor", " ", FLOOR, FLOOR)
-_UNVISITED = ("#3b3741", "#4a4550")  # chequered, so that cells can be counted
+_UNVISITED = "#3b3741"
+_SIGNS = {"pacman": "C", "ghost": "M", "power": "o", "target": "x", "guess": "?"}
+"""The first hides the others."""
 _MOUTHS = {"right": " <", "left": "> ", "up": "\\/", "down": "/\\"}
 _MARKS = {"wall": "██", "dot": "· ", "power": "● ", "target": "><"}
-_NAMES = {"pacman": "player", "ghost": "ghost", "power": "power", "dot": "to visit", "wall": "wall"}
+_NAMES = {"pacman": "player", "ghost": "ghost", "power": "power"}
 
 
 class Scale(NamedTuple):
@@ -53,36 +55,76 @@ def _sprites(side: int, tiles: Tiles) -> list[Strip]:
     return _half_blocks(pixels)
 
 
-def _swatches(width: int, tiles: Tiles) -> list[Strip]:
-    pixels = [
-        [_swatch(tile, row + col) for col, tile in enumerate(line) for _ in range(width)]
-        for row, line in enumerate(tiles)
-    ]
-    return _half_blocks(pixels)
+def _swatches(tiles: Tiles) -> list[Strip]:
+    """A column to a cell leaves room only for the figures' signs."""
+    return [_strip(_swatch_pair(*pair) for pair in line) for line in _paired(tiles)]
 
 
-def _swatch(tile: Tile, diagonal: int) -> str:
-    if tile.kind == "dot":
-        return tile.floor if tile.is_marked else _UNVISITED[diagonal % 2]
-    return tile.colour
+def _swatch_pair(top: Tile, under: Tile) -> _Char:
+    if figure := _figure_in(top, under):
+        return _sign(figure), FLOOR, figure.colour
+    upper, lower = (
+        _UNVISITED if t.kind == "dot" and not t.is_marked else _ground(t) for t in (top, under)
+    )
+    return "▀", upper, lower
+
+
+def _two_rows(tiles: Tiles) -> list[Strip]:
+    return [_strip(char for pair in line for char in _pair(*pair)) for line in _paired(tiles)]
+
+
+@functools.lru_cache(maxsize=1024)
+def _pair(top: Tile, under: Tile) -> tuple[_Char, _Char]:
+    """A character has two colours, so one shows each row's colour and the other what lies there."""
+    upper, lower = (tile.colour if tile.kind in _SIGNS else _ground(tile) for tile in (top, under))
+    blocks: _Char = "▀", upper, lower
+    if figure := _figure_in(top, under):
+        is_player = figure.kind == "pacman"
+        return blocks, (
+            _sign(figure),
+            *((FLOOR, figure.colour) if is_player else (figure.colour, FLOOR)),
+        )
+    dots = [tile.kind == "dot" and not tile.is_marked for tile in (top, under)]
+    if not any(dots) or top.is_marked or under.is_marked:
+        return blocks, blocks
+    return blocks, (
+        chr(0x2800 + 0x01 * dots[0] + 0x04 * dots[1]),
+        (top if dots[0] else under).colour,
+        FLOOR,
+    )
+
+
+def _paired(tiles: Tiles) -> Iterator[Iterable[tuple[Tile, Tile]]]:
+    for upper, lower in itertools.zip_longest(tiles[::2], tiles[1::2], fillvalue=()):
+        yield itertools.zip_longest(upper, lower, fillvalue=_BLANK)
+
+
+def _figure_in(*tiles: Tile) -> Tile | None:
+    return next((tile for kind in _SIGNS for tile in tiles if tile.kind == kind), None)
+
+
+def _sign(tile: Tile) -> str:
+    return "~" if is_timid(tile) else _SIGNS[tile.kind]
+
+
+def _ground(tile: Tile) -> str:
+    return tile.floor if tile.kind == "dot" else tile.colour
 
 
 def legend(tiles: Tiles, you: int | None) -> Strip:
-    """What the blocks of colour on this board mean, at the scales that have room for no more."""
-    colours: dict[str, dict[str, None]] = {name: {} for name in ("you", *_NAMES.values())}
+    """What the signs on this board mean, at the scales that have no room for faces."""
+    found: dict[tuple[int, str], dict[_Char, None]] = {}
     for tile in dict.fromkeys(itertools.chain.from_iterable(tiles)):
-        is_you = you is not None and tile.letter == PLAYER_LETTERS[you]
-        if (name := "you" if is_you else _NAMES.get(tile.kind)) and not tile.is_marked:
-            colours[name][_swatch(tile, 1)] = None
+        if tile.kind in _NAMES:
+            name = _NAMES[tile.kind]
+            if name == "player" and you is not None:
+                name = "you" if tile.letter == PLAYER_LETTERS[you] else "rival"
+            place = list(_NAMES).index(tile.kind) - (name == "you")
+            found.setdefault((place, name), {})[_sign(tile), tile.colour, None] = None
     chars: list[_Char] = []
-    for name, found in colours.items():
-        if found:
-            label = "rival" if name == "player" and you is not None else name
-            chars += [
-                *(("■", colour, None) for colour in sorted(found)),
-                (f" {label}  ", None, None),
-            ]
-    return _strip(chars)
+    for (_, name), signs in sorted(found.items()):
+        chars += [*sorted(signs), (f" {name}  ", None, None)]
+    return _strip([*chars, ("z zooms  ", None, None)])
 
 
 def _half_blocks(pixels: list[list[str]]) -> list[Strip]:
@@ -95,6 +137,20 @@ def _half_blocks(pixels: list[list[str]]) -> list[Strip]:
 
 def _glyphs(tiles: Tiles) -> list[Strip]:
     return [_strip(map(_glyph, row)) for row in tiles]
+
+
+def _wide_glyphs(width: int, tiles: Tiles) -> list[Strip]:
+    """For a window that has columns to spare, but not the lines for pictures."""
+
+    def widened(tile: Tile) -> _Char:
+        text, *colours = _glyph(tile)
+        return (
+            text.strip().center(width, text[0] if tile.kind == "wall" else " "),
+            colours[0],
+            colours[1],
+        )
+
+    return [_strip(map(widened, row)) for row in tiles]
 
 
 def _glyph(tile: Tile) -> _Char:
@@ -132,11 +188,7 @@ def _mono_letter(tile: Tile) -> str:
 
 def _braille(tiles: Tiles) -> list[Strip]:
     """Two rows a line, without colour. A capital is in the upper row, a small letter below."""
-    lines = []
-    for upper, lower in itertools.zip_longest(tiles[::2], tiles[1::2], fillvalue=()):
-        pairs = itertools.zip_longest(upper, lower, fillvalue=_BLANK)
-        lines.append(_strip((_braille_pair(top, under), None, None) for top, under in pairs))
-    return lines
+    return [_strip((_braille_pair(*pair), None, None) for pair in line) for line in _paired(tiles)]
 
 
 @functools.lru_cache(maxsize=512)
@@ -167,6 +219,8 @@ _MONO_GLYPHS = Scale(2, 1, _mono_glyphs)
 _MONO_SCALES: Sequence[Scale] = (_MONO_GLYPHS, Scale(2, 0.5, _braille))
 _COLOUR_SCALES: Sequence[Scale] = (
     *(Scale(side, side / 2, functools.partial(_sprites, side)) for side in SIDES),
+    *(Scale(width, 1, functools.partial(_wide_glyphs, width)) for width in (4, 3)),
     _GLYPHS,
-    *(Scale(width, 0.5, functools.partial(_swatches, width)) for width in (2, 1)),
+    Scale(2, 0.5, _two_rows),
+    Scale(1, 0.5, _swatches),
 )

@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from highwater.terminal.games.pacman.board import PAN_CELLS, STEPS, Board, facing_of
 from highwater.terminal.games.pacman.facts import facts_of, score_of
+from highwater.terminal.games.pacman.pilot import Pilot
 from highwater.terminal.games.pacman.plain import PlainPacman
 from highwater.terminal.games.pacman.tiles import PLAYER_LETTERS, tiles_of, with_marks
 from highwater.terminal.keys import ARROWS, HJKL, WASD, steering_bindings
@@ -16,16 +17,19 @@ from highwater.terminal.view import GameView
 from highwater_protocol.values import Map
 
 _ARROW_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_ROUTE, _GOAL = "#1f6f68", "#35c9bb"
+_POLL_S = 0.025
 
 
 class PacmanView(GameView):
     PLAIN = PlainPacman
     HELP = (
         "Steer with the arrows, WASD or hjkl. Two at one keyboard take WASD and the arrows. "
-        "Each new cell scores. A key pressed in the other player's turn is your next move.\n\n"
+        "Each new cell scores. A key pressed in the other player's turn is your next move. "
+        "Click a cell to walk there; a key, or a second click on it, stops the walk.\n\n"
         "Ghosts catch you, unless a power tile has made you immune or frightened them.\n\n"
-        "In a small window each cell is a block of colour: grey is still to visit, blue is wall "
-        "and white is a power tile. A taller window shows dots and faces. Without colour, P and Q "
+        "In a small window a line holds two rows, and the block beside a C (a player), an M (a "
+        "ghost) or an o (a power tile) shows which it is in. z zooms in. Without colour, P and Q "
         "are the players, G is a ghost and Y one that cannot hurt; where a line holds two rows, a "
         "small letter is in the lower one. Spectators scroll a large board with the same keys."
     )
@@ -35,6 +39,8 @@ class PacmanView(GameView):
         *steering_bindings("steer_first", WASD),
         *steering_bindings("steer_last", ARROWS),
         *steering_bindings("steer_either", HJKL),
+        Binding("z", "zoom", show=False, tooltip="Zoom in, or show the whole board"),
+        Binding("backspace", "stop", "Stop", tooltip="Stop walking"),
         Binding("g", "toggle_targets", show=False, tooltip="Show where each ghost is heading"),
     ]
 
@@ -45,12 +51,60 @@ class PacmanView(GameView):
         self._facings: dict[int, str] = {}
         self._targets = False
         self._panned = False
+        self._pilots = {seat: Pilot(room, seat) for seat in room.seats}
+        self._plans_shown: object = None
+        self._was_walking = False
 
     def compose(self) -> ComposeResult:
         yield self.board
 
+    def on_mount(self) -> None:
+        self._poll = self.set_interval(_POLL_S, self._follow_pilots, pause=True)
+
+    def on_board_picked(self, event: Board.Picked) -> None:
+        if pilot := self._pilots.get(self._seat_in_focus()):
+            cells = [cell for cell in event.cells if pilot.maze.is_open(cell)]
+            # Of two rows in one line, one that still scores.
+            cells.sort(
+                key=lambda cell: (cell != pilot.goal, not pilot.maze.board[cell[0]][cell[1]])
+            )
+            if cells:
+                pilot.head_for(cells[0])
+                self._follow_pilots()
+
+    def _follow_pilots(self) -> None:
+        for pilot in self._pilots.values():
+            pilot.walk()
+        if self._plans() != self._plans_shown:
+            self.show(())
+        if not any(pilot.is_active for pilot in self._pilots.values()):
+            self._poll.pause()
+
+    def _plans(self) -> object:
+        return [(pilot.place(), pilot.goal) for pilot in self._pilots.values()]
+
+    def _expected(self) -> Map:
+        """The game, with the figures that are played here ahead of the server."""
+        game: Map = self.room.state["game"]
+        players = list(game["players"])
+        for seat, pilot in self._pilots.items():
+            pos, heading = pilot.place()
+            players[seat] = players[seat] | {"pos": list(pos), "dir": heading}
+        return game | {"players": players}
+
+    def _marks(self) -> dict[tuple[int, int], str]:
+        marks = dict(self.marked_cells)
+        for pilot in self._pilots.values():
+            marks |= {cell: _GOAL if cell == pilot.goal else _ROUTE for _, cell in pilot.route()}
+        return marks
+
     def show(self, events: Sequence[Map]) -> None:
-        game = self.room.state["game"]
+        game, self._plans_shown = self._expected(), self._plans()
+        if any(pilot.is_active for pilot in self._pilots.values()):
+            self._poll.resume()
+        if (is_walking := self._is_walking()) != self._was_walking:
+            self._was_walking = is_walking
+            self.refresh_bindings()
         for seat, player in enumerate(game["players"]):
             row, col = player["pos"]
             if facing := facing_of(self._positions.get(seat, (row, col)), (row, col)):
@@ -59,7 +113,7 @@ class PacmanView(GameView):
         seat = self._seat_in_focus()
         follow = None if self._panned else game["players"][seat]["pos"]
         tiles = tiles_of(game, self._facings, seat, self._targets)
-        self.board.draw(with_marks(tiles, self.marked_cells), follow)
+        self.board.draw(with_marks(tiles, self._marks()), follow)
 
     def status(self) -> str | None:
         state = self.room.state
@@ -92,6 +146,8 @@ class PacmanView(GameView):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "toggle_targets":
             return self.room.timing == "real-time"
+        if action == "stop":
+            return self._is_walking()
         if action == "move_up":
             return bool(self.room.seats) and self.room.state["status"] == "playing"
         return True
@@ -108,13 +164,27 @@ class PacmanView(GameView):
     def action_steer_either(self, direction: str) -> None:
         self._steer(direction, self._seat_in_focus() if self.room.seats else None)
 
+    def action_stop(self) -> None:
+        for pilot in self._pilots.values():
+            pilot.goal = None
+        self.show(())
+
+    def action_zoom(self) -> None:
+        self.board.zoom()
+        self.post_message(self.Changed())
+
+    def _is_walking(self) -> bool:
+        return any(pilot.goal for pilot in self._pilots.values())
+
     def action_toggle_targets(self) -> None:
         self._targets = not self._targets
         self.show(())
 
     def _steer(self, direction: str, seat: int | None) -> None:
         if seat is not None and self.room.state["status"] != "finished":
+            self._pilots[seat].goal = None
             self.room.steer(direction, seat)
+            self._follow_pilots()
         else:
             self._panned = True
             self.board.pan(*(PAN_CELLS * step for step in STEPS[direction]))
