@@ -143,7 +143,7 @@ class Confirmation(FormDialog[bool]):
         async def submit(values: Map) -> bool:
             return str(values.get("answer", "")).strip().lower() in ("y", "yes")
 
-        field = text_field("Type y or yes", "Any other answer changes nothing")
+        field = text_field("Type yes", "Or just y. Any other answer changes nothing")
         super().__init__(
             question, "Confirm", [Form({"properties": {"answer": field}})], submit, warning
         )
