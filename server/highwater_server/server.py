@@ -22,6 +22,7 @@ from highwater_server.startup import GRACE_S, running_services
 from highwater_server.store.interface import Store, StoreError
 from highwater_server.store.scratch import remove_leftovers
 from highwater_server.store.sqlite.store import SqliteStore
+from highwater_server.store.sqlite.synced import SyncedStore
 
 _BACKLOG = 4096
 """Everyone reconnects at once after a restart."""
@@ -96,7 +97,7 @@ async def serving(
 async def _alone(
     settings: Settings, addresses: Addresses, clock: Uptime | None, store: Store | None
 ) -> AsyncIterator[Callable[[], Services]]:
-    store = store or SqliteStore(settings.data, survive_power_loss=settings.survive_power_loss)
+    store = store or (SyncedStore if settings.survive_power_loss else SqliteStore)(settings.data)
     with contextlib.nullcontext(clock) if clock else MonotonicClock().watching_the_loop() as uptime:
         uptime.resume_from(store.opened_at)
         async with running_services(settings, addresses, store, ServiceClock(uptime)) as services:

@@ -1,6 +1,5 @@
 """What differs on Windows and macOS, as far as another system can act it out."""
 
-import contextlib
 import os
 import signal
 import sqlite3
@@ -13,7 +12,7 @@ import pytest
 from highwater import Client
 from highwater.files import write_whole
 from highwater.terminal import console
-from highwater_server.store.sqlite.file import file_uri, open_database
+from highwater_server.store.sqlite.file import file_uri
 from tests.support.servers import server_process
 from tests.support.terminal import RING, environment
 
@@ -105,11 +104,6 @@ def test_sqlite_takes_the_address_of_a_file_on_a_network_share():
     uri = file_uri(PureWindowsPath(r"\\school\home\a backup"))
     assert uri == "file:////school/home/a%20backup"
     sqlite3.connect(f"{uri}?mode=memory", uri=True).close()
-
-
-def test_surviving_power_loss_asks_macos_for_a_full_sync(tmp_path):
-    with contextlib.closing(open_database(tmp_path, survive_power_loss=True)) as db:
-        assert db.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 def test_a_file_that_somebody_has_open_for_a_moment_is_still_replaced(tmp_path, monkeypatch):

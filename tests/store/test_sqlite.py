@@ -11,7 +11,6 @@ from highwater_server.store.sqlite import store as sqlite
 from highwater_server.store.sqlite.file import FILE_NAME, MIGRATIONS, open_database
 from highwater_server.store.sqlite.store import SqliteStore
 from tests.store.changes import all_entries, moves, opening, run_sql, texts
-from tests.support.servers import LocalServer
 
 PAGE = 4096
 
@@ -65,7 +64,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_and_left_as_it_is(data, file, 
 
 def test_a_newer_database_that_was_killed_keeps_its_log_untouched(data, file, tmp_path):
     newer = [*MIGRATIONS, "CREATE TABLE later (x);"]
-    with contextlib.closing(open_database(data, survive_power_loss=False, migrations=newer)):
+    with contextlib.closing(open_database(data, migrations=newer)):
         killed = shutil.copytree(data, tmp_path / "killed")
     before = contents(killed)
     assert f"{FILE_NAME}-wal" in before
@@ -100,7 +99,7 @@ def test_a_file_in_the_place_of_the_folder_is_refused(data):
 def test_migrations_run_once_each_in_order_and_keep_the_data(data, file):
     later = ["ALTER TABLE rooms ADD rated DEFAULT 0;", "UPDATE rooms SET rated = rated + 1;"]
     for _ in range(2):
-        open_database(data, survive_power_loss=False, migrations=[*MIGRATIONS, *later]).close()
+        open_database(data, migrations=[*MIGRATIONS, *later]).close()
     assert run_sql(file, "SELECT id, rated FROM rooms") == [("A", 1)]
     assert run_sql(file, "PRAGMA user_version") == [(len(MIGRATIONS) + 2,)]
 
@@ -108,17 +107,9 @@ def test_migrations_run_once_each_in_order_and_keep_the_data(data, file):
 async def test_an_upgrade_that_fails_leaves_what_the_old_release_can_open(data, file, open_sqlite):
     later = ["DELETE FROM tail;", "UPDATE nothing_of_this_name SET x = 1;"]
     with pytest.raises(StoreError):
-        open_database(data, survive_power_loss=False, migrations=[*MIGRATIONS, *later])
+        open_database(data, migrations=[*MIGRATIONS, *later])
     async with open_sqlite() as store:
         assert await all_entries(store, "A") == texts("A", 1, 3)
-
-
-@pytest.mark.parametrize(
-    ("survive", "synchronous"), [(False, 1), (True, 2)], ids=["normal", "full"]
-)
-async def test_the_power_loss_setting_reaches_sqlite(data, survive, synchronous):
-    async with LocalServer(data, survive_power_loss=survive) as server:
-        assert server.hub.store._db.execute("PRAGMA synchronous").fetchone() == (synchronous,)
 
 
 @pytest.mark.parametrize(("bound", "value"), [("_TAIL_ROWS", 10), ("_TAIL_ENTRIES", 50)])

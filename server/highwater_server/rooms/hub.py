@@ -269,7 +269,7 @@ class Hub:
         return self.run_once("load", room_id, load())
 
     async def _load(self, room_id: str) -> Elsewhere | None:
-        await self.journal.drain()  # the room's last changes may still be on their way
+        await self.journal.drain_room(room_id)
         stored = await self.store.claim(room_id)
         if isinstance(stored, Elsewhere):
             return stored

@@ -103,6 +103,14 @@ class Journal:
             except Refusal:
                 return
 
+    async def drain_room(self, room_id: str) -> None:
+        """Like `drain`, but at once if nothing of this room is on its way."""
+        unsettled = (
+            each for each in (self._open, self._committing) if each and each.stored is None
+        )
+        if any(batch.changes.has(room_id) for batch in unsettled):
+            await self.drain()
+
     async def close(self) -> None:
         self.batch()  # even an empty one records the time
         await self.drain()

@@ -64,8 +64,9 @@ class Contents:
             if path.exists():  # before opening it to write, which would upgrade it
                 with contextlib.closing(open_to_read(path)) as target:
                     _require_empty(target, path)
-            with contextlib.closing(open_database(folder, survive_power_loss=True)) as target:
+            with contextlib.closing(open_database(folder)) as target:
                 _require_empty(target, path)
+                target.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
                 self._db.backup(target)
         except sqlite3.Error as error:
             raise (_in_the_way(path) if is_damage(error) else explain(path, error)) from None

@@ -1,6 +1,7 @@
 """What the server needs from a database. A store does not look inside the bytes it is given."""
 
 import datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -124,6 +125,11 @@ class Changes:
 
     def rooms(self) -> set[str]:
         return {*self.records, *self.held, *self.removed, *[entry[0] for entry in self.entries]}
+
+    def has(self, room_id: str) -> bool:
+        """Whether it changes the room, or ends its lease."""
+        groups = self.records, self.held, self.removed, self.released
+        return any(room_id in group for group in (*groups, map(itemgetter(0), self.entries)))
 
     def is_only_entries(self) -> bool:
         """True of nearly every commit under load, so a store has a quick way for it."""

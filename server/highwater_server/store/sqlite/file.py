@@ -89,9 +89,7 @@ MIGRATIONS: Sequence[str] = (
 """Script n takes the schema from version n to n + 1. A released script is never edited."""
 
 
-def open_database(
-    folder: Path, *, survive_power_loss: bool, migrations: Sequence[str] = MIGRATIONS
-) -> sqlite3.Connection:
+def open_database(folder: Path, migrations: Sequence[str] = MIGRATIONS) -> sqlite3.Connection:
     """The one connection to the folder's database, holding its lock until it is closed."""
     path = folder / FILE_NAME
     try:
@@ -112,9 +110,7 @@ def open_database(
             db.execute("PRAGMA journal_mode = WAL")
             # Some builds overwrite freed pages, so that deleting needs as much disk as it frees.
             db.execute("PRAGMA secure_delete = FAST")
-            db.execute(f"PRAGMA synchronous = {'FULL' if survive_power_loss else 'NORMAL'}")
-            if survive_power_loss:  # on macOS, a plain fsync stops at the drive's cache
-                db.execute("PRAGMA fullfsync = ON")
+            db.execute("PRAGMA synchronous = NORMAL")  # the disk is waited for at checkpoints only
             # Every room waits for a checkpoint. At SQLite's 1,000 pages it takes twice as long.
             db.execute("PRAGMA wal_autocheckpoint = 400")
             migrate_file(db, migrations)

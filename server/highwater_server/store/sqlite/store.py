@@ -60,10 +60,10 @@ class _Unfiled:
 class SqliteStore:
     """Runs on the event loop: a commit takes less time than handing it to a thread would."""
 
-    def __init__(self, folder: Path, *, survive_power_loss: bool = False) -> None:
+    def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         make_room_to_open(folder)
-        self._db = open_database(folder, survive_power_loss=survive_power_loss)
+        self._db = open_database(folder)
         self._space = FileSpace(self._db, self._path)
         self._unfiled: dict[str, _Unfiled] = {}  # in the order of their first rows
         self._appended = 0
