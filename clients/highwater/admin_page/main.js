@@ -64,7 +64,7 @@ async function start() {
 }
 
 const dark = recall("dark");
-if (dark !== undefined) document.documentElement.style.colorScheme = dark ? "dark" : "light";
+if (dark !== undefined) document.documentElement.dataset.theme = dark ? "dark" : "light";
 addEventListener("signout", showSignIn);
 addEventListener("hashchange", start);
 start();

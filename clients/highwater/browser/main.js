@@ -49,8 +49,8 @@ async function route() {
 
 /** A header button for a stored setting. @param {string} name @param {() => boolean} isOn @param {() => unknown} flip */
 function setting(name, isOn, flip) {
-	const control = button(h("span.unseen", {}, name), () => flip() || applyTheme(), ".quiet.setting");
-	control.title = name;
+	const control = button("", () => flip() || applyTheme(), ".quiet.setting");
+	control.title = control.ariaLabel = name;
 	addEventListener("theme", () => control.setAttribute("aria-pressed", `${isOn()}`));
 	return control;
 }
@@ -60,7 +60,7 @@ const isLoud = () => !recall("muted");
 const isDark = () => recall("dark") ?? prefersDark.matches;
 
 function applyTheme() {
-	document.documentElement.style.colorScheme = isDark() ? "dark" : "light";
+	document.documentElement.dataset.theme = isDark() ? "dark" : "light";
 	dispatchEvent(new Event("theme"));
 }
 

@@ -34,6 +34,7 @@ def view_tags(game: str, script: str, nonce: str) -> str:
     about, imports = _bundled(game, script)
     return "\n".join(
         [
+            f'<script nonce="{nonce}">{source("browser/too-old.js")}</script>',
             f'<script type="application/json" id="view">{about}</script>',
             f'<script type="importmap" nonce="{nonce}">{imports}</script>',
             f'<script type="module" nonce="{nonce}">import "{script}";</script>',

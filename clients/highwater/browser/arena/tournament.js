@@ -1,7 +1,7 @@
 // A tournament: its sign-up, then its live page.
 
 import { ask, bullets, button, dialog, fill, h, keyed, loadStyles, toast } from "../kit/dom.js";
-import { go, setTitle, signalSeries } from "../kit/router.js";
+import { eitherSignal, go, setTitle, signalSeries } from "../kit/router.js";
 import { submittedBots } from "../league/tournament.js";
 import { api, keepFresh } from "../net/api.js";
 import { problem } from "../pages/problem.js";
@@ -57,7 +57,7 @@ function topGame(room, title, until) {
 /** @type {Page} */
 export async function show(page, leaving, id) {
 	const deleted = new AbortController();
-	const signal = AbortSignal.any([leaving, deleted.signal]);
+	const signal = eitherSignal(leaving, deleted.signal);
 	const path = /** @type {const} */ (`tournaments/${id}`);
 	const [me, { features }] = await Promise.all([whoAmI(), api("GET", "server"), api("GET", path)]);
 	const call = (/** @type {string} */ method, rest = "") => api(method, path + rest, undefined, key());

@@ -1,6 +1,7 @@
 // Views that other packages bring. One that fails gives way to the generic view.
 
 import { fill, h, loadStyles } from "../kit/dom.js";
+import { eitherSignal } from "../kit/router.js";
 
 /** The address of a package's file, if it has that file. @param {GameInfo} info @param {string} file */
 export const packagedFile = ({ name, browser_files: files }, file) =>
@@ -61,7 +62,7 @@ export async function loadPackaged({ script, styles }) {
 /** @param {ShownRoom} room @param {{mount(room: PublicRoom): View}} module @param {ViewModule} generic @param {string} script @returns {View} */
 function guarded(room, module, generic, script) {
 	const failed = new AbortController();
-	const signal = AbortSignal.any([room.signal, failed.signal]);
+	const signal = eitherSignal(room.signal, failed.signal);
 	/** @type {View | undefined} */
 	let view;
 

@@ -32,8 +32,9 @@ export function sharpCanvas({ signal }, cols, rows, draw) {
 		// Whole pixels to a unit, so that neighbouring cells leave no seams.
 		const unit = Math.ceil((canvas.clientWidth * devicePixelRatio) / cols);
 		const [width, height] = [Math.round(unit * cols), Math.round(unit * rows)];
-		if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-		ctx.reset();
+		if (canvas.height !== height) canvas.height = height;
+		// Setting the width, even to what it is, clears the picture and the context's state.
+		canvas.width = width;
 		ctx.scale(unit, unit);
 		if (draw(ctx, now) === true) redraw();
 	});

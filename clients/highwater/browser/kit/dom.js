@@ -44,14 +44,21 @@ export function keyed(element) {
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+const toasts = byId("toasts");
+
+/** Only what is inside a modal dialog, or fills the screen, can be seen over it. */
+function raiseToasts() {
+	const dialogs = [...document.querySelectorAll("dialog[open]")];
+	const top = dialogs.at(-1) ?? document.fullscreenElement ?? document.body;
+	if (toasts && toasts.parentNode !== top) top.append(toasts);
+}
+addEventListener("fullscreenchange", raiseToasts);
+
 /** Shows a passing message, or an error's. @param {unknown} what */
 export function toast(what) {
 	const text = what instanceof Error ? what.message : `${what}`;
-	const toasts = byId("toasts");
+	raiseToasts();
 	if (toasts.lastChild?.textContent === text) return;
-	// Shown anew, to be on top of any open dialog.
-	toasts.hidePopover();
-	toasts.showPopover();
 	const note = toasts.appendChild(h("p", {}, text));
 	setTimeout(() => note.remove(), 3000 + 40 * text.length);
 }
@@ -119,7 +126,11 @@ export function toggle(label, checked, set) {
 export function dialog(title, ...children) {
 	const close = h("button.quiet", { "aria-label": "Close", onclick: () => box.close() }, "✕");
 	const head = h("div.row.spread", {}, h("h2", {}, title), close);
-	const box = h("dialog.card", { "aria-label": title, onclose: () => box.remove() }, head, children);
+	const box = h("dialog.card", { "aria-label": title, onclose }, head, children);
+	function onclose() {
+		box.remove();
+		raiseToasts();
+	}
 	document.body.appendChild(box).showModal();
 	return box;
 }

@@ -22,12 +22,22 @@ export function fillPage(page, title, classes, ...children) {
 	fill(page, children);
 }
 
+/** A signal that ends when either of these does. @param {AbortSignal} one @param {AbortSignal} other */
+export function eitherSignal(one, other) {
+	const either = new AbortController();
+	for (const each of [one, other]) {
+		if (each.aborted) either.abort(each.reason);
+		else each.addEventListener("abort", () => either.abort(each.reason), { signal: either.signal });
+	}
+	return either.signal;
+}
+
 /** Gives signals that end with `signal`, and each also when the next is taken. @param {AbortSignal} signal */
 export function signalSeries(signal) {
 	let latest = new AbortController();
 	return () => {
 		latest.abort();
 		latest = new AbortController();
-		return AbortSignal.any([signal, latest.signal]);
+		return eitherSignal(signal, latest.signal);
 	};
 }

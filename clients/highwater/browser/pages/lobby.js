@@ -1,6 +1,6 @@
 import { codeInput } from "../kit/codes.js";
 import { field, h, keyed, rowForm } from "../kit/dom.js";
-import { fillPage } from "../kit/router.js";
+import { eitherSignal, fillPage } from "../kit/router.js";
 import { forget, heldRooms, remember } from "../kit/storage.js";
 import { keepFresh, listGames, listRooms } from "../net/api.js";
 import { onFeed } from "../net/feed.js";
@@ -33,7 +33,7 @@ function thumbnailList(title, titleOf, signal) {
 		for (const room of listed) {
 			if (!shown.has(room.id)) {
 				const gone = new AbortController();
-				const made = thumbnail(room.id, titleOf(room), AbortSignal.any([signal, gone.signal]));
+				const made = thumbnail(room.id, titleOf(room), eitherSignal(signal, gone.signal));
 				shown.set(room.id, { ...made, gone });
 				list.append(made.element);
 			}

@@ -1,7 +1,7 @@
 import { lookOf } from "../games/index.js";
 import { packagedView } from "../games/packaged.js";
 import { button, fill, h, toast } from "../kit/dom.js";
-import { go, reopen } from "../kit/router.js";
+import { eitherSignal, go, reopen } from "../kit/router.js";
 import { copyTokens, forgetIfOld, held, hold } from "../kit/storage.js";
 import { api, gameInfo } from "../net/api.js";
 import { LiveRoom } from "../net/live-room.js";
@@ -161,7 +161,7 @@ async function buildPage(page, live, signal, online) {
 /** @type {Page} */
 export async function show(page, leaving, id) {
 	const ended = new AbortController();
-	const signal = AbortSignal.any([leaving, ended.signal]);
+	const signal = eitherSignal(leaving, ended.signal);
 	const waiting = h("p.notice.muted", { role: "status" }, "Connecting…");
 	fill(page, waiting);
 	await claimSeat(id);
