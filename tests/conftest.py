@@ -22,6 +22,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The client obeys these, and tests' traffic must stay on this machine.
+for name in ("http_proxy", "https_proxy", "no_proxy"):
+    os.environ.pop(name, None)
+    os.environ.pop(name.upper(), None)
+
 
 def pytest_collection_finish():
     """Every library is loaded by now, and walking them all at each collection slows every test."""

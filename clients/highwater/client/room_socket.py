@@ -7,8 +7,8 @@ from http import HTTPStatus
 
 import aiohttp
 
-from highwater.client.network import Patience, Unreachable
-from highwater.client.transport import PASSING_STATUSES, REPLY_DEPTH, Http
+from highwater.client.network import Patience
+from highwater.client.transport import PASSING_STATUSES, REPLY_DEPTH, Http, proxy_fault
 from highwater_protocol.codec import Encoding, decode, pack
 from highwater_protocol.errors import FINAL_CLOSES, Code, Refusal
 from highwater_protocol.messages import (
@@ -39,12 +39,12 @@ class RoomSocket:
                 socket = await http.session.ws_connect(f"{http.server}/v1/rooms/{room}/ws")
         except aiohttp.WSServerHandshakeError as error:
             http.was_reached |= error.status in PASSING_STATUSES
-            if error.status == HTTPStatus.FORBIDDEN:
+            if error.status == HTTPStatus.FORBIDDEN and not http.proxy:
                 message = f"{http.server} does not answer to that address; see its --public-url"
                 raise Refusal(Code.BAD_HOST, message) from None
-            raise Unreachable(http.server, f"it answered with status {error.status}") from None
-        except (aiohttp.ClientError, TimeoutError):
-            raise Unreachable(http.server) from None
+            raise http.unreachable(f"it answered with status {error.status}") from None
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise http.unreachable(proxy_fault(error)) from None
         http.was_reached = True
         try:
             opened = cls(socket)

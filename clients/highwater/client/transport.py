@@ -1,5 +1,6 @@
 """Requests to a server, retried when that is safe."""
 
+import functools
 import secrets
 from http import HTTPStatus
 from typing import Any
@@ -8,12 +9,17 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from highwater.client.network import Outage, Patience, Unreachable
+from highwater.client.proxies import proxy_for
 from highwater_protocol.codec import Encoding, decode, pack
 from highwater_protocol.errors import Code, Refusal, bad_request
 from highwater_protocol.values import Map, check_value, quoted
 
 PASSING_STATUSES = frozenset({502, 503, 504})
-_NOTHING_SENT = aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError
+_NOTHING_SENT = (
+    aiohttp.ClientConnectorError,
+    aiohttp.ClientHttpProxyError,
+    aiohttp.ConnectionTimeoutError,
+)
 _TRIES_OF_A_STRANGER = 3  # what hangs up without ever answering may not speak HTTP at all
 _MSGPACK = Encoding.MSGPACK.value
 REPLY_DEPTH = 64
@@ -39,12 +45,17 @@ class Http:
         """Until then, a refused connection is taken for a wrong address, and not waited out."""
         self._session: aiohttp.ClientSession | None = None
 
+    @functools.cached_property
+    def proxy(self) -> str | None:
+        return proxy_for(self.server)
+
     @property
     def session(self) -> aiohttp.ClientSession:
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 # The default connector would leave the 101st socket waiting for ever.
                 connector=aiohttp.TCPConnector(limit=0),
+                proxy=self.proxy,
                 timeout=aiohttp.ClientTimeout(
                     connect=self.patience.connect_s, sock_read=self.patience.request_s
                 ),
@@ -89,12 +100,12 @@ class Http:
             try:
                 async with self.session.request(method, self.server + path, **parts) as reply:
                     content = await reply.read()
-            except _NOTHING_SENT:
-                failure: Refusal = Unreachable(self.server)
+            except _NOTHING_SENT as error:
+                failure: Refusal = self.unreachable(proxy_fault(error))
                 if not (self.was_reached or may_be_done):
                     raise failure from None
             except (aiohttp.ClientError, TimeoutError):
-                failure, may_be_done = Unreachable(self.server), True
+                failure, may_be_done = self.unreachable(), True
                 if not self.was_reached and outage.failures >= _TRIES_OF_A_STRANGER:
                     raise failure from None
             else:
@@ -109,17 +120,30 @@ class Http:
                 raise failure
             await outage.pause()
 
+    def unreachable(self, cause: str = "") -> Unreachable:
+        if self.proxy:
+            name = urlsplit(self.proxy).netloc.rpartition("@")[2]
+            way = f"it is asked for through the proxy {name}, unless it is named in no_proxy"
+            cause = f"{cause}; {way}" if cause else way
+        return Unreachable(self.server, cause)
+
     def read_map(self, content: bytes) -> Map:
         try:
             return decode(content, Encoding.MSGPACK, REPLY_DEPTH)
         except Refusal:
-            raise Unreachable(self.server, "something else answered") from None
+            raise self.unreachable("something else answered") from None
 
     def _refusal(self, status: int, content: bytes) -> Refusal:
         try:
             return Refusal(**self.read_map(content)["error"])
         except (Refusal, KeyError, TypeError):
-            return Unreachable(self.server, f"something else answered, with status {status}")
+            return self.unreachable(f"something else answered, with status {status}")
+
+
+def proxy_fault(error: Exception) -> str:
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return f"the proxy answered with status {error.status}"
+    return "no proxy answered" if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
 
 
 def _query_text(value: object) -> str:

@@ -12,7 +12,10 @@ from highwater_protocol.values import quoted
 from highwater_server.settings import Settings
 
 _HOST = re.compile(r"(?P<name>\[[0-9a-f:.]+\]|[a-z0-9._-]+)(:[0-9]{1,5})?")
-_VIRTUAL_INTERFACES = ("docker", "br-", "virbr", "vmnet", "vboxnet", "tun", "utun", "vethernet")
+_VIRTUAL_INTERFACES = (
+    *("docker", "br-", "virbr", "vmnet", "vboxnet", "tun", "utun"),
+    *("vethernet", "virtualbox", "vmware"),  # as Windows names them
+)
 
 
 def is_loopback(name: str) -> bool:
@@ -26,8 +29,11 @@ def lan_addresses() -> list[str]:
     """This machine's IPv4 addresses, the likeliest to be reachable from the LAN first."""
     found = []
     for adapter in ifaddr.get_adapters():
-        virtual = adapter.nice_name.lower().startswith(_VIRTUAL_INTERFACES)
         for ip in adapter.ips:
+            # On Windows the adapter's name describes its hardware, and the address has the name
+            # that people see, such as "vEthernet (WSL)".
+            names = adapter.nice_name, ip.nice_name
+            virtual = any(name.lower().startswith(_VIRTUAL_INTERFACES) for name in names)
             if isinstance(ip.ip, str) and not (address := ipaddress.ip_address(ip.ip)).is_loopback:
                 found.append((address.is_link_local, virtual, not address.is_private, ip.ip))
     return [address for *_, address in sorted(found)]
