@@ -5,7 +5,7 @@ import asyncio
 import asyncpg
 import pytest
 
-from highwater_server.store.interface import DOCUMENTS, Changes, Elsewhere, StoreError
+from highwater_server.store.interface import AT_ONCE, DOCUMENTS, Changes, Elsewhere, StoreError
 from highwater_server.store.postgres import database as postgres_database
 from highwater_server.store.postgres.database import MIGRATIONS, migrate, open_pool
 from highwater_server.store.postgres.leases import LEASE_MS
@@ -151,3 +151,21 @@ async def test_a_plan_made_for_a_small_table_does_not_read_all_of_it(nodes):
         plan = await db.fetch(f"EXPLAIN {_CHECK_AND_APPEND}", ["A"], [1], [], [], [])
     [scan] = [line for (line,) in plan if " on leases" in line]
     assert "Index Scan" in scan
+
+
+async def test_a_migration_shuts_out_the_nodes_that_are_running(nodes, database):
+    old, _ = nodes
+    await old.commit(opening("A"), 0)
+    async with await open_pool(database, 1) as pool, pool.acquire() as db:
+        await migrate(db, [*MIGRATIONS, "SELECT"])
+        assert await db.fetchval("SELECT wake_at = $1 AND left_at >= 0 FROM rooms", AT_ONCE)
+        for refused in (
+            lambda: old.commit(Changes(released=["A"]), 0),
+            lambda: old.commit(opening("B"), 0),
+            lambda: old.leases.renew(0),
+            lambda: old.leases.join(),
+        ):
+            with pytest.raises(StoreError):
+                await refused()
+        with pytest.raises(asyncpg.NotNullViolationError):
+            await db.execute("INSERT INTO nodes SELECT 'as the first release joins', 0")

@@ -1,6 +1,6 @@
 """What nodes send each other. On the wire a message is an array: its kind, then its fields.
 
-Nodes of neighbouring releases run side by side, so kinds and fields never change. A release adds
+Nodes of releases with the same schema run side by side, so kinds and fields never change. A release adds
 a new kind instead, which an older node skips.
 """
 

@@ -10,7 +10,7 @@ import asyncpg
 from asyncpg.pool import PoolConnectionProxy
 
 from highwater_server.settings import without_secrets
-from highwater_server.store.interface import Damaged, StoreError
+from highwater_server.store.interface import AT_ONCE, Damaged, StoreError
 from highwater_server.store.postgres.urls import connect_options
 
 if TYPE_CHECKING:
@@ -40,6 +40,15 @@ _WHOM_TO_TRUST = (
     "trusts the usual ones"
 )
 _MIGRATION_LOCK = int.from_bytes(b"HiWa")
+# A running node of an earlier schema would take the rooms of this one for damaged. Once evicted it
+# can commit nothing, and it is refused when it tries to join again. Every schema must accept this.
+_EVICT_ALL = f"""
+    LOCK TABLE leases, service, nodes;
+    UPDATE rooms SET wake_at = {AT_ONCE}, left_at = coalesce(left_at, seen_at)
+    FROM leases JOIN nodes ON node = nodes.id WHERE rooms.id = name;
+    DELETE FROM leases;
+    DELETE FROM nodes;
+"""
 
 MIGRATIONS: Sequence[str] = (
     """
@@ -85,7 +94,9 @@ MIGRATIONS: Sequence[str] = (
     CREATE TABLE documents (key text COLLATE "C" PRIMARY KEY, document bytea NOT NULL);
     """,
     # Rooms are stored with more fields, which the first release would refuse one by one.
+    # `nodes.version` stops its nodes from joining, even one that has just found the schema old.
     """
+    ALTER TABLE nodes ADD COLUMN version integer NOT NULL;
     ALTER TABLE service ADD COLUMN salt bytea NOT NULL DEFAULT uuid_send(gen_random_uuid());
     CREATE TABLE daily (
         game text,
@@ -189,6 +200,8 @@ async def migrate(db: Connection, migrations: Sequence[str] = MIGRATIONS) -> Non
                 f"the database was written by a newer Highwater (schema {version}; this one knows "
                 f"{len(migrations)}). It has been left as it is: upgrade Highwater to open it."
             )
+        if 0 < version < len(migrations):
+            await db.execute(_EVICT_ALL)
         for number, script in enumerate(migrations[version:], version + 1):
             await db.execute(script)
             await db.execute("UPDATE service SET version = $1", number)

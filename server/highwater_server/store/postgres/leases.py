@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from highwater_server.store.interface import AT_ONCE, Elsewhere, StoreError
 from highwater_server.store.postgres.batcher import Batcher
-from highwater_server.store.postgres.database import Connection, Pool, borrowed
+from highwater_server.store.postgres.database import MIGRATIONS, Connection, Pool, borrowed
 
 RENEWAL_MS = 1000
 LEASE_MS = 5000
@@ -30,8 +30,8 @@ _REPORT_TIME = f"""
         )::bigint ELSE 0 END)
 """
 _JOIN = f"""
-    WITH reported AS ({_REPORT_TIME} RETURNING now)
-    INSERT INTO nodes SELECT $1, now FROM reported RETURNING seen_at
+    WITH reported AS ({_REPORT_TIME} WHERE version = {len(MIGRATIONS)} RETURNING now, version)
+    INSERT INTO nodes SELECT $1, now, version FROM reported RETURNING seen_at
 """
 _RENEW = f"""
     WITH reported AS ({_REPORT_TIME} WHERE EXISTS (SELECT FROM nodes WHERE id = $1) RETURNING now)
@@ -87,7 +87,9 @@ class Leases:
 
     async def join(self) -> int:
         """Returns the service time."""
-        return int(await self._renewing.fetchval(_JOIN, self.node, 0))
+        if (now := await self._renewing.fetchval(_JOIN, self.node, 0)) is None:
+            raise StoreError("a newer Highwater has just upgraded the database")
+        return int(now)
 
     async def renew(self, now: int) -> Renewal:
         asked_at = time.monotonic()
