@@ -1,7 +1,7 @@
 """What nodes send each other. On the wire a message is an array: its kind, then its fields.
 
-Nodes of releases with the same schema run side by side, so kinds and fields never change. A release adds
-a new kind instead, which an older node skips.
+Nodes of releases with the same schema run side by side, so kinds and fields never change.
+A release adds a new kind instead, which an older node skips.
 """
 
 from collections.abc import Sequence
