@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import socket
+import sys
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -14,7 +15,9 @@ from click.testing import CliRunner
 
 from highwater.cli import main
 from highwater.client.keyring import Keyring
+from highwater.tools.grade.state_file import StateFile
 from highwater.tools.tournament import run as tournament_run
+from highwater_games import registry
 from tests.released import stored_server
 from tests.support.admin import run_admin
 from tests.support.browser import chromium
@@ -31,9 +34,16 @@ TOURNAMENT = (
     "--load-s=100",
     "--jobs=1",
 )
+MATCH = ("random", *TOURNAMENT[:4], "--jobs=1", "--games=2")
+GRADING = (*TOURNAMENT, "--against=random", "--games=2")
 
 _COMPRESSED = (".sqlite3", ".db", ".sql")
 _BOTS = {"first": "turn.legal[0]", "last": "turn.legal[-1]", "lost": '"nowhere"'}
+_NOTING = "def move(turn):\n    turn.note('the first way')\n    return turn.legal[0]\n"
+_PROGRAM = r"""while read -r line; do
+    printf '%s\n' "$line" | sed -n 's/.*"legal": *\[\("[a-z]*"\).*/{"action": \1}/p'
+done
+"""
 _SETTINGS = """\
 version = 1
 data = "rooms"
@@ -55,12 +65,16 @@ chat_length = 200
 
 
 def make_fixtures(target):
+    sys.path.append(str(FIXTURES.parents[1] / "support/outside"))
+    registry._entry_points.cache_clear()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "set")
         expected = asyncio.run(_make_server(folder))
         _make_dump(folder)
         _make_config(folder / "config")
         _make_tournament(folder / "class")
+        _make_grading(folder)
+        _make_replay_with_thoughts(folder)
         (folder / "server.toml").write_text(_SETTINGS)
         # What this release makes of the files is what every later one must.
         trial = shutil.copytree(folder, Path(scratch, "trial"))
@@ -84,6 +98,15 @@ def resume_tournament(folder):
     done = run_command(folder, "tournament", "run", folder / "class", *TOURNAMENT, "--json")
     assert "Resuming after 2 of 3" in done.stderr, done.stderr
     return json.loads(done.stdout)["standings"]
+
+
+def grade_again(folder):
+    """The bots are as they were, so every game must come from `grades.db`."""
+    with mock.patch.object(StateFile, "add", side_effect=AssertionError("played again")):
+        command = ["grade", str(folder / "graded"), *GRADING, "--json"]
+        done = CliRunner().invoke(main, command, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return json.loads(done.stdout)["bots"]
 
 
 async def load_save(wire, folder, name):
@@ -113,7 +136,9 @@ async def _make_server(folder):
         held = await stored_server.fill(server, wire)
         seen = await stored_server.read_everything(wire, held)
         downloads = {f"{name}.save.txt": (name, "board") for name in SAVES}
-        for file, (name, route) in (downloads | {"replay.jsonl": ("finished", "replay")}).items():
+        downloads["replay.jsonl"] = ("finished", "replay")
+        downloads["secrets.jsonl"] = ("revealed", "replay?seat=all")
+        for file, (name, route) in downloads.items():
             reply = await wire.get(f"/v1/rooms/{held['rooms'][name]['id']}/{route}")
             (folder / file).write_bytes(reply.body)
         # Unlike a stopped server's file, this has moves that no snapshot covers, as after a crash.
@@ -141,6 +166,7 @@ async def _try_out(folder, held):
         **{f"played {name}": state for name, state in played.items()},
         **{f"loaded {name}": view for name, view in loaded.items()},
         "standings": resume_tournament(folder),
+        "grades": grade_again(folder),
     }
 
 
@@ -181,3 +207,26 @@ def _make_tournament(folder):
         done = CliRunner().invoke(main, ["tournament", "run", str(folder), *TOURNAMENT])
     assert "Stopped after 2" in done.output, done.output
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+
+
+def _make_grading(folder):
+    """Of a Python bot, and of a program that speaks the bots' protocol."""
+    (graded := folder / "graded").mkdir()
+    shutil.copy(folder / "class/first.py", graded)
+    (graded / "program").mkdir()
+    (graded / "program/bot.toml").write_text('version = 1\nrun = "sh bot.sh"\n')
+    (graded / "program/bot.sh").write_text(_PROGRAM)
+    done = run_command(folder, "grade", graded, *GRADING)
+    assert done.returncode == 0, done.stderr
+    kept = (graded / "grades/grades.db").read_bytes()
+    shutil.rmtree(graded / "grades")  # its pages are written again each time
+    (graded / "grades").mkdir()
+    (graded / "grades/grades.db").write_bytes(kept)
+
+
+def _make_replay_with_thoughts(folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        (bot := Path(scratch, "noting.py")).write_text(_NOTING)
+        done = run_command(folder, "match", bot, *MATCH, "--replays", scratch)
+        assert done.returncode == 0, done.stderr
+        shutil.copy(min(Path(scratch).glob("*.jsonl")), folder / "thoughts.jsonl")

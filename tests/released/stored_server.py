@@ -5,8 +5,10 @@ import json
 
 from highwater import ArenaClient
 from highwater_protocol.ops import apply_ops
+from tests.released import since_v1
 from tests.support.admin import ADMIN, administered
 from tests.support.arena import TINY, accounts, next_game, play_tournament, resign, with_time
+from tests.support.league import RUNNERS
 from tests.support.wire import until
 
 _PASSWORD = "open sesame"
@@ -21,17 +23,18 @@ _ROOMS = {
     "driven": ("milhouse", {"options": {"driven": True}}),
     "pet": ("pet", {"options": {"name": "Pebble"}}),
 }
-PLAYABLE = ("duel", "solo", "arcade", "day", "driven", "pet")
+PLAYABLE = ("duel", "solo", "arcade", "day", "driven", "pet", "capture")
 
 
 def serving(data, **settings):
     """On a manual clock, and with links that hold no port."""
-    return administered(data, public_url="https://games.example.org", **settings)
+    public_url = "https://games.example.org"
+    return administered(data, public_url=public_url, runner_token=RUNNERS, **settings)
 
 
 async def fill(server, wire):
     """Returns the secrets and ids that its users would hold."""
-    held = {"rooms": {}, **await _fill_arena(server)}
+    held = await since_v1.fill(server, wire) | await _fill_arena(server)
     for name, (game, fields) in _ROOMS.items():
         made = await wire.create(game, **{"name": "left", "seed": 1} | fields)
         tokens = [made["token"]] if "token" in made.body else []
@@ -68,6 +71,8 @@ async def read_everything(wire, held):
     """What each of its users can see, by a name that says what it is."""
     reads = {"ladder": ("/v1/ladder", None), "lobby": ("/v1/rooms", None)}
     reads["all rooms"] = ("/v1/admin/rooms", ADMIN)
+    if "later" in held:
+        reads |= held["later"]["reads"]
     for number in (1, 2):
         reads[f"cup round {number}"] = (f"/v1/tournaments/{held['cup']}?round={number}", None)
     for number, (player, key) in enumerate(held["accounts"].items()):
@@ -82,8 +87,8 @@ async def read_everything(wire, held):
         reply = await wire.get(path, token=token)
         assert reply.status == 200, (name, reply.body)
         seen[name] = reply.body
+        reply.body.pop("seq", None)  # a release that shows more sends one more diff
     for name in held["rooms"]:
-        del seen[name]["seq"]  # a release that shows more sends one more diff
         header, *diffs = map(
             json.loads, (await wire.get(f"{reads[name][0]}/replay")).body.splitlines()
         )
@@ -98,8 +103,9 @@ async def play_on(server, wire, held):
     """A little of each game. Returns their states, which show that chance goes on as it would."""
     rooms = held["rooms"]
     for _ in range(3):
-        for name in ("duel", "solo", "driven"):
-            await _move(wire, rooms[name])
+        for name in ("duel", "solo", "driven", "capture"):
+            if name in rooms:
+                await _move(wire, rooms[name])
         await _control(wire, rooms["day"], "step")
     for action in ({"do": "guessing"}, {"do": "guess", "number": 1}, {"do": "stop"}):
         await _move(wire, rooms["pet"], action)
@@ -110,7 +116,7 @@ async def play_on(server, wire, held):
     await _control(wire, rooms["arcade"], "pause")
     await socket.raw.close()
     await until(lambda: not server.services.peers.open)
-    return {name: await wire.state(rooms[name]["id"]) for name in PLAYABLE}
+    return {name: await wire.state(rooms[name]["id"]) for name in PLAYABLE if name in rooms}
 
 
 async def use_the_rest(server, wire, held):
@@ -128,6 +134,8 @@ async def use_the_rest(server, wire, held):
     cup = await wire.get(f"/v1/tournaments/{held['cup']}")
     assert cup["tournament"]["status"] == "finished"
     assert [row["wins"] + row["draws"] + row["losses"] for row in cup["standings"]] == [4, 4, 4]
+    if "later" in held:
+        await since_v1.use(server, wire, held)
 
 
 async def _sit(wire, room_id, password=_PASSWORD):
@@ -137,6 +145,7 @@ async def _sit(wire, room_id, password=_PASSWORD):
 async def _move(wire, room, action=None):
     path, state = f"/v1/rooms/{room['id']}", await wire.state(room["id"])
     token = room["tokens"][state["turn"] or 0]
+    state = (await wire.get(path, token=token))["state"]  # a game with secrets tells only the seat
     last_id = (await wire.get(f"{path}/me", token=token))["last_id"]
     body = {"action": action or state["legal"][0], "id": last_id + 1}
     assert not (await wire.post(f"{path}/actions", body, token=token))["duplicate"]

@@ -11,6 +11,7 @@ from highwater import Refusal
 from highwater.cli.serve.admin_file import AdminAccess, keeping_admin_file, read_admin_file
 from highwater.cli.serve.config import Config, ConfigErrors
 from highwater.client.keyring import Keyring, Ticket
+from highwater.runner.sources import _read_manifest
 from highwater_protocol.codec import unpack
 
 
@@ -50,6 +51,14 @@ def test_a_newer_settings_file_is_refused_for_its_version_alone(tmp_path):
     (path := tmp_path / "server.toml").write_text("version = 2\nlater = true\n")
     with pytest.raises(ConfigErrors, match=r"line 1: this file has version 2, .* reads version 1$"):
         Config({"config": str(path)}, {})
+
+
+def test_a_newer_bot_toml_is_refused_for_its_version_alone(tmp_path):
+    (path := tmp_path / "bot.toml").write_text('version = 1\nrun = "./bot"\n')
+    assert _read_manifest(path).command[-1] == "./bot"
+    path.write_text("version = 2\nlater = true\n")
+    with pytest.raises(Refusal, match="version 2, and this Highwater reads 1"):
+        _read_manifest(path)
 
 
 async def test_a_newer_record_of_the_arena_stops_the_server(server, wire, monkeypatch):

@@ -24,7 +24,7 @@ from tests.support.terminal import run_command
 
 
 @pytest.fixture(params=sorted(path.name for path in making.FIXTURES.iterdir()))
-def stored(request, tmp_path):
+def stored(request, tmp_path, outside_games):
     """A copy of one release's files."""
     making.unpack(making.FIXTURES / request.param, tmp_path)
     return tmp_path
@@ -92,6 +92,12 @@ def test_a_replay(stored, expected):
     replay, ended = read_replay((stored / "replay.jsonl").read_bytes()), expected["seen finished"]
     assert replay.state_at(len(replay.steps)) == ended["state"]
     assert ended["state"]["ending"] in run_command(stored, "replay", stored / "replay.jsonl").stdout
+    if "later" in expected["held"]:
+        replay = read_replay((stored / "secrets.jsonl").read_bytes())
+        assert replay.state_at(len(replay.steps)) == expected["seen revealed for all"]["state"]
+        assert all(seat["hand"] for seat in replay.state_at(3)["revealed"])
+        steps = read_replay((stored / "thoughts.jsonl").read_bytes()).steps
+        assert "the first way" in {each.note for step in steps for each in step.thoughts}
 
 
 def test_a_config_folder_with_a_pet_and_an_account(stored):
@@ -111,11 +117,15 @@ async def test_a_browsers_storage(stored, expected):
         await expect(page.locator(".status")).to_have_text("Your turn")
 
 
-def test_a_stopped_tournament(stored, expected):
+def test_a_stopped_tournament_and_a_grading(stored, expected):
     standings = making.resume_tournament(stored)
     for row in expected["standings"]:
         del row["fault"]  # a sentence
     assert list(losses(expected["standings"], standings)) == []
+    if "grades" in expected:
+        assert list(losses(expected["grades"], making.grade_again(stored))) == []
+        played = run_command(stored, "match", stored / "graded/program", *making.MATCH, "--json")
+        assert json.loads(played.stdout)["bots"][0]["forfeits"] == 0, played.stderr
 
 
 def test_a_settings_file(stored):

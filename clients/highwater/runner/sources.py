@@ -131,6 +131,8 @@ def _read_manifest(path: Path) -> Source:
         fields = tomllib.loads(decode_text(path.read_bytes()).replace(_PASTED_SPACE, " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise bad_request(f'{MANIFEST} must have lines such as run = "./bot": {error}') from None
+    if (version := fields.pop("version", 1)) != 1:
+        raise bad_request(f"{MANIFEST} has version {quoted(version)}, and this Highwater reads 1")
     run, build = fields.pop("run", None), fields.pop("build", "")
     if not (isinstance(run, str) and run.strip() and isinstance(build, str)) or "\0" in run + build:
         raise bad_request(f'{MANIFEST} must give each command as text, such as run = "./bot"')
