@@ -72,7 +72,6 @@ async def test_a_teacher_sets_a_deadline_and_downloads_everything(open_page, tmp
         await page.get_by_role("button", name="Enter my bot").click()
         await page.get_by_role("button", name="Enter it").click()
         await expect(page.get_by_text("Version 1 of your bot plays for you")).to_be_visible()
-        await page.screenshot(path="/tmp/league_6.png")
         await page.get_by_role("button", name="Start").click()
 
         async def downloaded(what):

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import attrs
@@ -13,7 +13,7 @@ import attrs
 from highwater.runner.archives import MAX_FILES, check_size, starts_like_a_program
 from highwater.runner.loading import MAX_SOURCE_BYTES, defines_move, read_source
 from highwater_protocol.codec import decode_text
-from highwater_protocol.errors import bad_request
+from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.values import quoted
 
 MANIFEST = "bot.toml"
@@ -23,6 +23,8 @@ SHELL = ("/bin/sh", "-c")
 _PASTED_SPACE = "\xa0"  # as copied from a web page
 _MAX_MANIFEST_BYTES = 64 * 1024
 _IMPORTS_MOVE = re.compile(r"^from +\S+ +import +(?:\([^)]*|.*)\bmove\b", re.MULTILINE)
+_MAY_BIND_MOVE = re.compile(r"(?<![.\w])move\b|import +\*")
+_READS_INPUT = re.compile(r"stdin|readFileSync\(0|readSync\(0")
 _NOT_THE_AUTHORS = ("__MACOSX", "__pycache__", "node_modules")
 OTHER_LANGUAGES = (".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".jar", ".java", ".kt", ".rs", ".ts")
 
@@ -63,7 +65,7 @@ def _source_of(path: Path) -> Source:
             raise bad_request("it needs Node, and no `node` is installed")
         return Source(path.parent, command=(node, str(path)))
     if suffix in OTHER_LANGUAGES:
-        raise bad_request(f"a {suffix} file needs a {MANIFEST} that says how to build and run it")
+        raise _needs_manifest(path)
     if suffix != ".py" and _is_program(path):
         if not os.access(path, os.X_OK):
             raise bad_request(f"{quoted(path.name)} is not executable: run chmod +x on it")
@@ -82,40 +84,71 @@ def _named(*names: str) -> Callable[[Path], bool]:
     return lambda path: path.name.lower() in names
 
 
+def _has(pattern: re.Pattern[str], path: Path) -> bool:
+    return path.stat().st_size <= MAX_SOURCE_BYTES and bool(pattern.search(read_source(path)))
+
+
+def is_python_bot(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and defines_move(path)
+
+
+def is_node_bot(path: Path) -> bool:
+    """Unlike its helpers, it reads standard input."""
+    return path.suffix.lower() in NODE_SUFFIXES and _has(_READS_INPUT, path)
+
+
+def _is_main(path: Path) -> bool:
+    """A main.py that cannot have a `move` is often what trains or tries the bot beside it."""
+    if path.name.lower() != "main.py":
+        return False
+    return _has(_MAY_BIND_MOVE, path) or not any(map(is_python_bot, path.parent.iterdir()))
+
+
 def _is_package_with_move(path: Path) -> bool:
     """A package often imports its `move` from one of several modules that each define one."""
-    if path.name != "__init__.py" or path.stat().st_size > MAX_SOURCE_BYTES:
-        return False
-    return defines_move(path) or _IMPORTS_MOVE.search(read_source(path)) is not None
+    return path.name == "__init__.py" and (defines_move(path) or _has(_IMPORTS_MOVE, path))
 
 
 _ENTRY_POINTS = (
     _named(MANIFEST),
     _named("bot.py"),
-    _named("main.py"),
+    _is_main,
     _is_package_with_move,
-    lambda path: path.suffix.lower() == ".py" and defines_move(path),
+    is_python_bot,
     _named("bot.js", "bot.mjs"),
 )
 
 
 def _entry_point(top: Path) -> Path:
     """The best kind of entry point, among those that are least deep."""
-    folders, seen = [top], 0
+    folders, seen, every_file = [top], 0, []
     while folders:
         paths = sorted(path for folder in folders for path in folder.iterdir() if is_own(path))
-        files = [path for path in paths if path.is_file()]
+        every_file += (files := [path for path in paths if path.is_file()])
         for is_entry_point in _ENTRY_POINTS:
-            if len(found := list(filter(is_entry_point, files))) == 1:
-                return found[0]
-            if found:
-                first, second = (quoted(path.relative_to(top).as_posix()) for path in found[:2])
-                raise bad_request(
-                    f"{first} and {second} could each be the bot: put one bot.py at the top"
-                )
+            if found := list(filter(is_entry_point, files)):
+                return only_one(found, top)
         check_size(seen := seen + len(paths), 0, MAX_FILES)
         folders = [path for path in paths if path.is_dir() and not path.is_symlink()]
+    if found := list(filter(is_node_bot, every_file)):
+        return only_one(found, top)
+    if code := [path for path in every_file if path.suffix.lower() in OTHER_LANGUAGES]:
+        raise _needs_manifest(code[0])
     raise bad_request(f"it has no {MANIFEST}, bot.py or main.py, and no Python file defines move")
+
+
+def only_one(found: Sequence[Path], top: Path) -> Path:
+    if len(found) == 1:
+        return found[0]
+    first, second = (quoted(path.relative_to(top).as_posix()) for path in found[:2])
+    suffix = found[0].suffix.lower()
+    advice = "keep only one" if suffix == ".zip" else f"put one bot{suffix} at the top"
+    raise bad_request(f"{first} and {second} could each be the bot: {advice}")
+
+
+def _needs_manifest(path: Path) -> Refusal:
+    suffix = path.suffix.lower()
+    return bad_request(f"a {suffix} file needs a {MANIFEST} that says how to build and run it")
 
 
 def is_own(path: Path) -> bool:

@@ -96,6 +96,44 @@ def test_moodle_is_read_with_and_without_folders(read):
     assert "damaged" in entries["Student Five"].problem
 
 
+def test_canvas_knows_a_much_repeated_file_and_a_later_bot_in_another_language(read):
+    uuid = "3f2c8a1e-9b7d-4c1a-8e55-0a1b2c3d4e5f"
+    entries = read(
+        {
+            f"one_101_9000_bot-{uuid}.py": "import paths\n" + bot(1),
+            f"one_101_9001_paths-{uuid}.py": "",
+            "two_102_9002_bot.py": bot("old"),
+            "two_102_9003_player.js": "require('./util'); process.stdin",
+            "two_102_9004_util.js": "",
+        }
+    )
+    assert {path.name for path in entries["one"].path.iterdir()} == {"bot.py", "paths.py"}
+    assert {path.name for path in entries["two"].path.iterdir()} == {"player.js", "util.js"}
+    assert find_source(entries["two"].path).command[-1].endswith("player.js")
+
+
+def test_the_bot_is_found_among_a_students_other_files_or_the_doubt_is_named(read):
+    entries = read(
+        {
+            "trains/main.py": "import agent\nagent.move(None)",
+            "trains/agent.py": bot("agent"),
+            "imports/main.py": "from agent import *",
+            "imports/agent.py": bot("agent"),
+            "plots/work.zip": zipped({"bot.py": bot("zipped")}),
+            "plots/plot.py": "",
+            "twice/a.zip": zipped({"bot.py": bot(1)}),
+            "twice/b.zip": zipped({"bot.py": bot(2)}),
+            "unbuilt/a.cpp": "",
+            "unbuilt/b.cpp": "",
+        }
+    )
+    assert code_of(entries["trains"]) == bot("agent")
+    assert code_of(entries["imports"]) == "from agent import *"
+    assert code_of(entries["plots"]) == bot("zipped")
+    assert entries["twice"].problem == '"a.zip" and "b.zip" could each be the bot: keep only one'
+    assert "needs a bot.toml" in entries["unbuilt"].problem
+
+
 def test_github_classroom_gives_usernames_or_the_rosters_names(read):
     roster = '"identifier","github_username","github_id","name"\n"One, Student","User-1","5",""\n'
     files = {f"maze-bots-user-{n}/src/bot.py": bot(n) for n in (1, 2)}

@@ -25,7 +25,9 @@ _CANVAS = re.compile(
     r"(?:(?:question_\d+_)?(?P<upload>\d{3,18})_(?P<file>.+)|(?:text|link)\.html)",
     re.DOTALL,
 )
-_COPY_NUMBER = re.compile(r"(?:-\d{1,2})+(?=\.[^.]+$|$)")
+_COPY_NUMBER = re.compile(
+    r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=\.[^.]+$|$)"
+)
 
 
 class Upload(NamedTuple):
@@ -42,7 +44,10 @@ class Upload(NamedTuple):
 
     @property
     def original_name(self) -> str:
-        """Canvas turns a second `bot.py` into `bot-1.py`, which would break imports."""
+        """Canvas turns a second `bot.py` into `bot-1.py`, which would break imports.
+
+        After several copies it adds a UUID instead of a number.
+        """
         return _COPY_NUMBER.sub("", self.file_name) or self.file_name
 
 

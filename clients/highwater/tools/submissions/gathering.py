@@ -8,8 +8,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from highwater.runner.archives import starts_like_a_program, unzip
-from highwater.runner.loading import defines_move, read_source
-from highwater.runner.sources import MANIFEST, NODE_SUFFIXES, OTHER_LANGUAGES, find_source, is_own
+from highwater.runner.loading import read_source
+from highwater.runner.sources import (
+    MANIFEST,
+    NODE_SUFFIXES,
+    OTHER_LANGUAGES,
+    find_source,
+    is_node_bot,
+    is_own,
+    is_python_bot,
+    only_one,
+)
 from highwater.tools.submissions.exports import Upload
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.values import quoted
@@ -32,6 +41,10 @@ def new_folder(scratch: Path) -> Path:
 
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and not path.is_dir()
+
+
+def _is_bot(path: Path) -> bool:
+    return is_python_bot(path) or is_node_bot(path)
 
 
 def looks_meant(path: Path) -> bool:
@@ -59,15 +72,18 @@ def runnable(path: Path, scratch: Path, zips_left: int = _MAX_NESTED_ZIPS) -> Pa
         return path
     try:
         find_source(path)
-    except Refusal as refusal:
+    except Refusal:
         files = own_files(path)
-        if len(meant := list(filter(looks_meant, files))) == 1 and meant[0].name != MANIFEST:
-            if not any(file.name.lower() == MANIFEST for file in files):
-                return runnable(meant[0], scratch, zips_left)
-        elif not meant and not any(file.name.lower() == MANIFEST for file in files):
+        if any(file.name.lower() == MANIFEST or _is_bot(file) for file in files):
+            raise
+        if not (meant := list(filter(looks_meant, files))):
             names = ", ".join(quoted(file.name) for file in files[:_NAMED_FILES])
             raise bad_request(f"it has no code, only {names}" if files else "it is empty") from None
-        raise refusal from None
+        if zips := list(filter(is_zip, meant)):
+            return runnable(only_one(zips, path), scratch, zips_left)
+        if len(meant) > 1:
+            raise
+        return runnable(meant[0], scratch, zips_left)
     return path
 
 
@@ -86,7 +102,7 @@ def gather(uploads: Sequence[Upload], scratch: Path) -> tuple[Path, list[Upload]
         upload
         for upload in files
         if upload not in replaced
-        and (is_zip(upload.path) or (upload.path.suffix == ".py" and defines_move(upload.path)))
+        and (is_zip(upload.path) or _is_bot(upload.path))
         and Path(upload.original_name).stem not in imported
     ]
     if MANIFEST not in latest:
