@@ -2,7 +2,7 @@
 
 A real server with two sandboxed runners gets all the bots at once. Each walks to the nearest dot,
 but makes a share of its moves at random, so the true order is known. Two players duel throughout,
-and the best bot is submitted again once a minute.
+and the best bot is submitted again once a minute, or three times in a short run.
 """
 
 import asyncio
@@ -28,6 +28,7 @@ def move(turn):
 """
 MOST_BLUNDERS = 0.8
 REPORT_S = 30
+RESUBMIT_S = 60
 PERSON_S = 0.1
 
 
@@ -55,9 +56,9 @@ async def keep_duelling(url, waits):
                     await asyncio.sleep(PERSON_S)
 
 
-async def keep_resubmitting(author, delays):
+async def keep_resubmitting(author, delays, every_s):
     while True:
-        await asyncio.sleep(60)
+        await asyncio.sleep(every_s)
         began = time.perf_counter()
         await author.submit(DUEL, "bot.py", BOT.format(blunders=0).encode())
         while not (await author.bot(author.id, DUEL)).versions[0].games:  # noqa: ASYNC110
@@ -74,11 +75,11 @@ async def measure(url, count, seconds):
         files = [BOT.format(blunders=MOST_BLUNDERS * n / count).encode() for n in range(count)]
         entries = random.sample(list(zip(authors, files, strict=True)), count)
         await asyncio.gather(*(author.submit(DUEL, "bot.py", file) for author, file in entries))
-        began = time.perf_counter()
+        began, every_s = time.perf_counter(), min(RESUBMIT_S, seconds / 4)
         async with asyncio.TaskGroup() as group:
-            background = [keep_duelling(url, waits), keep_resubmitting(reviser, delays)]
+            background = [keep_duelling(url, waits), keep_resubmitting(reviser, delays, every_s)]
             tasks = [group.create_task(each) for each in background]
-            for due_s in range(REPORT_S, seconds + 1, REPORT_S):
+            for due_s in (*range(REPORT_S, seconds, REPORT_S), seconds):
                 await asyncio.sleep(began + due_s - time.perf_counter())
                 await report(authors, due_s)
             for task in tasks:

@@ -264,6 +264,10 @@ class _BotSession:
     def check_can_play(self, game: str) -> None:
         if isinstance(self._source, str):
             house_bot(self._source, game)
+        try:
+            self._player.check_can_play(game)
+        except BotFailed as failure:
+            raise click.ClickException(failure.fault.explain(self._name)) from None
 
 
 def _save(path: Path, replay: bytes) -> None:

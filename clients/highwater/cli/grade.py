@@ -120,6 +120,8 @@ def grade(
             raise click.ClickException(printable(f"{folder} has no submissions"))
         bots = [bot for bot in (*opponents, *(e.path for e in entries)) if isinstance(bot, Path)]
         sandbox = choose_sandbox(wants_sandbox, folder, out, *board_files, *bots)
+        if sandbox:
+            classes.say_hidden_by_sandbox(folder, entries)
         with classes.writing_to(out), open_state_file(out) as state_file:
             if seed is None:
                 seed = state_file.last_seed() or secrets.randbelow(10**9)

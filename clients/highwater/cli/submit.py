@@ -21,6 +21,7 @@ from highwater_protocol.values import printable
 _POLL_S = 0.5
 _RUNNER_WAIT_S = 3
 """A runner that has just been started takes a moment to connect."""
+_MISSING = ("ModuleNotFoundError", "FileNotFoundError", "Cannot find module")
 _OUTCOMES = {"win": "won", "loss": "lost", "draw": "drew", None: "was stopped early in"}
 
 
@@ -81,7 +82,8 @@ async def _submit(
             await client.enter_bot(tournament)
             _say("It is entered in the tournament, whose organiser will get the final version.")
         if waits and (trial := await _trial_of(client, player.id, game, number)):
-            await _show_trial(client, player.id, game, trial)
+            is_one_file = not file_name.lower().endswith(".zip")
+            await _show_trial(client, player.id, game, trial, is_one_file=is_one_file)
 
 
 async def _game_meant(client: LeagueClient, game: str | None, tournament: str | None) -> str:
@@ -114,15 +116,20 @@ async def _trial_of(client: LeagueClient, player: str, game: str, number: int) -
     return None
 
 
-async def _show_trial(client: LeagueClient, player: str, game: str, trial: Trial) -> None:
+async def _show_trial(
+    client: LeagueClient, player: str, game: str, trial: Trial, *, is_one_file: bool
+) -> None:
     replay = f"{client.server}/replay?room={trial.room}"
     if not trial.fault:
         scores = " to ".join(map(str, trial.scores))
         _say(f"It works, and {_OUTCOMES[trial.outcome]} its trial, {scores}: {replay}")
         _say("It now plays on the ladder, whether or not this machine is on.")
         return
-    for line in (await client.notes(player, trial.room)).log.split("\n"):
+    log = (await client.notes(player, trial.room)).log
+    for line in log.split("\n"):
         click.echo(printable(line), err=True)
+    if is_one_file and any(error in log for error in _MISSING):
+        click.echo("A file goes alone. If it needs files beside it, submit its folder.", err=True)
     active = (await client.bot(player, game)).active
     instead = f"Version {active} plays on" if active else "Nothing plays yet"
     raise click.ClickException(f"it failed its trial ({replay}). {instead}.")

@@ -119,6 +119,8 @@ def run(
         if not (out / FILE_NAME).exists():  # a mistake is named before anything is written
             _format(field_of(folder, entries), kind, rounds, lineup)
         sandbox = choose_sandbox(wants_sandbox, folder, out, *(e.path for e in entries if e.path))
+        if sandbox:
+            classes.say_hidden_by_sandbox(folder, entries)
         stack.enter_context(classes.writing_to(out))
         state_file = stack.enter_context(open_state_file(out))
         begun = None if restart else begun_with_python_files(state_file, folder, entries)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from highwater.runner.archives import check_size
-from highwater.runner.sources import MANIFEST
+from highwater.runner.sources import MANIFEST, bot_name
 from highwater_protocol.errors import Code, Refusal
 
 _LEFT_OUT = ("__pycache__", "__MACOSX")
@@ -29,11 +29,13 @@ def packed(bot: Path | str, most_bytes: int) -> tuple[str, bytes]:
         with bot.open("rb") as file:
             _check_fits(len(data := file.read(most_bytes + 1)), most_bytes)
         return bot.name.lstrip("."), data
-    buffer, size = io.BytesIO(), 0
+    buffer, size, name = io.BytesIO(), 0, bot_name(bot)
+    # A package may import itself by its folder's name.
+    top = Path(name if name.isidentifier() and (bot / "__init__.py").exists() else "")
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for count, path in enumerate(_files_in(bot), 1):
             check_size(count, size := size + path.stat().st_size)
-            archive.write(path, path.relative_to(bot))
+            archive.write(path, top / path.relative_to(bot))
             _check_fits(buffer.tell(), most_bytes)
     _check_fits(buffer.tell(), most_bytes)
     return "bot.zip", buffer.getvalue()

@@ -19,17 +19,20 @@ NOT_COPIED = (".git", ".venv")
 def copy_own_files(source: Source, copy: Path, hidden: Iterable[Path]) -> Source:
     """The same bot in `copy`, which holds nothing private and nothing of any other bot's."""
     entry, folder = source.file or Path(source.command[-1]), source.folder.resolve()
-    is_manifest = source.command[:2] == SHELL
+    is_manifest, root = source.command[:2] == SHELL, copy
     private = private_paths([*hidden, copy.parent]) - {folder / entry.name}
     if source.is_loose and not is_manifest:
         helpers = _helpers(folder) if source.file else ()
         _copy_files({entry.name: entry} | {p.name: p for p in helpers if p not in private}, copy)
     else:
+        if entry.name == "__init__.py":  # a package may import itself by its folder's name
+            copy.chmod(0o755)
+            copy /= folder.name
         inside = [path.relative_to(folder) for path in private if path.is_relative_to(folder)]
         with closing(os.open(folder, os.O_RDONLY)) as top:
             copy_folder(top, copy, {copy / path for path in (*inside, *map(Path, NOT_COPIED))})
     if source.file:
-        return Source(copy, copy / entry.name)
+        return Source(root, copy / entry.name)
     last = source.command[-1] if is_manifest else str(copy / entry.name)
     return Source(copy, command=(*source.command[:-1], last), build=source.build)
 

@@ -61,6 +61,9 @@ class Player(ABC):
     def load(self) -> None:  # noqa: B027
         """Find out early whether the bot can play."""
 
+    def check_can_play(self, game: str) -> None:  # noqa: B027
+        """Find out before it takes a seat whether the bot is written for another game."""
+
     @abstractmethod
     def begin(self, seating: Seating) -> None:
         """Start a game, with an empty memory. The bot is loaded first, if it needs to be."""

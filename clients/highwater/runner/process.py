@@ -60,6 +60,11 @@ class ProcessPlayer(Player):
     def load(self) -> None:
         self._call(self._running().load)
 
+    def check_can_play(self, game: str) -> None:
+        # A program cannot be asked without starting a game for it.
+        if isinstance(dialogue := self._running(), PythonDialogue):
+            self._call(dialogue.begin, Seating(game, {}, 0, ""))
+
     def begin(self, seating: Seating) -> None:
         self._keeps_thoughts, self.thought = seating.keeps_thoughts, {}
         dialogue = self._running()

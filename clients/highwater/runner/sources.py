@@ -89,7 +89,7 @@ def _has(pattern: re.Pattern[str], path: Path) -> bool:
 
 
 def is_python_bot(path: Path) -> bool:
-    return path.suffix.lower() == ".py" and defines_move(path)
+    return path.suffix.lower() == ".py" and path.is_file() and defines_move(path)
 
 
 def is_node_bot(path: Path) -> bool:

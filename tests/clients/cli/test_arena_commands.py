@@ -84,3 +84,10 @@ async def test_bots_on_another_games_ladder_print_their_new_ratings(outside_game
     for player, output in zip(sorted(players, key=lambda each: each.name), said, strict=True):
         assert f"is rated {player.rating} ± {player.uncertainty}." in output
         assert player.uncertainty < 500
+
+
+async def test_a_bot_for_another_game_is_told_before_it_loses_a_rated_one(run, tmp_path):
+    (bot := tmp_path / "team.py").write_text("def move(bot, state): return bot.position")
+    said = await run("home", "bot", str(bot), "--ladder", "--class-code=tide", status=1)
+    assert "plays pacman-capture" in said
+    assert not run.server.services.arena.accounts.stored

@@ -1,5 +1,6 @@
 """Every kind of bot plays in the sandbox, and a machine without one is told what to do."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -7,11 +8,14 @@ import pelita.player
 import pytest
 
 from highwater import play_game
+from highwater.cli.common.classes import say_hidden_by_sandbox
 from highwater.cli.starter import STARTERS
+from highwater.league.packing import packed
 from highwater.runner import runtimes
 from highwater.runner.process import ProcessPlayer
 from highwater.runner.sandbox import Sandbox, why_no_sandbox
 from highwater.runner.workspace import Workspace
+from highwater.tools.submissions.reading import read_submissions
 from tests.support import capture
 from tests.support.bots import QUICK, SMALL, doing, highwater, write_bot
 from tests.support.programs import program
@@ -46,6 +50,26 @@ def test_a_starter_is_built_and_plays(language, needs):
 def test_a_pelita_bot_plays():
     path = Path(pelita.player.__file__).parent / "RandomPlayers.py"
     assert moves(path, Sandbox(), game=capture.GAME, options={"rounds": 3})
+
+
+def test_a_package_that_imports_itself_by_name_plays_when_submitted(tmp_path):
+    made(tmp_path / "group1/__init__.py", "from group1.play import move")
+    made(tmp_path / "group1/play.py", QUICK)
+    name, data = packed(tmp_path / "group1", 10_000)
+    (tmp_path / name).write_bytes(data)
+    assert moves(tmp_path / name, Sandbox(), options=SMALL)
+
+
+def test_a_teacher_is_told_of_the_loose_files_that_a_bot_will_miss(tmp_path, capsys):
+    write_bot(tmp_path, "import paths, _shared\nopen('weights.json')\n" + QUICK)
+    for name in ("paths.py", "_shared.py", "weights.json", "notes.md"):
+        made(tmp_path / name, "")
+    with read_submissions(tmp_path, tmp_path / "out") as entries:
+        say_hidden_by_sandbox(tmp_path, entries)
+    assert re.findall(r"cannot see (\S+)\.", capsys.readouterr().err) == [
+        "paths.py",
+        "weights.json",
+    ]
 
 
 @pytest.mark.usefixtures("outside_games")

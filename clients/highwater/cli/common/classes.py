@@ -3,13 +3,15 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from highwater.runner.loading import read_source
 from highwater.runner.process import ProcessLimits
+from highwater.tools.submissions.gathering import imports_of
 from highwater.tools.submissions.reading import Entry, read_submissions
 from highwater_protocol.rest import ClockSetting
 from highwater_protocol.shapes import read
@@ -66,6 +68,30 @@ def say(text: str) -> None:
 def say_passed_over(entries: Iterable[Entry]) -> None:
     for entry in entries:
         say(f"Passed over {entry.name}: {entry.problem}.")
+
+
+def say_hidden_by_sandbox(folder: Path, entries: Sequence[Entry]) -> None:
+    """Files that bots share without the sandbox would otherwise be missed without a word."""
+    files = [entry.path for entry in entries if entry.path and entry.path.is_file()]
+    texts = [text for path in files if path.parent == folder and (text := _text_of(path))]
+    imported = imports_of(files)
+    for entry in entries:
+        name = Path(entry.handed_in)
+        is_shared = name.match("_*.py")
+        if entry.is_student or is_shared or not texts:
+            continue
+        if name.stem in imported or any(name.name in text for text in texts):
+            say(
+                f"Warning: in the sandbox, a bot that is one file cannot see {name}."
+                " Put each bot that needs it in a folder, with a copy."
+            )
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return read_source(path)
+    except (OSError, ValueError):
+        return ""  # it will fail to load, and say why
 
 
 @contextlib.contextmanager
