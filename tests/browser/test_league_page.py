@@ -10,10 +10,11 @@ from playwright.async_api import expect
 from highwater.client.league import LeagueClient
 from highwater.league.worker import Worker
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.league import RUNNERS, league_clients, working
+from tests.support.league import DUEL, RUNNERS, league_clients, working
 from tests.support.servers import LocalServer
 
 SHORT = 'def move(turn):\n    turn.note("<b>mine</b>")\n    return turn.legal[0]\n'
+SIGN_IN = "async (key) => (await import('./static/kit/storage.js')).remember('key', key)"
 
 
 @contextlib.asynccontextmanager
@@ -53,6 +54,26 @@ async def test_write_submit_watch_mend_and_challenge(open_page, tmp_path, monkey
             await expect(page.get_by_text("Your turn").first).to_be_visible()
 
 
+async def test_another_device_shows_the_newest_version_and_loses_no_changes(open_page, tmp_path):
+    async with (
+        LocalServer(tmp_path, runner_token=RUNNERS, channel=False) as server,
+        league_clients(server, "Ada") as (_, ada),
+    ):
+        await ada.submit(DUEL, "mine.py", SHORT.encode())
+        page = await open_page(f"{server.url}/replay", **PHONE)
+        await page.evaluate(SIGN_IN, ada.key)
+        await page.goto(f"{server.url}/league")
+        await expect(code := page.get_by_label("Your bot's code")).to_have_value(SHORT)
+        await code.fill("# changed")
+        await page.reload()
+        await page.get_by_role("button", name="Edit").click()
+        await page.get_by_role("button", name="No", exact=True).click()
+        await expect(code).to_have_value("# changed")
+        await page.get_by_role("button", name="Submit").dblclick(delay=80)
+        await expect(page.get_by_text("Version 2 is waiting")).to_be_visible()
+        assert len((await ada.bot((await ada.account()).id, DUEL)).versions) == 2
+
+
 async def test_a_teacher_sets_a_deadline_and_downloads_everything(open_page, tmp_path):
     async with (
         LocalServer(tmp_path, runner_token=RUNNERS, channel=False) as server,
@@ -63,8 +84,7 @@ async def test_a_teacher_sets_a_deadline_and_downloads_everything(open_page, tmp
         await working(student, stepped)
         await student.enter_bot(cup.id)
         page = await open_page(f"{server.url}/replay")
-        sign_in = "async (key) => (await import('./static/kit/storage.js')).remember('key', key)"
-        await page.evaluate(sign_in, teacher.key)
+        await page.evaluate(SIGN_IN, teacher.key)
         await page.goto(cup.url)
         await page.get_by_label("Deadline").fill("2099-01-02T03:04")
         await page.get_by_role("button", name="Set the deadline").click()

@@ -1,8 +1,10 @@
 // Writing a bot in the page, or uploading one.
 
-import { attempt, button, h } from "../kit/dom.js";
+import { ask, attempt, button, h } from "../kit/dom.js";
 import { recall, remember } from "../kit/storage.js";
+import { sleep } from "../net/api.js";
 
+const DOUBLE_TAP_MS = 700;
 const STARTER = {
 	name: "bot.py",
 	text: `def move(turn):
@@ -19,9 +21,13 @@ const STARTER = {
 /** @param {string} name */
 export const isEditable = (name) => /\.(py|m?js)$/i.test(name);
 
-/** The draft is kept in this browser. @param {string} game @param {(file: File) => unknown} submit @param {AbortSignal} signal */
+/**
+ * Changes that have not been submitted are kept in this browser.
+ * @param {string} game @param {(file: File) => unknown} submit @param {AbortSignal} signal
+ */
 export function editor(game, submit, signal) {
-	let draft = recall("drafts")?.[game] ?? STARTER;
+	const unsent = () => recall("drafts")?.[game];
+	let draft = unsent() ?? STARTER;
 	const label = h("code");
 	const area = h("textarea.source", {
 		rows: 12,
@@ -30,10 +36,11 @@ export function editor(game, submit, signal) {
 		autocapitalize: "off",
 		autocorrect: "off",
 		"aria-label": "Your bot's code",
-		oninput: () => keep(draft.name, area.value),
+		oninput: keep,
 		onkeydown: press,
 	});
-	const send = button("Submit", () => submit(new File([area.value], draft.name)), ".primary");
+	const sendOnce = () => Promise.all([submit(new File([area.value], draft.name)), sleep(DOUBLE_TAP_MS)]);
+	const send = button("Submit", sendOnce, ".primary");
 	const upload = attempt(async (event) => {
 		const file = (event instanceof DragEvent ? event.dataTransfer : chooser)?.files?.[0];
 		try {
@@ -44,14 +51,21 @@ export function editor(game, submit, signal) {
 	});
 	const chooser = h("input", { type: "file", hidden: true, onchange: upload });
 
-	/** @param {string} name @param {string} text */
-	function keep(name, text) {
-		draft = { name, text };
+	function keep() {
+		draft = { name: draft.name, text: area.value };
 		remember("drafts", { ...recall("drafts"), [game]: draft });
 	}
 
+	/** @param {string} name @param {string} text of a version that the server has */
+	function replace(name, text) {
+		const { [game]: _, ...others } = recall("drafts") ?? {};
+		remember("drafts", others);
+		draft = { name, text };
+		draw();
+	}
+
 	function draw() {
-		area.value = draft.text;
+		if (area.value !== draft.text) area.value = draft.text;
 		label.textContent = draft.name;
 	}
 
@@ -86,9 +100,20 @@ export function editor(game, submit, signal) {
 		element,
 		/** @param {File} file */
 		async open(file) {
-			keep(file.name, await file.text());
-			draw();
-			area.focus();
+			const text = await file.text();
+			async function open() {
+				replace(file.name, text);
+				area.scrollIntoView({ block: "center" });
+			}
+			const warning = "The box has changes that you have not submitted.";
+			if (unsent()) ask("Replace your changes?", warning, "Replace them", open);
+			else await open();
+		},
+		/** Shows the newest version, wherever it was submitted, unless that would lose changes. @param {File} file */
+		async follow(file) {
+			const text = await file.text();
+			const isUtf8 = !text.includes("\ufffd");
+			if (isUtf8 && !signal.aborted && (unsent()?.text ?? text) === text) replace(file.name, text);
 		},
 	};
 }

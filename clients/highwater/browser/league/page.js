@@ -7,8 +7,8 @@ import { fillPage, go, signalSeries } from "../kit/router.js";
 import { hold } from "../kit/storage.js";
 import { api, keepFresh } from "../net/api.js";
 import { playerName } from "../room/start.js";
-import { challenge, readBot, readLeague, submitFile } from "./calls.js";
-import { editor } from "./editor.js";
+import { challenge, readBot, readFile, readLeague, submitFile } from "./calls.js";
+import { editor, isEditable } from "./editor.js";
 import { lossesCard, opponentsCard, versionsCard } from "./record.js";
 import { trialReport } from "./trial.js";
 
@@ -16,6 +16,8 @@ await loadStyles(new URL("league.css", import.meta.url));
 
 const REFRESH_MS = 3000;
 const TRIAL_REFRESH_MS = 700;
+/** A refresh that takes longer than this is an outage. */
+const LATE_MS = 3000;
 
 const noRunner = () => [
 	h("h2", {}, "No runner is connected"),
@@ -104,7 +106,8 @@ export async function show(page, signal) {
 	];
 	const nextTrial = signalSeries(signal);
 	const code = editor(game, submit, signal);
-	let [timer, rounds] = [0, 0];
+	const outage = h("p.outage", { role: "alert", hidden: true }, "No connection. Trying again…");
+	let [timer, rounds, followed] = [0, 0, 0];
 
 	/** @param {File} file */
 	async function submit(file) {
@@ -116,12 +119,18 @@ export async function show(page, signal) {
 
 	async function refresh() {
 		const round = ++rounds;
+		const late = setTimeout(() => round === rounds && outage.removeAttribute("hidden"), LATE_MS);
 		const [fresh, bot] = await Promise.all([readLeague(game), me && readBot(me.id, game)]);
 		const history = bot && (await api("GET", `players/${bot.player.id}?${inGame(game)}`)).games;
+		clearTimeout(late);
+		outage.hidden = true;
 		if (signal.aborted || round < rounds) return;
 		league = fresh;
 		const [newest] = bot?.versions ?? [];
 		const isWaiting = newest?.status === "waiting";
+		if (bot && newest.number !== followed && isEditable(newest.file_name))
+			readFile(bot.player.id, game, newest.number).then(code.follow, () => {});
+		followed = newest?.number;
 		showWarning(league.runners > 0, () => !league.runners && noRunner());
 		showOthers([league.bots, league.runners], () => members(league, me));
 		showLatest([newest?.number, newest?.status, bot?.active, isWaiting && league.runners], () => {
@@ -153,6 +162,7 @@ export async function show(page, signal) {
 			h("div", {}, h("h1", {}, "The league"), h("p", {}, about)),
 			h("div.row", {}, games.length > 1 && menu, account),
 		),
+		outage,
 		warning,
 		h("div.pair", {}, code.element, latest),
 		h("div.pair", {}, h("div.stack", {}, versions, losses, opponents), others),
