@@ -35,6 +35,7 @@ async def test_write_submit_watch_mend_and_challenge(open_page, tmp_path, monkey
         await page.get_by_role("button", name="Submit").click()
         await page.get_by_label("Name").fill("Ada")
         await page.get_by_role("button", name="Make an account").click()
+        await page.get_by_role("button", name="I have saved it").click()
         await expect(page.get_by_text("It will be tried when a runner connects")).to_be_visible()
         await expect(page.get_by_label("Your bot's code")).to_have_value(SHORT)
 

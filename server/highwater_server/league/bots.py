@@ -125,7 +125,12 @@ class Bots(Collection[Bot]):
         return self._accounts.stored[bot.account].record(bot.game).rating
 
     def is_settled(self, bot: Bot) -> bool:
-        return bot.games >= _MOST_GAMES or self.rating(bot).deviation <= _SETTLED_DEVIATION
+        """Even the baseline needs a game, or nothing would tie the others to its rating."""
+        is_known = bot.games > 0 and self.rating(bot).deviation <= _SETTLED_DEVIATION
+        return is_known or bot.games >= _MOST_GAMES
+
+    def is_anchor(self, bot: Bot) -> bool:
+        return bot.house_bot == _BASELINE or (bot.house_bot is not None and self.is_settled(bot))
 
     def for_job(self, bot: Bot, number: int | None) -> JobBot:
         name, version = self._accounts.stored[bot.account].name, bot.version(number)

@@ -131,8 +131,7 @@ class Seating(StandIns):
 
     def anchor(self, game: str, account: str) -> Rating | None:
         bot = self._bots.find(game, account)
-        is_anchor = bot and bot.house_bot and self._bots.is_settled(bot)
-        return self._bots.rating(bot) if bot and is_anchor else None
+        return self._bots.rating(bot) if bot and self._bots.is_anchor(bot) else None
 
     def rated(
         self, arranged: ArrangedGame, players: list[Account], result: Result, lineup: Lineup
