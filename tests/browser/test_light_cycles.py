@@ -30,11 +30,7 @@ async def known(live_server, tmp_path):
 def test_it_imports_only_public_names():
     text = "\n".join(path.read_text("utf-8") for path in SOURCE.rglob("*.py"))
     imports = re.findall(r"from (highwater(?!_light)\S*) import (\([^)]*|.*)", text)
-    assert {module for module, _ in imports} == {
-        "highwater",
-        "highwater_games",
-        "highwater.terminal.kit",
-    }
+    assert {module for module, _ in imports} == {"highwater_games", "highwater.terminal.kit"}
     for module, names in imports:
         assert set(re.findall(r"\w+", names)) <= set(importlib.import_module(module).__all__)
 

@@ -37,7 +37,7 @@ def close(wire, room, **body):
 
 async def test_no_route_opens_to_anyone_else(server, wire):
     duel, account = await wire.duel(), await wire.post("/v1/accounts", {"name": "first"})
-    names = {"id": duel.id, "n": 0, "player": account["player"]["id"]}
+    names = {"id": duel.id, "n": 0, "player": account["player"]["id"], "tournament": duel.id}
     assert len(ADMIN_ROUTES) >= 9
     for route in ADMIN_ROUTES:
         body = {"name": "left"} if route.handler.__name__ == "admin_make_account" else None

@@ -11,6 +11,7 @@ from highwater_games.pet.body import DAY, HOUR, MINUTE
 from highwater_protocol.messages import Diff, to_wire
 from highwater_protocol.shapes import write
 from tests.support.pets import pet_in
+from tests.support.wire import until
 
 FEED = {"do": "buy", "food": 1}
 
@@ -68,6 +69,7 @@ async def test_on_return_the_snapshot_is_the_rest_state_at_the_same_seq(server, 
     room = await adopt(client)
     async with client.connect(room.id, room.token) as live:
         await live.act(FEED)
+    await until(lambda: not server.hub.rooms[room.id].audience)
     await server.advance(3 * DAY)
     async with client.connect(room.id, room.token) as live:
         view = await client.room(room.id)

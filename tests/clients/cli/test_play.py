@@ -140,7 +140,8 @@ def test_a_mistake_is_explained(tmp_path, arguments, code, reason):
 async def test_the_plain_home_lists_games_and_rooms(run, server):
     async with Client(server.url) as client:
         made = await client.create_room("pacman-duel", name="left")
-    done = await run("--server", server.url)
+        async with client.connect(made.id, made.token):
+            done = await run("--server", server.url)
     assert "pacman-arcade: " in done.stdout
     assert f"{made.id} pacman-duel, join: left" in done.stdout
 
