@@ -13,7 +13,7 @@ import pytest
 from highwater import Client, Turn, house_bot, play_game
 from highwater_protocol.replay import read_replay
 from tests.support.bots import highwater, running
-from tests.support.programs import program
+from tests.support.programs import node, program
 from tests.support.servers import server_process
 
 ROOT = Path(__file__).parents[1]
@@ -110,8 +110,7 @@ async def test_a_bot_needs_only_the_protocol(live_server, example):
         program("curl"), program("jq")
         command = [program("sh")]
     else:
-        version = subprocess.check_output([program("node"), "--version"])  # noqa: ASYNC221
-        command = ["node", *["--experimental-websocket"] * (int(version[1:3]) < 22)]
+        command = node()
     async with Client(live_server.url) as client:
         options = {"board": "XXXXXXX\nXP+++QX\nX+++++X\nXXXXXXX"}
         made = await client.create_room("pacman-duel", options=options, clock=None)

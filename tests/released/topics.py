@@ -1,6 +1,15 @@
 """Each file in `pins`, and the function that gives its facts today."""
 
-from tests.released.surfaces import commands, games, http, outputs, python, server, views
+from tests.released.surfaces import (
+    commands,
+    games,
+    http,
+    javascript,
+    outputs,
+    python,
+    server,
+    views,
+)
 
 # Each takes an empty folder, and the facts that are pinned so far.
 TOPICS = {
@@ -8,6 +17,7 @@ TOPICS = {
     "codes": server.codes,
     "commands": commands.commands,
     "game_options": http.game_options,
+    "javascript": javascript.client,
     "metrics": server.metrics,
     "openapi": http.openapi,
     "outputs": outputs.outputs,
@@ -17,5 +27,5 @@ TOPICS = {
     "views": views.views,
 }
 
-UNRELEASED = {"views"}
+UNRELEASED = {"javascript", "views"}
 """Topics whose first pins the next release records."""

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import quoted
+from highwater_server.http.javascript_client import MODULE_PATH
 from highwater_server.settings import Settings
 
 _HOST = re.compile(r"(?P<name>\[[0-9a-f:.]+\]|[a-z0-9._-]+)(:[0-9]{1,5})?")
@@ -68,9 +69,13 @@ class Addresses:
             raise Refusal(Code.BAD_ORIGIN, message)
 
     def cross_origin(self, request: web.Request) -> str | None:
-        """The request's origin, if the host has allowed it."""
+        """The request's origin, if the host has allowed it.
+
+        Any page may import the JavaScript client, which can then say why its calls are refused.
+        """
         origin = request.headers.get("Origin", "")
         allowed = origin.lower() in self._allowed_origins or "*" in self._allowed_origins
+        allowed = allowed or request.path in (MODULE_PATH, self.prefix + MODULE_PATH)
         return origin if allowed and origin and origin.isascii() else None
 
     def client(self, request: web.Request) -> str:

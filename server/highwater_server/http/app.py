@@ -8,6 +8,7 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_server.http import bodies
 from highwater_server.http.call import Call, Services
 from highwater_server.http.connections import answering
+from highwater_server.http.javascript_client import MODULE_PATH, TYPES_PATH
 from highwater_server.http.pages import PAGE_PATHS, Pages
 from highwater_server.http.routes.server import all_routes
 from highwater_server.http.routing import refusal_for
@@ -31,6 +32,8 @@ def make_app(current_services: Callable[[], Services]) -> web.Application:
     pages = Pages(services.settings.browser_files, prefix)
     endpoints: dict[str, dict[str, _Endpoint]] = {path: {"GET": pages.page} for path in PAGE_PATHS}
     endpoints["/static/{name:.+}"] = {"GET": pages.static}
+    endpoints[MODULE_PATH] = {"GET": pages.client_module}
+    endpoints[TYPES_PATH] = {"GET": pages.client_types}
     endpoints["/v1/rooms/{id}/ws"] = {"GET": serve_socket}
     endpoints["/v1/feed"] = {"GET": serve_feed}
     for route in all_routes():

@@ -1,5 +1,6 @@
 """The browser client's files."""
 
+import functools
 import gzip
 import hashlib
 import html
@@ -10,6 +11,7 @@ import attrs
 from aiohttp import web
 
 from highwater_protocol.errors import Code, Refusal
+from highwater_server.http import javascript_client
 from highwater_server.http.call import Call
 from highwater_server.http.package_files import FOLDER, games_with_files, package_files
 
@@ -36,6 +38,7 @@ _MEDIA = {
     ".png": "image/png",
     ".svg": "image/svg+xml",
 }
+_TYPES_MEDIA = "text/plain; charset=utf-8"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
@@ -50,16 +53,16 @@ class _File:
     tag: str
 
     @classmethod
-    def of(cls, suffix: str, data: bytes) -> "_File":
+    def of(cls, media: str, data: bytes) -> "_File":
         tag = f'W/"{hashlib.blake2b(data, digest_size=8).hexdigest()}"'
-        return cls(_MEDIA[suffix], data, gzip.compress(data, 6), tag)
+        return cls(media, data, gzip.compress(data, 6), tag)
 
 
 class Pages:
     """Serves only what the folders held at the start, so no request names a path on the disk."""
 
     def __init__(self, folder: Path | None, prefix: str) -> None:
-        self._prefix = prefix
+        self._folder, self._prefix = folder, prefix
         self._paths: dict[str, Traversable] = {}
         if folder is not None:
             for top, root in ((folder, folder), (folder.parent / _ADMINS_FOLDER, folder.parent)):
@@ -82,7 +85,7 @@ class Pages:
         for_admin = path.removeprefix(self._prefix) in _ADMINS_PATHS
         name = f"{_ADMINS_FOLDER}/index.html" if for_admin else "index.html"
         page = self._file(name).plain.replace(b'<base href="./">', base)
-        return _respond(request, _File.of(".html", page))
+        return _respond(request, _File.of(_MEDIA[".html"], page))
 
     async def not_found(self, call: Call, request: web.Request) -> web.Response:
         """A person gets the client, which says that there is no such page. A program is refused."""
@@ -97,11 +100,25 @@ class Pages:
     async def static(self, call: Call, request: web.Request) -> web.Response:
         return _respond(request, self._file(call.params["name"]))
 
+    async def client_module(self, call: Call, request: web.Request) -> web.Response:
+        return _respond(request, self._client_files[0])
+
+    async def client_types(self, call: Call, request: web.Request) -> web.Response:
+        return _respond(request, self._client_files[1])
+
+    @functools.cached_property
+    def _client_files(self) -> tuple[_File, _File]:
+        if (folder := self._folder) is None:
+            raise Refusal(Code.NOT_FOUND, "there is no such file")
+        module = javascript_client.joined_module(lambda name: (folder / name).read_text("utf-8"))
+        types = (folder / javascript_client.TYPES).read_bytes()
+        return _File.of(_MEDIA[".js"], module.encode()), _File.of(_TYPES_MEDIA, types)
+
     def _file(self, name: str) -> _File:
         if name not in self._files:
             if name not in self._paths:
                 raise Refusal(Code.NOT_FOUND, "there is no such file")
-            self._files[name] = _File.of(Path(name).suffix, self._paths[name].read_bytes())
+            self._files[name] = _File.of(_MEDIA[Path(name).suffix], self._paths[name].read_bytes())
         return self._files[name]
 
 

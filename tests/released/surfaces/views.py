@@ -26,11 +26,17 @@ def views(*_):
 def _browser_facts(folder):
     exported = re.findall(r"export \{(.*?)\}", (folder / "kit.js").read_text(), re.DOTALL)
     yield Fact("kit.js exports", "includes", sorted(re.findall(r"\w+", " ".join(exported))))
-    declared = re.sub(r"/\*\*.*?\*/|//.*", "", (folder / "kit.d.ts").read_text())
-    for name, body in re.findall(r"^export interface (\w+).*\n((?:\t.*\n)*)", declared, re.M):
-        members = [line.strip() for line in body.splitlines() if line.strip()]
-        yield Fact(f"kit.d.ts {name}", "includes", members)
-    for line, name in re.findall(r"^export ((?:function|const|type) (\w+).*)", declared, re.M):
-        yield Fact(f"kit.d.ts {name}", "is", line)
+    yield from declared_facts("kit.d.ts", (folder / "kit.d.ts").read_text())
     tokens = re.findall(r"--([\w-]+):", (folder / "styles/tokens.css").read_text())
     yield Fact("design tokens", "includes", sorted(tokens))
+
+
+def declared_facts(file, text):
+    declared = re.sub(r"/\*\*.*?\*/|//.*", "", text)
+    for name, body in re.findall(
+        r"^export (?:interface|class) (\w+).*\n((?:\t.*\n)*)", declared, re.M
+    ):
+        members = [line.strip() for line in body.splitlines() if line.strip()]
+        yield Fact(f"{file} {name}", "includes", members)
+    for line, name in re.findall(r"^export ((?:function|const|type) (\w+).*)", declared, re.M):
+        yield Fact(f"{file} {name}", "is", line)

@@ -1,57 +1,22 @@
 // REST. Paths are relative to the page's base, so a proxy may put the site under any prefix.
 
-export class Refusal extends Error {
-	/** @param {string} code @param {string} message @param {string} [field] the path of the value at fault */
-	constructor(code, message, field) {
-		super(message[0].toUpperCase() + message.slice(1));
-		this.code = code;
-		this.field = field;
-	}
-}
+import { fetchWithRetries, sleep } from "./http.js";
 
-/** How long a call is tried again while the server restarts or moves its rooms. */
-const OUTAGE_MS = 20_000;
-
-/** The wait before a retry: doubling, with jitter so that a crowd spreads out. @param {number} failures */
-export const backOff = (failures) => Math.min(5000, 250 * 2 ** failures) * (0.5 + Math.random() / 2);
-
-/** @param {number} ms */
-export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+export { backOff, Refusal, sleep } from "./http.js";
 
 /**
- * Calls a route under /v1/. A lost reply is retried under the same idempotency key.
+ * Calls a route under /v1/, and gives its reply unread.
  * @param {string} method @param {string} path @param {object} [body] @param {string} [token]
  * @param {AbortSignal} [signal]
  */
-export async function request(method, path, body, token, signal) {
-	const headers = new Headers();
-	if (token) headers.set("Authorization", `Bearer ${token}`);
-	if (body) headers.set("Content-Type", "application/json");
-	// randomUUID is missing over plain HTTP.
-	if (method === "POST") headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
-	const init = { method, headers, body: JSON.stringify(body), signal };
-	for (let failures = 0, waited = 0; ; failures++) {
-		const reply = await fetch(`v1/${path}`, init).catch(() => signal?.throwIfAborted());
-		if (reply?.ok) return reply;
-		if (waited > OUTAGE_MS || (reply && reply.status < 502)) {
-			const { error } = (await reply?.json().catch(() => {})) ?? {};
-			throw new Refusal(
-				error?.code ?? "unavailable",
-				error?.message ?? "The server cannot be reached.",
-				error?.field,
-			);
-		}
-		const wait = backOff(failures);
-		waited += wait;
-		await sleep(wait);
-	}
-}
+export const request = (method, path, body, token, signal) =>
+	fetchWithRetries(method, `v1/${path}`, { body, token, signal }, (reply) => reply);
 
 /** A route's decoded reply. @type {<M extends string, P extends string>(method: M, path: P, body?: object, token?: string, signal?: AbortSignal) => Reply<M, P>} */
-export const api = async (...call) => {
-	const reply = await request(...call);
-	return reply.status === 204 ? null : reply.json();
-};
+export const api = (method, path, body, token, signal) =>
+	fetchWithRetries(method, `v1/${path}`, { body, token, signal }, (reply) =>
+		reply.status === 204 ? null : reply.json(),
+	);
 
 /** Repeats a task. A later failure is ignored. @param {() => Promise<void>} task @param {AbortSignal} signal */
 export async function keepFresh(task, signal, everyMs = 2000) {

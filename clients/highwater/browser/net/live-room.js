@@ -1,4 +1,4 @@
-import { backOff, Refusal } from "./api.js";
+import { backOff, Refusal } from "./http.js";
 import { decode, encode } from "./msgpack.js";
 import { applyOps } from "./ops.js";
 
@@ -8,6 +8,8 @@ const BEAT_MS = 8000;
 const HASTY_BEAT_MS = 1250;
 const HASTY_RETRY_MS = 1000;
 const SILENT_BEATS = 3;
+/** Well under the server's limit: a larger frame closes the socket, and would be resent for ever. */
+const MOST_ACTION_BYTES = 8192;
 
 /** A room's mirror, kept current over a socket that reconnects, resyncs and resends by itself. */
 export class LiveRoom {
@@ -30,6 +32,8 @@ export class LiveRoom {
 	lostAt = 0;
 	/** Not counted as a watcher. */
 	preview = false;
+	/** The server sends the game's leaving action if the socket is lost. */
+	parting = true;
 	/** Unanswered actions; only the first is sent. @type {{id?: number, action: unknown, settle: (refusal?: Refusal) => void}[]} */
 	pending = [];
 	/** @type {WebSocket | undefined} */
@@ -41,6 +45,7 @@ export class LiveRoom {
 	#retry = 0;
 	#beat = 0;
 	#beatMs = 0;
+	#site;
 	#token;
 	#notify;
 	/** @type {"all" | undefined} */
@@ -49,10 +54,11 @@ export class LiveRoom {
 	/**
 	 * `notify` gets each message once it is applied, and `offline` and `closed` (with a `code`).
 	 * @param {string} id @param {string | undefined} token @param {AbortSignal} signal
-	 * @param {(message: RoomMessage) => void} notify
+	 * @param {(message: RoomMessage) => void} notify @param {string} [site] the server's root, ending in a slash
 	 */
-	constructor(id, token, signal, notify) {
+	constructor(id, token, signal, notify, site = document.baseURI) {
 		this.id = id;
+		this.#site = site;
 		this.#token = token;
 		this.#notify = notify;
 		signal.addEventListener("abort", () => this.#stop());
@@ -63,6 +69,8 @@ export class LiveRoom {
 	/** Resolves once the action is applied, across reconnects. @param {unknown} action @returns {Promise<void>} */
 	act(action) {
 		return new Promise((resolve, reject) => {
+			if (encode(action).length > MOST_ACTION_BYTES)
+				throw new Refusal("too_large", `an action may take ${MOST_ACTION_BYTES} bytes at most`);
 			this.pending.push({ action, settle: (refusal) => (refusal ? reject(refusal) : resolve()) });
 			if (this.pending.length === 1) this.#sendPending();
 		});
@@ -103,19 +111,21 @@ export class LiveRoom {
 	}
 
 	#connect() {
-		const url = new URL(`v1/rooms/${this.id}/ws`, document.baseURI);
+		const url = new URL(`v1/rooms/${this.id}/ws`, this.#site);
 		const socket = new WebSocket(url.href.replace("http", "ws"));
 		socket.binaryType = "arraybuffer";
-		socket.onopen = () =>
+		socket.onopen = () => {
+			socket.onerror = null;
 			socket.send(
 				encode({
 					type: "hello",
 					token: this.#token,
-					parting: !!this.#token,
+					parting: this.parting && !!this.#token,
 					preview: this.preview,
 					...(this.#view && { view: this.#view }),
 				}),
 			);
+		};
 		// A server that closes before it has read our hello explains in JSON. The close code says as much.
 		socket.onmessage = ({ data }) =>
 			typeof data === "string" || this.#receive(/** @type {ServerMessage} */ (decode(data)));
@@ -124,6 +134,8 @@ export class LiveRoom {
 			this.#stop();
 			this.#notify({ type: "closed", code });
 		};
+		// Node sends no close after a connection that failed to open.
+		socket.onerror = () => this.#lost();
 		this.#socket = socket;
 		this.#silence = 0;
 		this.#keepBeat();
@@ -131,7 +143,7 @@ export class LiveRoom {
 
 	#drop() {
 		if (this.connected) this.lostAt = performance.now();
-		if (this.#socket) Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
+		if (this.#socket) Object.assign(this.#socket, { onmessage: null, onerror: null, onclose: null }).close();
 		this.#socket = undefined;
 		this.connected = false;
 	}
