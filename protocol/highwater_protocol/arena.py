@@ -7,7 +7,8 @@ import attrs
 from highwater_protocol.game_names import DEFAULT_GAME
 from highwater_protocol.rest import USUAL_CLOCK, ClockSetting, Status
 from highwater_protocol.shapes import spec, when_set
-from highwater_protocol.values import MAX_INTEGER, Map
+from highwater_protocol.state_shapes import Options
+from highwater_protocol.values import MAX_INTEGER
 
 LADDER = "ladder"
 """The `event` of a ladder game. That of a tournament's game is the tournament's id."""
@@ -133,7 +134,7 @@ class NewTournament:
         default=None,
         between=(1, 30),
     )
-    options: Map = spec("The game's options", default=attrs.Factory(dict))
+    options: Options = spec("The game's options", default=attrs.Factory(dict))
     clock: ClockSetting = spec(
         "For every game. Left out, the game's usual one, if it has one", default=USUAL_CLOCK
     )

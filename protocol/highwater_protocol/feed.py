@@ -1,13 +1,13 @@
 """The messages of the feed: a socket that keeps one client told of all its own games."""
 
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 import attrs
 
 from highwater_protocol.arena import Entry
 from highwater_protocol.rest import Status
 from highwater_protocol.shapes import spec, when_set
-from highwater_protocol.values import Map
+from highwater_protocol.state_shapes import PlainResult, Seats
 
 MOST_ROOMS = 50
 
@@ -38,10 +38,10 @@ class OwnGame:
     room: str
     game: str
     status: Status
-    seats: list[Any] = spec("As in the room's state")
+    seats: Seats = spec("As in the room's state")
     seat: int | None = spec("Null for a host who has none")
     call: Call | None = when_set("What is wanted of the player")
-    result: Map | None = when_set("As in the room's state")
+    result: PlainResult | None = when_set("As in the room's state")
     next: str | None = when_set("As in the room's state")
     event: str | None = when_set("`ladder` or a tournament's id, if the server arranged the game")
     owned: bool = when_set("Seat 0 owns the room", False)

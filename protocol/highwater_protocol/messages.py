@@ -1,12 +1,13 @@
 """The WebSocket messages: one map a frame, told apart by `type`."""
 
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
 import attrs
 
 from highwater_protocol.errors import Refusal, bad_request
 from highwater_protocol.rest import ClockReading, Timing, Viewer
 from highwater_protocol.shapes import read, read_known, spec, when_set, write
+from highwater_protocol.state_shapes import Action, Ops, Options, PlainChatLine, PlainEvent, State
 from highwater_protocol.values import Map, quoted
 
 __all__ = ["Chat", "Diff", "Error", "Presence", "Snapshot"]
@@ -15,6 +16,8 @@ __all__ = ["Chat", "Diff", "Error", "Presence", "Snapshot"]
 
 @attrs.frozen
 class Hello:
+    """The first message, within 10 s."""
+
     type: ClassVar[str] = "hello"
     token: str | None = when_set("A seat's token; none to watch")
     preview: bool = when_set("Watch without being counted, as a thumbnail does", False)
@@ -24,64 +27,80 @@ class Hello:
 
 @attrs.frozen
 class Act:
+    """Makes a move. Sending it again with the same id is safe."""
+
     type: ClassVar[str] = "act"
     id: int = spec("The seat's last_id + 1")
-    action: Any = spec("What the game takes")
+    action: Action = spec("What the game takes")
     if_seq: int | None = when_set("Refuse if the room is past this state")
 
 
 @attrs.frozen
 class Sync:
+    """Asks for a new snapshot."""
+
     type: ClassVar[str] = "sync"
 
 
 @attrs.frozen
 class Say:
+    """Sends a chat line, from a seat."""
+
     type: ClassVar[str] = "chat"
     text: str
 
 
 @attrs.frozen
 class Ping:
+    """Answered by `pong`."""
+
     type: ClassVar[str] = "ping"
 
 
 @attrs.frozen
 class AskChoices:
+    """Asks for `choices`, now and whenever they may have changed."""
+
     type: ClassVar[str] = "choices"
 
 
 @attrs.frozen
 class Snapshot:
+    """The whole state. It comes first, and may come again at any time."""
+
     type: ClassVar[str] = "snapshot"
     room: str
     game: str
     seq: int
     seat: int | None
     last_id: int | None
-    state: Map
-    options: Map = attrs.Factory(dict)
+    state: State
+    options: Options = attrs.Factory(dict)
     custom: bool = False
     clock: ClockReading | None = None
     timing: Timing = "turns"
     online: list[bool] = spec("Presence now", default=attrs.Factory(list))
     watchers: int = 0
-    chat: list[Map] = spec("Recent lines: seat, name, text", default=attrs.Factory(list))
+    chat: list[PlainChatLine] = spec("Recent lines", default=attrs.Factory(list))
     owned: bool = when_set("Seat 0 owns the room, and cannot resign", False)
 
 
 @attrs.frozen
 class Diff:
+    """Turns the last state into the next."""
+
     type: ClassVar[str] = "diff"
     seq: int
-    ops: list[Any]
+    ops: Ops = spec("In order: `[path, value]` sets, and `[path]` deletes")
     by: list[int | None] | None = when_set("The seat and id of the action that caused it")
-    events: list[Map] | None = when_set("Each has `kind` and `text`, and may have more")
+    events: list[PlainEvent] | None = when_set("What happened")
     clock: ClockReading | None = when_set("When a bank changed or the clock started")
 
 
 @attrs.frozen
 class Ack:
+    """That action had been applied already."""
+
     type: ClassVar[str] = "ack"
     id: int
     duplicate: bool = True
@@ -89,6 +108,8 @@ class Ack:
 
 @attrs.frozen
 class Error:
+    """A refusal, or the reason for closing."""
+
     type: ClassVar[str] = "error"
     code: str
     message: str
@@ -102,6 +123,8 @@ class Error:
 
 @attrs.frozen
 class Presence:
+    """Which seats are connected, and how many watch."""
+
     type: ClassVar[str] = "presence"
     online: list[bool]
     watchers: int
@@ -109,6 +132,8 @@ class Presence:
 
 @attrs.frozen
 class Chat:
+    """A chat line."""
+
     type: ClassVar[str] = "chat"
     seat: int
     name: str
@@ -127,6 +152,8 @@ class Choices:
 
 @attrs.frozen
 class Pong:
+    """The answer to `ping`."""
+
     type: ClassVar[str] = "pong"
 
 

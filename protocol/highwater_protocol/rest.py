@@ -1,13 +1,13 @@
 """The bodies and replies of the REST routes."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import attrs
 
 from highwater_protocol.shapes import spec, when_set
+from highwater_protocol.state_shapes import Action, Options, Seats, State
+from highwater_protocol.state_shapes import Status as Status
 from highwater_protocol.values import MAX_INTEGER, Map
-
-Status: TypeAlias = Literal["waiting", "playing", "finished"]
 
 Timing: TypeAlias = Literal["turns", "simulation", "real-time", "lasting"]
 """What advances a game: moves alone, ticks at a pace that the host sets, ticks at the game's
@@ -44,7 +44,7 @@ class Pace:
 @attrs.frozen
 class NewRoom:
     game: str = spec("A name from GET /v1/games")
-    options: Map = spec("The game's options", default=attrs.Factory(dict))
+    options: Options = spec("The game's options", default=attrs.Factory(dict))
     seed: int | str | None = spec("Repeats a game exactly", default=None, length=(1, 128))
     name: str | None = spec("Seats the creator at once, under this name", default=None)
     bot: bool = spec("Labels the creator as a bot", default=False)
@@ -98,7 +98,7 @@ class Me:
 
 @attrs.frozen
 class NewAction:
-    action: Any = spec("What the game takes, such as a direction")
+    action: Action = spec("What the game takes, such as a direction")
     id: int | None = spec("The seat's last_id + 1, which makes a retry safe", default=None)
     if_seq: int | None = spec(
         "Refuse if the room is past this state", default=None, between=(0, MAX_INTEGER)
@@ -171,8 +171,8 @@ class RoomView:
     id: str = spec("The room's code")
     game: str = spec("The game's name")
     seq: int = spec("The number of this state")
-    state: Map = spec("status, seats, turn, legal, paused, result, next and game")
-    options: Map = spec("The resolved options, without file text")
+    state: State = spec("What this viewer may see")
+    options: Options = spec("The resolved options, without file text")
     custom: bool = spec("The creator chose the seed, board or rules")
     clock: ClockReading | None = spec("Null in a room without a clock")
     timing: Timing = spec("How time passes in this game")
@@ -220,7 +220,7 @@ class RoomSummary:
     id: str = spec("The room's code")
     game: str = spec("The game's name")
     status: Status = spec("As in the room's state")
-    seats: list[Any] = spec("As in the room's state")
+    seats: Seats = spec("As in the room's state")
     locked: bool = spec("A password is needed to sit")
     channel: bool = spec("One of the server's own repeating simulations")
 
@@ -289,7 +289,7 @@ class DailyTable:
 
 @attrs.frozen
 class NewStudy:
-    options: Map = spec("The game's options", default=attrs.Factory(dict))
+    options: Options = spec("The game's options", default=attrs.Factory(dict))
     seed: int | str = spec("Chooses the runs' seeds", default=1, length=(1, 128))
 
 

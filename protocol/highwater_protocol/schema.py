@@ -7,18 +7,20 @@ import attrs
 
 from highwater_protocol.shapes import spec_of
 from highwater_protocol.values import Map
-from highwater_protocol.wire_types import WHEN_SET, fields_of, wire_type
+from highwater_protocol.wire_types import WHEN_SET, ShapeSchema, fields_of, wire_type
 
 
-def json_schema(shape: type, *, reply: bool = False) -> Map:
+def json_schema(shape: type, *, reply: bool = False, nested: ShapeSchema | None = None) -> Map:
     """The schema of what `read` accepts or, for a `reply`, of what `write` gives.
 
-    A reply may gain fields in a later release, so its schema stays open.
+    A reply may gain fields in a later release, so its schema stays open. `nested` gives the
+    schema of each shape inside this one, which by default is written out in place.
     """
+    nested = nested or (lambda inner: json_schema(inner, reply=reply))
     fields = fields_of(shape)
     schema: Map = {
         "type": "object",
-        "properties": {field.name: _field(field, reply) for field in fields},
+        "properties": {field.name: _field(field, reply, nested) for field in fields},
     }
     if doc := vars(shape).get("__doc__"):
         schema["description"] = inspect.cleandoc(doc)
@@ -32,10 +34,10 @@ def json_schema(shape: type, *, reply: bool = False) -> Map:
     return schema
 
 
-def _field(field: "attrs.Attribute[Any]", reply: bool) -> Map:
+def _field(field: "attrs.Attribute[Any]", reply: bool, nested: ShapeSchema) -> Map:
     declared = spec_of(field)
     kind = wire_type(field.type)
-    schema = kind.schema(lambda shape: json_schema(shape, reply=reply))
+    schema = kind.schema(nested)
     if declared.doc:
         schema["description"] = declared.doc
     if declared.between:

@@ -18,7 +18,7 @@ from highwater_protocol.values import Map, quoted
 Reader = Callable[[Any, Any], Any]
 """Takes a wire value, and a second argument that cattrs passes and nothing here uses."""
 Writer = Callable[[Any], Any]
-ShapeSchema = Callable[[type], Map]
+ShapeSchema = Callable[[Any], Map]
 
 WHEN_SET = "when_set"
 """The metadata key of a field that is not written at its default."""
@@ -315,7 +315,7 @@ class Shape(WireType):
 
 
 _GENERICS: dict[Any, Callable[..., WireType]] = {
-    Annotated: lambda kind, *_: wire_type(kind),
+    Annotated: lambda kind, note, *_: note if isinstance(note, WireType) else wire_type(kind),
     Final: lambda kind: wire_type(kind),
     Literal: lambda *choices: _Choice(choices),
     Union: lambda *members: _Union(members),

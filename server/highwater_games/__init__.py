@@ -6,7 +6,7 @@ Public: the names in `__all__`. Every module is private, and may change in any r
 from highwater_games.botkit.turn import Turn
 from highwater_games.encoder import Encoder
 from highwater_games.errors import IllegalAction
-from highwater_games.game import AdaptedBot, DailyScore, Game, Traits
+from highwater_games.game import AdaptedBot, DailyScore, Game, GameTypes, Traits
 from highwater_games.grid import Grid
 from highwater_games.preset import Preset
 from highwater_games.report import SILENT, Report
@@ -24,6 +24,7 @@ __all__ = [
     "DailyScore",
     "Encoder",
     "Game",
+    "GameTypes",
     "Grid",
     "IllegalAction",
     "Pace",

@@ -1,12 +1,13 @@
 """Directions on a grid of `[row, col]` positions, counted from the top left."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from highwater_games.errors import IllegalAction
 from highwater_protocol.values import quoted
 
 Pos: TypeAlias = tuple[int, int]
+Direction: TypeAlias = Literal["up", "down", "left", "right"]
 
 STEPS: dict[str, Pos] = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 """In the order in which every rule looks at them."""

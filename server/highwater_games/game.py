@@ -75,6 +75,14 @@ class DailyScore(NamedTuple):
     """Who made it, if the game has a name for them. The table adds the player's."""
 
 
+class GameTypes(NamedTuple):
+    """Types such as options may have. In a view, a field with a default may be left out."""
+
+    view: Any = Any
+    action: Any = Any
+    private_view: Any = Any
+
+
 class Game(ABC, Generic[OptionsT]):
     """One game in progress: a pure function of its options, seed, actions and time.
 
@@ -165,6 +173,11 @@ class Game(ABC, Generic[OptionsT]):
     def offered_presets(cls) -> Sequence[Preset]:
         """Ways to play that the clients offer before the raw options, in this order."""
         return ()
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        """What the views and actions look like, for the OpenAPI document. Play does not use it."""
+        return GameTypes()
 
     # For games with secrets, or with several seats to act at once. A game that defines either of
     # the first two has a state for each seat.

@@ -197,12 +197,3 @@ async def test_sound_and_theme_are_switched_and_remembered(page, client):
     await move(page, "right")
     await expect(score(page, 0)).to_have_text("200")
     assert await page.evaluate("notes") == 0
-
-
-async def test_the_api_page_lists_every_route(open_page, live_server):
-    page = await open_page(f"{live_server.url}/api")
-    paths = (await (await page.request.get(f"{live_server.url}/v1/openapi.json")).json())["paths"]
-    await page.get_by_text("/v1/rooms/{id}/actions").click()
-    await expect(page.locator("details[open]")).to_contain_text("if_seq")
-    assert set(await page.locator("summary > code").all_inner_texts()) == set(paths)
-    await assert_accessible(page)

@@ -123,6 +123,8 @@ async def test_a_route_never_fails_and_answers_as_documented(tmp_path, route):
         wire_to(server.url) as wire,
     ):
         document = (await wire.get("/v1/openapi.json")).body
+        if body := document["paths"][route.path][route.method.lower()].get("requestBody"):
+            body["content"] |= dict.fromkeys(body["x-also-as"], body["content"]["application/json"])
         operation = schemathesis.openapi.from_dict(document)[route.path][route.method]
         callers = await _callers(wire)
         bodies = (await _sensible_bodies(wire, *callers[0])).get(route.handler.__name__, [])

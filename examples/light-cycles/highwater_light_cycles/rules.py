@@ -1,7 +1,7 @@
 """Everyone picks a direction in secret, all move at once, and each leaves a wall behind."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
 import attrs
 
@@ -9,6 +9,7 @@ from highwater_games import (
     ClockSetting,
     Encoder,
     Game,
+    GameTypes,
     IllegalAction,
     Preset,
     Report,
@@ -34,6 +35,22 @@ class Options:
     )
 
 
+Direction: TypeAlias = Literal["up", "right", "down", "left"]
+
+
+@attrs.frozen
+class Cycle:
+    trail: list[tuple[int, int]] = spec("Its cells as row and column, ending at its head")
+    heading: Direction = spec("The way that it last went")
+    out: int | None = spec("The step on which it crashed or left")
+
+
+@attrs.frozen
+class View:
+    step: int = spec("The steps taken")
+    cycles: list[Cycle] = spec("By seat")
+
+
 @attrs.define
 class LightCycles(Game[Options]):
     name = "light-cycles"
@@ -48,6 +65,10 @@ class LightCycles(Game[Options]):
     sealed: list[str | None]
     """The directions chosen for this step. They are in `dump`, and never in `view`."""
     step: int = 0
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(view=View, action=Direction)
 
     @classmethod
     def traits(cls, options: Options) -> Traits:

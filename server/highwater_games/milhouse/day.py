@@ -5,16 +5,17 @@ from typing import Any, Self
 import attrs
 
 from highwater_games.botkit.house import Move, walk_to_nearest_target
-from highwater_games.directions import DIRECTIONS, either, read_direction
+from highwater_games.directions import DIRECTIONS, Direction, either, read_direction
 from highwater_games.encoder import Encoder
 from highwater_games.errors import IllegalAction
-from highwater_games.game import Game, Traits
+from highwater_games.game import Game, GameTypes, Traits
 from highwater_games.grid import Grid
 from highwater_games.milhouse import bots
 from highwater_games.milhouse.options import Options
 from highwater_games.milhouse.presets import PRESETS
 from highwater_games.milhouse.story import REFUSALS, THANKS, THREATS, Story
 from highwater_games.milhouse.town import BULLY, EMPTY, HOUSE, PHANTOM, TREE, VILLAIN, Town
+from highwater_games.milhouse.views import View
 from highwater_games.preset import Preset
 from highwater_games.report import Report
 from highwater_games.result import Outcome, Result
@@ -56,6 +57,10 @@ class Milhouse(Game[Options]):
     pants: int
     step: int
     story: Story
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(View, Direction)
 
     @classmethod
     def traits(cls, options: Options) -> Traits:

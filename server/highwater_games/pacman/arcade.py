@@ -4,8 +4,8 @@ from itertools import cycle
 from typing import Any, Self
 
 from highwater_games.botkit.house import Move, walk_to_nearest_target
-from highwater_games.directions import read_direction
-from highwater_games.game import Traits
+from highwater_games.directions import Direction, read_direction
+from highwater_games.game import GameTypes, Traits
 from highwater_games.pacman import careful
 from highwater_games.pacman.arcade_maze import ARCADE_MAZE
 from highwater_games.pacman.arcade_saves import MAX_GHOSTS, SavedArcade
@@ -16,6 +16,7 @@ from highwater_games.pacman.layout import Layout
 from highwater_games.pacman.options import FRIGHT_S, ArcadeOptions
 from highwater_games.pacman.reader import read_board
 from highwater_games.pacman.routes import routes_in
+from highwater_games.pacman.views import ArcadeView
 from highwater_games.report import Report
 from highwater_games.rng import Rng
 from highwater_protocol.errors import bad_request
@@ -59,6 +60,10 @@ class Arcade(PacMan[ArcadeOptions]):
         self.ticks: int = position["tick"]
         self.life_began: int = position["life_began"]
         self.fright_ends: int | None = position["fright_ends"]
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(ArcadeView, Direction)
 
     @classmethod
     def traits(cls, options: ArcadeOptions) -> Traits:

@@ -5,8 +5,9 @@ from typing import Any, Literal, Self
 import attrs
 
 from highwater_games.botkit.house import Move, walk_to_nearest_target
+from highwater_games.directions import Direction
 from highwater_games.encoder import Encoder
-from highwater_games.game import Traits
+from highwater_games.game import GameTypes, Traits
 from highwater_games.pacman import duelist
 from highwater_games.pacman.cells import VISITED, cells_of, rows_of
 from highwater_games.pacman.layout import Layout
@@ -14,6 +15,7 @@ from highwater_games.pacman.options import DuelOptions
 from highwater_games.pacman.placing import generate
 from highwater_games.pacman.saves import SavedPlayer
 from highwater_games.pacman.turns import SavedTurns, TurnBased
+from highwater_games.pacman.views import DuelView
 from highwater_games.preset import Preset
 from highwater_games.report import Report
 from highwater_games.result import Result
@@ -44,6 +46,10 @@ class Duel(TurnBased[DuelOptions]):
     def __init__(self, options: DuelOptions, rng: Rng, position: Map) -> None:
         super().__init__(options, rng, position)
         self.owners = cells_of(position["owners"])
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(DuelView, Direction)
 
     @classmethod
     def traits(cls, options: DuelOptions) -> Traits:

@@ -6,7 +6,8 @@ from typing import Any, Literal, Self
 import attrs
 
 from highwater_games.botkit.house import Move, walk_to_nearest_target
-from highwater_games.game import Traits
+from highwater_games.directions import Direction
+from highwater_games.game import GameTypes, Traits
 from highwater_games.pacman import careful
 from highwater_games.pacman.base import Danger
 from highwater_games.pacman.cells import POWER_TILE
@@ -15,6 +16,7 @@ from highwater_games.pacman.options import MAX_POWER_MOVES, MAX_SOLO_GHOSTS, Sol
 from highwater_games.pacman.placing import generate
 from highwater_games.pacman.saves import SavedPlayer
 from highwater_games.pacman.turns import SavedTurns, TurnBased
+from highwater_games.pacman.views import SoloView
 from highwater_games.report import Report
 from highwater_games.rng import Rng
 from highwater_protocol.shapes import spec
@@ -51,6 +53,10 @@ class Solo(TurnBased[SoloOptions]):
         self.power: int = position["players"][0]["power"]
         self.ghosts = [self.maze.cell(ghost["pos"]) for ghost in position["ghosts"]]
         self.chasing: list[bool] = [ghost["mode"] == "chase" for ghost in position["ghosts"]]
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(SoloView, Direction)
 
     @classmethod
     def traits(cls, options: SoloOptions) -> Traits:

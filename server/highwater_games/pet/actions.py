@@ -1,12 +1,18 @@
 """Reading what a keeper sends."""
 
-from typing import Any
+import functools
+import operator
+from collections.abc import Sequence
+from typing import Any, Literal, cast
+
+import attrs
 
 from highwater_games.directions import DIRECTIONS, either
 from highwater_games.errors import IllegalAction
 from highwater_games.pet.foods import FOODS
 from highwater_games.pet.garden import THINGS, TRICKS
 from highwater_games.pet.guessing import HIGHEST, LOWEST
+from highwater_protocol.shapes import Spec
 from highwater_protocol.values import quoted
 
 _ARGUMENTS: dict[str, tuple[str, range | tuple[str, ...]] | None] = {
@@ -25,6 +31,24 @@ _ARGUMENTS: dict[str, tuple[str, range | tuple[str, ...]] | None] = {
     "trick": ("trick", tuple(TRICKS)),
     "yard": None,
 }
+
+
+@functools.cache
+def action_type() -> Any:
+    """The union of a shape for each action that has an argument, and one for all the others."""
+    plain = [do for do, argument in _ARGUMENTS.items() if argument is None]
+    shapes = [attrs.make_class("PlainAction", {"do": _one_of(plain)})]
+    for do, argument in _ARGUMENTS.items():
+        if argument is not None:
+            fields = {"do": _one_of([do]), argument[0]: _one_of(argument[1])}
+            shapes.append(attrs.make_class(f"{do.title()}Action", fields))
+    return functools.reduce(operator.or_, shapes)
+
+
+def _one_of(choices: Sequence[int | str]) -> Any:
+    if isinstance(choices, range):
+        return attrs.field(type=int, metadata={Spec: Spec(between=(choices[0], choices[-1]))})
+    return attrs.field(type=cast(Any, Literal)[tuple(choices)])
 
 
 def read_action(action: object) -> tuple[str, Any]:

@@ -6,10 +6,10 @@ import attrs
 
 from highwater_games.botkit.house import Move
 from highwater_games.errors import IllegalAction
-from highwater_games.game import DailyScore, Game, Traits
+from highwater_games.game import DailyScore, Game, GameTypes, Traits
 from highwater_games.grid import Grid
 from highwater_games.pet import bots, words, yards
-from highwater_games.pet.actions import read_action
+from highwater_games.pet.actions import action_type, read_action
 from highwater_games.pet.body import (
     HOUR,
     MAX_FULLNESS,
@@ -27,6 +27,7 @@ from highwater_games.pet.garden import Garden
 from highwater_games.pet.guessing import STAMINA_COST, Guessing
 from highwater_games.pet.options import MOST_CARERS, PetOptions
 from highwater_games.pet.permissions import OWNER, OWNER_ONLY, refusal_of
+from highwater_games.pet.views import View
 from highwater_games.report import SILENT, Report
 from highwater_games.rng import Rng
 from highwater_games.seat_view import SeatView
@@ -51,6 +52,10 @@ class Pet(Game[PetOptions]):
     guessing: Guessing | None = None
     garden: Garden | None = None
     """None until a keeper opens it. Until then, the view and the dump have no such key."""
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(View, action_type())
 
     @classmethod
     def traits(cls, options: PetOptions) -> Traits:

@@ -16,6 +16,7 @@ from highwater_protocol.values import Map, check_value, quoted
 from highwater_server.http.call import Call
 from highwater_server.rooms.recent_states import encode_with_state
 
+ANY_FILE = "application/octet-stream"
 _BODY_TIMEOUT_S = 30
 _LARGE_BYTES = 16_384
 """Checking every value in more than this could hold up the loop."""
@@ -96,6 +97,8 @@ def refuse(request: web.Request, refusal: Refusal) -> web.Response:
 
 async def send_download(request: web.Request, file: Download, media: str) -> web.StreamResponse:
     headers = {"Content-Type": media if media == "application/zip" else f"{media}; charset=utf-8"}
+    if request.headers.get("Accept") == ANY_FILE:
+        headers["Content-Type"] = ANY_FILE
     if file.file_name is not None:
         headers["Content-Disposition"] = f'inline; filename="{file.file_name}"'
     if isinstance(file.content, bytes):

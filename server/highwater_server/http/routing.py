@@ -23,6 +23,9 @@ Handler = Callable[..., Awaitable[Any]]
 Admission = Callable[[Call], Awaitable[int]]
 H = TypeVar("H", bound=Handler)
 
+SEATS_ACCOUNT = "an account's key, which makes the seat the account's"
+"""The `optional_token` of the routes that give a seat."""
+
 
 @attrs.frozen
 class _Nothing:
@@ -33,6 +36,7 @@ class _Nothing:
 class Route:
     method: str
     path: str
+    group: str
     handler: Handler
     doc: str
     body: type | None
@@ -40,6 +44,7 @@ class Route:
     reply: Any
     status: int
     token: str | None
+    needs_token: bool
     media: str | None
     idempotent: bool
     in_arena: bool
@@ -111,9 +116,9 @@ def refusal_for(error: Exception, call: Call, route: str) -> Refusal:
 
 
 class Routes(list[Route]):
-    def __init__(self, *, in_arena: bool = False) -> None:
+    def __init__(self, group: str, *, in_arena: bool = False) -> None:
         """Routes `in_arena` read its documents, so in a cluster they run on the node with those."""
-        self._in_arena = in_arena
+        self._group, self._in_arena = group, in_arena
 
     def add(
         self,
@@ -122,13 +127,16 @@ class Routes(list[Route]):
         *,
         status: int = 200,
         token: str | None = None,
+        optional_token: str | None = None,
+        group: str | None = None,
         media: str | None = None,
         idempotent: bool = False,
         admit: Admission | None = None,
     ) -> Callable[[H], H]:
         """Declare `handler(call)`, `handler(call, body)` or `handler(call, query)`.
 
-        `token` says whose token it takes, and `media` the type of a `Download` that it returns.
+        `token` says whose token it needs, or `optional_token` what one would change. `group` is its
+        heading in the reference, and `media` the type of a `Download` that it returns.
         An `idempotent` handler passes its reply through `Call.once`. A route with a large body
         has `admit`, which checks the caller before it is read, and gives the most bytes allowed.
         """
@@ -140,13 +148,15 @@ class Routes(list[Route]):
                 Route(
                     method=method,
                     path=path,
+                    group=group or self._group,
                     handler=handler,
                     doc=inspect.getdoc(handler) or "",
                     body=hints.get("body"),
                     query=hints.get("query"),
                     reply=reply,
                     status=204 if reply is None else status,
-                    token=token,
+                    token=token or optional_token,
+                    needs_token=token is not None,
                     media=media,
                     idempotent=idempotent,
                     in_arena=self._in_arena,

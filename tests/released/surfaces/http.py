@@ -1,8 +1,10 @@
 """What a running server says that it takes and gives."""
 
 import asyncio
+import re
 
 from tests.released.facts import Fact
+from tests.released.surfaces.schemas import written_out
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import wire_to
 
@@ -23,12 +25,27 @@ def fetch(folder, path):
     return asyncio.run(ask())
 
 
-def openapi(folder, _):
+def openapi(folder, pinned):
     document = fetch(folder, "/v1/openapi.json")
-    yield from reply_facts("any failure", document["components"]["schemas"]["Failure"])
+    schemas = document["components"]["schemas"]
+    yield Fact("schema names", "includes", sorted(schemas))
+    yield from reply_facts("any failure", written_out(schemas["Failure"], schemas))
+    earlier = {fact.subject: fact.value for fact in pinned if fact.rule == "includes"}
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
-            yield from _operation_facts(f"{method.upper()} {path}", operation)
+            operation = {"security": document["security"]} | operation
+            for fact in _operation_facts(f"{method.upper()} {path}", operation, schemas):
+                yield _with_untyped_lists(fact, earlier.get(fact.subject, ()))
+
+
+def _with_untyped_lists(fact, pinned):
+    """A reply's list of anything is still that when its items are given a type."""
+    if " reply" not in fact.subject:
+        return fact
+    loose = [re.sub(r": \[.+\]$", ": [any]", each) for each in fact.value if isinstance(each, str)]
+    return fact._replace(
+        value=fact.value + [e for e in loose if e in pinned and e not in fact.value]
+    )
 
 
 def game_options(folder, _):
@@ -39,21 +56,28 @@ def game_options(folder, _):
         yield from request_facts(f"{name} options", game["options"])
 
 
-def _operation_facts(route, operation):
+def _operation_facts(route, operation, schemas):
     ((status, reply),) = (each for each in operation["responses"].items() if each[0] != "default")
     content = reply.get("content", {})
     yield Fact(route, "includes", [operation["operationId"], int(status), *content])
     needs = [each["name"] for each in operation["parameters"] if each.get("required")]
-    needs += ["a token"] * ("security" in operation)
+    needs += ["a token"] * (bool(operation["security"]) and {} not in operation["security"])
     needs += ["a body"] * operation.get("requestBody", {}).get("required", False)
     yield Fact(f"{route} needs", "within", needs)
     for each in operation["parameters"]:
         if each["in"] != "path":
-            yield from request_facts(f"{route} {each['in']}.{each['name']}", each["schema"])
+            yield from request_facts(
+                f"{route} {each['in']}.{each['name']}", written_out(each["schema"], schemas)
+            )
     if body := operation.get("requestBody", {}).get("content"):
-        yield Fact(f"{route} body types", "includes", list(body))
-        yield from request_facts(f"{route} body", body["application/json"]["schema"])
-    yield from reply_facts(f"{route} reply", content.get("application/json", {}).get("schema", {}))
+        yield Fact(
+            f"{route} body types", "includes", [*body, *operation["requestBody"]["x-also-as"]]
+        )
+        yield from request_facts(
+            f"{route} body", written_out(body["application/json"]["schema"], schemas)
+        )
+    schema = content.get("application/json", {}).get("schema", {})
+    yield from reply_facts(f"{route} reply", written_out(schema, schemas))
 
 
 def request_facts(subject, schema):

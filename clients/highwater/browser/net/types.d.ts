@@ -93,15 +93,26 @@ type Feed = { games: OwnGame[]; tournaments: Entry[] };
 type Schema = Partial<
 	Record<"$ref" | "title" | "description" | "contentMediaType", string> &
 		Record<"minimum" | "maximum", number> &
-		SchemaShape & { default: unknown; enum: unknown[] }
+		Record<"anyOf" | "oneOf" | "prefixItems", Schema[]> &
+		SchemaShape & { default: unknown; const: unknown; enum: unknown[] }
 >;
 type SchemaShape = { type: string | string[]; items: Schema; properties: Properties; required: string[] };
 type Properties = { [name: string]: Schema };
-type ApiBody = { $ref?: string; description?: string; content?: Record<string, { schema: Schema }> };
-type ApiParameter = { $ref?: string; name: string; in: string; schema: Schema };
-type ApiInputs = { parameters?: ApiParameter[]; requestBody?: ApiBody };
-type ApiOperation = ApiInputs & { summary: string; description?: string; responses: Record<string, ApiBody> };
-type ApiPaths = Record<string, Record<string, ApiOperation>>;
+type ApiBody = { content?: Record<string, { schema?: Schema }> };
+type ApiOperation = Record<"operationId" | "summary" | "description", string> & {
+	tags: string[];
+	parameters: (Record<"name" | "in" | "description", string> & { schema: Schema })[];
+	requestBody?: ApiBody;
+	responses: Record<string, ApiBody>;
+};
+type ApiSocket = { summary: string; client: Schema; server: Schema };
+type ApiDocument = {
+	info: Record<"title" | "version" | "description", string>;
+	tags: { name: string; description: string }[];
+	paths: Record<string, Record<string, ApiOperation>>;
+	"x-websockets": Record<string, ApiSocket>;
+	components: { schemas: Properties };
+};
 
 type GameName = { name: string; title: string; house_bots: string[] };
 /** Seat 0 owns the room, and cannot resign. */
@@ -179,7 +190,7 @@ interface Replies {
 	[route: `GET games/${string}/daily?${string}`]: { people: DailyEntry[]; bots: DailyEntry[] };
 	[route: `POST games/${string}/study`]: Study;
 	"GET server": { features: string[]; creators: string[] };
-	"GET openapi.json": { info: Record<"title" | "version" | "description", string>; paths: ApiPaths };
+	"GET openapi.json": ApiDocument;
 	"GET games": { games: GameInfo[] };
 	"POST quick-match": { room: string | null; token?: string };
 	"POST saves": { game: string; options: Fields };

@@ -3,6 +3,7 @@
 import importlib.util
 from typing import Any
 
+from highwater.tools.check.declared import check_declared_types
 from highwater.tools.check.flaws import Flaw, require_same, sent
 from highwater_games import Encoder, Game, Result, Rng, SeatView
 from highwater_games.engine.machine import Engine
@@ -51,6 +52,7 @@ def check_position(engine: Engine, hooks: Map) -> None:
                 f"Seat {seat} must act, but `legal` or `legal_for` gives it "
                 f"{hooks['legal'][seat]}, so no bot can move. List its actions, or pass the turn."
             )
+    check_declared_types(type(game), hooks)
     if game.result is not None and seats:
         _check_result(game.result, seats, engine.setup.teams, engine.progress.left)
     sent(game.log_facts(hooks["view"]), "What `log_facts` returns")

@@ -18,6 +18,7 @@ from highwater_games import (
     ClockSetting,
     Encoder,
     Game,
+    GameTypes,
     Grid,
     IllegalAction,
     Preset,
@@ -27,7 +28,7 @@ from highwater_games import (
     SeatView,
     Traits,
 )
-from highwater_games.pacman.capture import bots
+from highwater_games.pacman.capture import bots, views
 from highwater_games.pacman.capture.board import (
     CHARACTERS,
     MOVES,
@@ -70,6 +71,10 @@ class Capture(Game[CaptureOptions]):
         """By the team that defends it, in reading order."""
         self.ages: list[Ages] = [{}, {}]
         self.moves = 0
+
+    @classmethod
+    def declared_types(cls) -> GameTypes:
+        return GameTypes(views.View, views.Move, views.PrivateView)
 
     @classmethod
     def traits(cls, options: CaptureOptions) -> Traits:

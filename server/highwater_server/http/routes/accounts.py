@@ -17,7 +17,7 @@ from highwater_server.http.call import Call
 from highwater_server.http.routing import Routes
 from highwater_server.settings import Settings
 
-routes = Routes(in_arena=True)
+routes = Routes("Accounts", in_arena=True)
 
 ACCOUNT = "an account's key"
 _MOST_SEATS = 1000

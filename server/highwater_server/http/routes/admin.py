@@ -22,7 +22,7 @@ from highwater_server.rooms.attendance import dismiss_player
 from highwater_server.store.interface import Damaged, RoomFilter, Store, StoreError
 from highwater_server.store.scratch import scratch_folder
 
-routes = Routes()
+routes = Routes("Admin")
 
 _CHUNK_BYTES = 256 * 1024
 _SEARCH_BATCH = 200

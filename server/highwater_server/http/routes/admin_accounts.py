@@ -9,7 +9,7 @@ from highwater_server.http.admin_access import ADMIN, record, require_admin
 from highwater_server.http.call import Call
 from highwater_server.http.routing import Routes
 
-routes = Routes(in_arena=True)
+routes = Routes("Admin", in_arena=True)
 
 
 @routes.add("GET", "/v1/admin/accounts", token=ADMIN)

@@ -12,7 +12,7 @@ from highwater_server.http.call import Call
 from highwater_server.http.routing import Routes
 from highwater_server.rooms.daily import todays_challenge
 
-routes = Routes()
+routes = Routes("Games")
 
 
 @routes.add("GET", "/v1/games/{game}/daily")

@@ -11,10 +11,10 @@ from highwater_server import credentials
 from highwater_server.http.admin_access import require_admin
 from highwater_server.http.call import Call, needs_token
 from highwater_server.http.routes.accounts import ACCOUNT
-from highwater_server.http.routing import Routes
+from highwater_server.http.routing import SEATS_ACCOUNT, Routes
 from highwater_server.league.bots import Bot, read_file
 
-routes = Routes(in_arena=True)
+routes = Routes("League", in_arena=True)
 
 _AUTHOR = "the author's key, or the admin's"
 _LISTED = 500
@@ -113,7 +113,13 @@ async def get_bot_notes(call: Call) -> shapes.Notes:
     return await call.services.league.bots.notes(player, room)
 
 
-@routes.add("POST", "/v1/league/bots/{player}/challenges", status=201, idempotent=True)
+@routes.add(
+    "POST",
+    "/v1/league/bots/{player}/challenges",
+    status=201,
+    optional_token=SEATS_ACCOUNT,
+    idempotent=True,
+)
 async def challenge_bot(call: Call, body: shapes.NewChallenge) -> shapes.Challenge:
     """Start an unrated game against a league bot
 

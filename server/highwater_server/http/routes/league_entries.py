@@ -11,8 +11,8 @@ from highwater_server.http.routes.accounts import ACCOUNT
 from highwater_server.http.routing import Routes
 from highwater_server.league import entries, hand_in
 
-routes = Routes(in_arena=True)
-on_any_node = Routes()
+routes = Routes("League", in_arena=True)
+on_any_node = Routes("League")
 
 _PATH = "/v1/tournaments/{tournament}"
 

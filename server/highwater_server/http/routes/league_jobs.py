@@ -6,7 +6,7 @@ from highwater_server.http.call import Call, needs_token
 from highwater_server.http.routing import Routes
 from highwater_server.league.bots import read_file
 
-routes = Routes(in_arena=True)
+routes = Routes("League", in_arena=True)
 
 _RUNNER = "the runners'"
 _REPORT_BYTES = 4 * 1024 * 1024

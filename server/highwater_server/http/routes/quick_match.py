@@ -4,12 +4,12 @@ from highwater_protocol import rest
 from highwater_protocol.values import check_line
 from highwater_server.http.call import Call
 from highwater_server.http.quick_match import Seeker
-from highwater_server.http.routing import Routes
+from highwater_server.http.routing import SEATS_ACCOUNT, Routes
 
-routes = Routes(in_arena=True)
+routes = Routes("Seats", in_arena=True)
 
 
-@routes.add("POST", "/v1/quick-match")
+@routes.add("POST", "/v1/quick-match", optional_token=SEATS_ACCOUNT)
 async def seek_quick_match(call: Call, body: rest.Search) -> rest.Found:
     """Wait up to 25 s for a game with strangers
 

@@ -16,17 +16,19 @@ from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call
 from highwater_server.http.paging import next_cursor, position_of
 from highwater_server.http.qr import qr_picture
-from highwater_server.http.routing import Routes
+from highwater_server.http.routing import SEATS_ACCOUNT, Routes
 from highwater_server.rooms import history
 from highwater_server.rooms.daily import todays_challenge
 from highwater_server.rooms.room import Room
 from highwater_server.rooms.setup import prepare, prepare_daily
 from highwater_server.settings import LONG_POLL_MS
 
-routes = Routes()
+routes = Routes("Rooms")
+
+_VIEWER = "a seat's, for its view of a game with secrets"
 
 
-@routes.add("POST", "/v1/rooms", status=201, idempotent=True)
+@routes.add("POST", "/v1/rooms", status=201, optional_token=SEATS_ACCOUNT, idempotent=True)
 async def create_room(call: Call, body: rest.NewRoom) -> rest.CreatedRoom:
     """Make a room"""
     call.services.rates.new_rooms.check(call.maker)
@@ -71,7 +73,7 @@ async def list_rooms(call: Call, query: rest.LobbyQuery) -> rest.Lobby:
     return rest.Lobby(listings, next_cursor(rows, query.limit))
 
 
-@routes.add("GET", "/v1/rooms/{id}")
+@routes.add("GET", "/v1/rooms/{id}", optional_token=_VIEWER)
 async def get_room(call: Call, query: rest.RoomQuery) -> rest.RoomView:
     """Read a room, or wait for it to change"""
     clock = call.services.hub.clock
@@ -134,7 +136,12 @@ async def control_room(call: Call, body: rest.Control) -> rest.Done:
         return rest.Done(room.engine.progress.seq)
 
 
-@routes.add("GET", "/v1/rooms/{id}/board", media="text/plain")
+@routes.add(
+    "GET",
+    "/v1/rooms/{id}/board",
+    optional_token="the organiser's key, in a game with secrets",
+    media="text/plain",
+)
 async def get_board(call: Call, query: rest.BoardQuery) -> Download:
     """Save the position as a board file
 
@@ -151,14 +158,14 @@ async def get_board(call: Call, query: rest.BoardQuery) -> Download:
         return Download(text.encode(), f"{room.id}-{query.at}.txt")
 
 
-@routes.add("GET", "/v1/rooms/{id}/log", media="text/plain")
+@routes.add("GET", "/v1/rooms/{id}/log", optional_token=_VIEWER, media="text/plain")
 async def get_log(call: Call, query: rest.ViewQuery) -> Download:
     """Read every move, change of score, event and ending, one a line"""
     past = await _history(call, query)
     return Download(past.log(), f"{past.origin.setup.id}.log")
 
 
-@routes.add("GET", "/v1/rooms/{id}/replay", media="application/jsonl")
+@routes.add("GET", "/v1/rooms/{id}/replay", optional_token=_VIEWER, media="application/jsonl")
 async def get_replay(call: Call, query: rest.ViewQuery) -> Download:
     """Download the replay
 

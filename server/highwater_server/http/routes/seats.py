@@ -14,16 +14,22 @@ from highwater_protocol.values import check_line
 from highwater_server import credentials
 from highwater_server.clock import wait_for_news
 from highwater_server.http.call import Call, needs_token
-from highwater_server.http.routing import Routes
+from highwater_server.http.routing import SEATS_ACCOUNT, Routes
 from highwater_server.rooms.attendance import dismiss_player, pause_for_absence
 from highwater_server.rooms.room import Room
 
-routes = Routes()
+routes = Routes("Seats")
 
 _TRANSFER_S = 600
 
 
-@routes.add("POST", "/v1/rooms/{id}/seats", status=201, idempotent=True)
+@routes.add(
+    "POST",
+    "/v1/rooms/{id}/seats",
+    status=201,
+    optional_token=f"the host's, or {SEATS_ACCOUNT}",
+    idempotent=True,
+)
 async def take_seat(call: Call, body: rest.NewSeat) -> rest.TakenSeat:
     """Take the first free seat
 

@@ -16,9 +16,9 @@ from highwater_protocol.errors import bad_request
 from highwater_protocol.schema import json_schema
 from highwater_protocol.shapes import read, write
 from highwater_protocol.values import Map
-from highwater_server.http import openapi
 from highwater_server.http.bodies import Download
 from highwater_server.http.call import Call
+from highwater_server.http.openapi.document import document
 from highwater_server.http.package_files import ART, STYLES, VIEW, package_files
 from highwater_server.http.routes import (
     accounts,
@@ -39,7 +39,7 @@ from highwater_server.studies import offers_study
 
 _log = logging.getLogger(__name__)
 
-routes = Routes()
+routes = Routes("Server")
 
 
 def all_routes() -> list[Route]:
@@ -55,7 +55,7 @@ def _version() -> str:
     return importlib.metadata.version("highwater")
 
 
-@routes.add("GET", "/v1/games")
+@routes.add("GET", "/v1/games", group="Games")
 async def list_games(call: Call) -> rest.Games:
     """List the games, with their options"""
     return rest.Games([info for name in game_names() if (info := describe_game(name))])
@@ -89,7 +89,7 @@ def _describe_preset(kind: type[AnyGame], preset: Preset) -> rest.PresetInfo:
     return rest.PresetInfo(preset.name, preset.title, seats, settings_of(preset))
 
 
-@routes.add("POST", "/v1/text")
+@routes.add("POST", "/v1/text", group="Games")
 async def read_text(call: Call, body: rest.TextFile) -> rest.Text:
     """Turn a file in UTF-8, UTF-16, UTF-32 or Windows-1252 into text"""
     try:
@@ -99,7 +99,7 @@ async def read_text(call: Call, body: rest.TextFile) -> rest.Text:
     return rest.Text(await call.services.hub.blocking_pool.run(call.address, decode_text, data))
 
 
-@routes.add("POST", "/v1/saves")
+@routes.add("POST", "/v1/saves", group="Games")
 async def read_save(call: Call, body: rest.TextFile) -> rest.SavedGame:
     """Find which game a save file is from. Nothing is stored"""
     text = (await read_text(call, body)).text
@@ -138,12 +138,14 @@ async def describe_server(call: Call) -> rest.ServerInfo:
 async def describe_api(call: Call) -> Map:
     """Read this document"""
     services = call.services  # the first time, it takes a tenth of a second
-    return await services.hub.blocking_pool.run(call.address, _document, services.addresses.prefix)
+    prefix, names = services.addresses.prefix, tuple(game_names())
+    return await services.hub.blocking_pool.run(call.address, _document, prefix, names)
 
 
 @functools.cache
-def _document(prefix: str) -> Map:
-    return openapi.document(all_routes(), _version(), prefix)
+def _document(prefix: str, names: tuple[str, ...]) -> Map:
+    offered = {name: find_game(name) for name in names if describe_game(name)}
+    return document(all_routes(), offered, _version(), prefix)
 
 
 @routes.add("GET", "/healthz")

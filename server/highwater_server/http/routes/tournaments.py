@@ -14,7 +14,7 @@ from highwater_server.http.qr import qr_picture
 from highwater_server.http.routes.accounts import ACCOUNT, count_ended
 from highwater_server.http.routing import Routes
 
-routes = Routes(in_arena=True)
+routes = Routes("Tournaments", in_arena=True)
 
 _ORGANISER = "the organiser's key"
 _LISTED = 50
@@ -96,7 +96,7 @@ async def delete_tournament(call: Call) -> None:
         call.services.arena.tournaments.delete(_organised(call))
 
 
-@routes.add("DELETE", "/v1/admin/tournaments/{tournament}", token=ADMIN)
+@routes.add("DELETE", "/v1/admin/tournaments/{tournament}", token=ADMIN, group="Admin")
 async def admin_delete_tournament(call: Call) -> None:
     """Delete anybody's tournament, as its organiser could"""
     require_admin(call)
