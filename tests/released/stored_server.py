@@ -88,6 +88,7 @@ async def read_everything(wire, held):
         assert reply.status == 200, (name, reply.body)
         seen[name] = reply.body
         reply.body.pop("seq", None)  # a release that shows more sends one more diff
+        reply.body.pop("runners", None)  # those connected now
     for name in held["rooms"]:
         header, *diffs = map(
             json.loads, (await wire.get(f"{reads[name][0]}/replay")).body.splitlines()

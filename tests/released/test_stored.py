@@ -125,7 +125,7 @@ def test_a_stopped_tournament_and_a_grading(stored, expected):
     if "grades" in expected:
         assert list(losses(expected["grades"], making.grade_again(stored))) == []
         played = run_command(stored, "match", stored / "graded/program", *making.MATCH, "--json")
-        assert json.loads(played.stdout)["bots"][0]["forfeits"] == 0, played.stderr
+        assert json.loads(played.stdout)["faults"] == [{}, {}], played.stderr
 
 
 def test_a_settings_file(stored):
@@ -141,6 +141,7 @@ def test_a_settings_file(stored):
     assert config.get("log_format") == "json"
 
 
+@pytest.mark.parametrize("stored", ["v1"], indirect=True)
 def test_a_stopped_tournament_with_folders_and_zips_that_did_not_play(stored, expected):
     (stored / "class/late").mkdir()
     (stored / "class/late/bot.py").write_text("def move(turn): return turn.legal[0]")

@@ -131,7 +131,7 @@ class LiveRoom:
         check_value(text)
         await self._send(wire.Say(text))
 
-    async def follow_choices(self) -> wire.Choices:
+    async def _follow_choices(self) -> wire.Choices:
         """What may be done here besides playing. From now on, listeners get each change to it."""
         answers: list[Update] = []
 

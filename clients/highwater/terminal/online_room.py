@@ -52,7 +52,7 @@ async def open_visit(
             lives.append(live)
         if not lives:
             lives.append(await stack.enter_async_context(await _watch(server, visit)))
-        room = OnlineRoom(server, visit, lives, await lives[0].follow_choices(), covers=covers)
+        room = OnlineRoom(server, visit, lives, await lives[0]._follow_choices(), covers=covers)
         stack.callback(room.stop_steering)
         yield room
 

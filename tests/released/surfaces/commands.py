@@ -17,7 +17,8 @@ def _command_facts(name, command):
     labels |= {each: each.opts[0] for each in command.params if each not in labels}
     yield Fact(f"{name} needs", "within", [labels[each] for each in labels if each.required])
     for parameter, label in labels.items():
-        yield from _parameter_facts(f"{name} {label}", parameter)
+        if not getattr(parameter, "hidden", False):
+            yield from _parameter_facts(f"{name} {label}", parameter)
     if isinstance(command, click.Group):
         context = click.Context(command)
         for inner in command.list_commands(context):

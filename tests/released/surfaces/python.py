@@ -17,6 +17,14 @@ _MADE_FOR_YOU = {
     *("Presence", "SingleEnv", "Snapshot", "ThreadedServer", "Turn", "Unreachable"),
 }
 """Classes whose constructors are private."""
+_PRIVATE_MEMBERS = {
+    "GameView": {
+        *("Changed", "DEFAULT_CSS", "HAS_BOARD_FILES", "WHOLE_BODY", "attempt", "colour_of"),
+        *("can_focus", "can_focus_children", "leave"),
+    },
+    "Grid": {"distances", "drawing", "neighbours", "path", "players", "position_of", "threats"},
+}
+"""These serve the built-in views and `Turn`, and the manual leaves them out."""
 _SPECIAL = {"__aenter__", "__aexit__"}
 
 
@@ -79,6 +87,7 @@ def _members(kind):
         if each.__module__.startswith("highwater"):
             found |= {*vars(each), *inspect.get_annotations(each)}
             found |= set(re.findall(r"\bself\.(\w+)(?::[^=\n]+)? = ", inspect.getsource(each)))
+    found -= _PRIVATE_MEMBERS.get(kind.__name__, set())
     return {name for name in found if not name.startswith("_") or name in _SPECIAL}
 
 
