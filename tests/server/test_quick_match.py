@@ -30,6 +30,12 @@ async def test_a_crowd_is_paired_off_in_rooms_of_its_own(wire):
     assert (await wire.state(friends["id"]))["status"] == "waiting"
 
 
+@pytest.mark.parametrize(("name", "other"), [("ann", "ann 2"), ("a" * 32, "a" * 30 + " 2")])
+async def test_namesakes_are_told_apart(wire, name, other):
+    found, _ = await asyncio.gather(*(wire.seek(name, ticket=each * 16) for each in "xy"))
+    assert [seat["name"] for seat in (await wire.state(found["room"]))["seats"]] == [name, other]
+
+
 async def test_a_ticket_gets_the_same_seat_again_after_a_restart(wire, server):
     first, _ = await asyncio.gather(wire.seek("one"), wire.seek("two"))
     await server.restart()

@@ -71,6 +71,18 @@ document.querySelector("header")?.append(
 prefersDark.addEventListener("change", applyTheme);
 applyTheme();
 
+/** What the first click of a double click or tap was on. @type {string | undefined} */
+let clicked;
+/** The first click may put another control under the pointer, which the second must not press. @param {MouseEvent} event */
+function ignoreSlip(event) {
+	const label = /** @type {Element} */ (event.target).closest("a, button, summary")?.textContent;
+	if (event.detail === 1) clicked = label;
+	if (event.detail !== 2 || label === undefined || label === clicked) return;
+	event.preventDefault();
+	event.stopPropagation();
+}
+
+addEventListener("click", ignoreSlip, { capture: true });
 addEventListener("click", (event) => {
 	const link = /** @type {Element} */ (event.target).closest("a");
 	const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);

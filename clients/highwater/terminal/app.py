@@ -1,5 +1,6 @@
 """The Textual app. It runs one flow, such as the home screen or a visit, and then exits."""
 
+import asyncio
 import contextlib
 import dataclasses
 import os
@@ -13,10 +14,11 @@ from textual.theme import BUILTIN_THEMES
 
 from highwater.client.known_server import KnownServer
 from highwater.terminal import arranged
-from highwater.terminal.entering import SavePaths, Visit, find_game
+from highwater.terminal.entering import SavePaths, Visit, come_back, find_game
 from highwater.terminal.hangup import quitting_on_hangup
 from highwater.terminal.online_room import OnlineRoom, open_visit
 from highwater.terminal.own_games import OwnGames
+from highwater.terminal.screens.home import HomeScreen
 from highwater.terminal.screens.room import Problem, RoomScreen
 from highwater.terminal.screens.waiting import WaitingDialog
 from highwater.terminal.theme import THEME
@@ -24,6 +26,7 @@ from highwater_protocol.errors import Code, Refusal
 from highwater_protocol.values import printable
 
 Flow: TypeAlias = Callable[["HighwaterApp"], Awaitable[object]]
+_DUE_POLL_S = 0.25
 
 
 class HighwaterApp(App[None]):
@@ -65,7 +68,18 @@ class HighwaterApp(App[None]):
         if self._own_games is None:
             self._own_games = OwnGames(server, lambda text: self.notify(text, markup=False))
             self.run_worker(self._own_games.run())
+            self.run_worker(self._open_due_games(server, self._own_games))
         return self._own_games
+
+    async def _open_due_games(self, server: KnownServer, own_games: OwnGames) -> None:
+        while self.screen_stack:
+            top = self.screen
+            screen = top if isinstance(top, HomeScreen | RoomScreen | WaitingDialog) else None
+            if screen is not None and screen.is_idle and (room := own_games.take_due_game()):
+                with contextlib.suppress(Refusal):  # the game stays in the list of one's rooms
+                    if (visit := await come_back(server, room)) and screen.is_active:
+                        screen.go_to(visit)
+            await asyncio.sleep(_DUE_POLL_S)
 
     async def visit(
         self, server: KnownServer, visit: Visit | None, save_paths: SavePaths | None = None

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Callable, Iterator
 
 from highwater.client.known_server import KnownServer
@@ -9,6 +10,7 @@ from highwater_protocol.feed import MOST_ROOMS, Feed, OwnGame
 from highwater_protocol.values import printable
 
 CALLS = {"begin": "ready to play", "move": "your turn", "rematch": "rematch offered"}
+_LEAD_S = 1.5  # for a bot that shares the account to take its seat first
 
 
 async def held_tokens(server: KnownServer) -> dict[str, str]:
@@ -41,6 +43,18 @@ class OwnGames:
         self._server, self._notify = server, notify
         self._wanted: tuple[dict[str, str], str | None] | None = None
         self._changed = asyncio.Event()
+        self._due_since: dict[str, float] = {}
+
+    def take_due_game(self) -> str | None:
+        """A ladder or tournament game, which is forfeited if nobody comes. Each is given once."""
+        now = time.monotonic()
+        for game in self.feed.games if self.feed else ():
+            is_due = game.event and game.call == "begin" and is_awaited(game)
+            is_new = is_due and game.room not in self.visited
+            if is_new and now - self._due_since.setdefault(game.room, now) >= _LEAD_S:
+                self.visited.add(game.room)
+                return game.room
+        return None
 
     async def refresh(self) -> None:
         wanted = await held_tokens(self._server), self._server.account_key

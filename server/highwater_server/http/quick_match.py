@@ -7,6 +7,7 @@ In a cluster it runs on the arena's node.
 """
 
 import asyncio
+import itertools
 from collections.abc import Callable
 from hashlib import blake2b
 from typing import NamedTuple
@@ -120,9 +121,12 @@ class QuickMatch:
             nobody = credentials.digest(credentials.new_token("host"))
             setup, game = await self._hub.blocking_pool.run(maker, prepare, wanted, nobody)
             tokens = [credentials.new_token("seat") for _ in group]
+            names = _distinct(
+                [seeker.name for seeker in group.values()], self._hub.limits.name_length
+            )
             seats = [
-                Seat(seeker.name, False, credentials.digest(token), account=seeker.account)
-                for seeker, token in zip(group.values(), tokens, strict=True)
+                Seat(name, False, credentials.digest(token), account=seeker.account)
+                for name, seeker, token in zip(names, group.values(), tokens, strict=True)
             ]
             setup = attrs.evolve(setup, maker=maker, show_up_s=_SHOW_UP_S)
             room = await self._hub.create(setup, game, seats)
@@ -141,6 +145,15 @@ class QuickMatch:
     def _forget_if_unused(self, ticket: _Ticket) -> None:
         if not (ticket.requests or ticket.is_pairing):
             del self._tickets[ticket.secret]
+
+
+def _distinct(names: list[str], longest: int) -> list[str]:
+    """Strangers may share a name, as two terminals with one login do. The later is numbered."""
+    given: list[str] = []
+    for name in names:
+        numbered = (f"{name[: longest - 2].rstrip()} {n}" for n in itertools.count(2))
+        given.append(next(each for each in itertools.chain([name], numbered) if each not in given))
+    return given
 
 
 def _terms(search: Search) -> tuple[str | None, NewRoom, int]:

@@ -3,7 +3,10 @@
 import time
 from functools import partial
 
-from highwater.terminal import flows
+import pytest
+
+from highwater.terminal import flows, own_games
+from highwater.terminal.entering import watching
 from tests.support.arena import TINY, accounts
 from tests.support.terminal import start, terminal, visiting
 
@@ -22,7 +25,7 @@ async def test_a_quick_match_of_the_chosen_size_is_one_choice_and_can_be_aborted
         found = await known.client.quick_match("pacman-duel", "right", preset="medium")
         await screen.sees("Abort")
         assert (screen.room.id, screen.room.options["rows"]) == (found.room, 15)
-        await screen.press("z")
+        await screen.press("u")
         await screen.sees("Same seed")
         await screen.press("escape")
         await screen.sees(f"aborted, {time.localtime().tm_mday} ")
@@ -71,15 +74,27 @@ async def test_a_save_has_an_entry_of_its_own(known, tmp_path):
         assert screen.room.id != visit.room
 
 
-async def test_a_tournament_game_opens_by_itself_from_the_home_screen(known):
+@pytest.mark.parametrize("place", ["home", "another tournament", "another room"])
+async def test_a_tournament_game_opens_by_itself(known, place, monkeypatch):
+    monkeypatch.setattr(own_games, "_LEAD_S", 0)
     async with accounts(known.client.server, "one", "two") as (one, two):
         known.keyring.remember(known.account_setting("account"), "one")
         known.keyring.remember(known.account_setting("key", "one"), one.key)
         cup = (await two.create_tournament("Cup", options=TINY)).id
         for player in (one, two):
             await player.enter(cup)
-        async with home(known) as screen:
-            await screen.sees("None yet")
+        other = (await known.client.create_room("pacman-duel")).id
+        is_watching = place == "another room"
+        async with (
+            visiting(known, watching(known, other)) if is_watching else home(known) as screen
+        ):
+            await screen.sees("Waiting for a player" if is_watching else "None yet")
+            if place == "another tournament":
+                code = (await two.create_tournament("Plate", options=TINY)).id
+                await screen.press("c")
+                await screen.fill("room", f"{code[:3]} {code[3:]}")
+                await screen.press("enter")
+                await screen.sees("You are in")
             await two.start_tournament(cup)
             await screen.sees("Resign")
             assert [seat.room for seat in await one.seats()] == [screen.room.id]

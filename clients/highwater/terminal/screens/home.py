@@ -12,13 +12,13 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
-from highwater.client.arena import split_tournament
+from highwater.client.arena import ArenaClient, split_tournament
 from highwater.client.known_server import KnownServer
 from highwater.client.rest import split_invite
 from highwater.terminal import arranged, lobby
 from highwater.terminal.entering import Visit, come_back, watching
 from highwater.terminal.games import start_menu
-from highwater.terminal.own_games import OwnGames, is_awaited
+from highwater.terminal.own_games import OwnGames
 from highwater.terminal.screens.help import HelpDialog
 from highwater.terminal.screens.room_dialogs import arrive
 from highwater.terminal.screens.starting import load_save, set_up
@@ -34,7 +34,6 @@ from highwater_protocol.values import Map, printable
 
 _REFRESH_S = 3
 _SLOW_S = 2
-_LEAD_S = 1.5  # for a bot that shares the account to take its seat first
 _STILL_TRYING = "Cannot reach the server. Still trying…"
 _NOT_HERE = Code.NO_SUCH_ROOM, Code.NOT_FOUND
 _HELP = (
@@ -90,7 +89,7 @@ class HomeScreen(Screen[None]):
         Binding("right", "app.focus_next", "Next list", priority=True),
         Binding("l,d", "app.focus_next", show=False),
         Binding("left,h,a", "app.focus_previous", show=False, priority=True),
-        Binding("c", "code", "Code", tooltip="Open a room, or sign up by a tournament's link"),
+        Binding("c", "code", "Code", tooltip="Open a room, or sign up for a tournament"),
         Binding(
             "r",
             "rated",
@@ -147,19 +146,16 @@ class HomeScreen(Screen[None]):
     def _show_own(self) -> None:
         if self.is_active and (feed := self._own_games.feed):
             self.own.show(lobby.listed(feed), self._titles)
-            if self._due_game():
-                self.set_timer(_LEAD_S, self._open_due_game)
 
-    def _due_game(self) -> str | None:
-        """A ladder or tournament game, which is forfeited if nobody comes."""
-        feed, visited = self._own_games.feed, self._own_games.visited
-        due = (game for game in feed.games if game.event and game.call == "begin") if feed else ()
-        return next((g.room for g in due if is_awaited(g) and g.room not in visited), None)
+    @property
+    def is_idle(self) -> bool:
+        return not self._is_away
 
-    def _open_due_game(self) -> None:
-        if self.is_active and not self._is_away and (room := self._due_game()):
-            self._own_games.visited.add(room)
-            self._go(lambda: come_back(self._server, room))
+    def go_to(self, visit: Visit) -> None:
+        async def ready() -> Visit:
+            return visit
+
+        self._go(ready)
 
     def reload(self) -> None:
         if self.is_active and not self._is_loading:
@@ -235,12 +231,22 @@ class HomeScreen(Screen[None]):
     async def _ask_for_code(self) -> Visit | None:
         server = self._server
 
+        async def is_tournaments(code: str) -> bool:
+            try:
+                async with ArenaClient(server.client.server) as arena:
+                    await arena.tournament(code)
+            except Refusal as refusal:
+                if refusal.code not in _NOT_HERE:
+                    raise
+                return False
+            return True
+
         async def find(values: Map) -> Callable[[], Awaitable[Visit | None]]:
             typed = values.get("room", "")
             is_tournament = "/t/" in typed
             linked, code = (split_tournament if is_tournament else split_invite)(typed)
             try:
-                if is_tournament:
+                if is_tournament or (linked is None and await is_tournaments(code)):
                     waiting = WaitingDialog(server, await arranged.sign_up(server, code))
                     return lambda: self.app.push_screen_wait(waiting)
                 room = (await server.client.room(code)).id

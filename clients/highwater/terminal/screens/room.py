@@ -64,7 +64,7 @@ class RoomScreen(LiveScreen):
         Binding("t", "chat", "Chat"),
         Binding("v", "save", "Save", tooltip="Save the board, the log or the replay"),
         Binding(
-            "z", "abort", "Abort", tooltip="End the game with no winner, before all have moved"
+            "u", "abort", "Abort", tooltip="End the game with no winner, before all have moved"
         ),
         Binding("x", "resign", "Resign"),
         Binding("x", "decline_rematch", "Decline", tooltip="Decline the rematch"),
@@ -85,6 +85,15 @@ class RoomScreen(LiveScreen):
     def event_to_go_on_with(self) -> str | None:
         """The ladder or tournament whose game the user has played to its end here."""
         return self._event if self.room.state["status"] == "finished" else None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether the user loses nothing by being taken to another game."""
+        is_free = not self.room.seats or self.room.state["status"] == "finished"
+        return is_free and not self._chat.has_focus and self._save_paths == SavePaths()
+
+    def go_to(self, visit: Visit) -> None:
+        self._go(visit)
 
     def on_mount(self) -> None:
         for warning in self.room.visit.warnings:

@@ -19,6 +19,8 @@ _FOLLOW_S = 3
 class WaitingDialog(Dialog[Visit]):
     """Closes with the game as soon as there is one."""
 
+    is_idle = True
+
     def __init__(self, server: KnownServer, event: str, game: str | None = None) -> None:
         super().__init__("Rated game" if event == arranged.LADDER else "Tournament")
         self._server, self._event, self._game = server, event, game
@@ -32,6 +34,9 @@ class WaitingDialog(Dialog[Visit]):
         self.run_worker(self._wait())
         if self._event != arranged.LADDER:
             self.run_worker(self._follow())
+
+    def go_to(self, visit: Visit) -> None:
+        self.close(visit)
 
     async def _follow(self) -> None:
         """The wait for a game goes on to the tournament's end, even for a player who is out."""

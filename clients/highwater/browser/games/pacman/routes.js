@@ -8,6 +8,8 @@ import { shortestWay } from "./ways.js";
 /** Between two moves, so that a walk can be followed and stopped however fast the answers come. */
 const STEP_MS = 110;
 const POLL_MS = 20;
+/** A second tap this soon is half of a double tap, and does not take the first back. */
+const DOUBLE_TAP_MS = 400;
 /** A finger covers several cells, so one that lands on a wall means an open cell this near. */
 const NEAR_CELLS = 1.5;
 
@@ -25,6 +27,7 @@ export class Routes {
 	/** By figure. @type {Map<number, {to: Pos, moves: number}>} */
 	#goals = new Map();
 	#sentAt = 0;
+	#tappedAt = -Infinity;
 	#timer = 0;
 	#room;
 	#game;
@@ -83,7 +86,7 @@ export class Routes {
 	}
 
 	/** @param {HTMLElement} canvas @param {PointerEvent} event */
-	#tap(canvas, { clientX, clientY }) {
+	#tap(canvas, { clientX, clientY, timeStamp }) {
 		const { status, paused } = this.#room.state;
 		const [figure] = this.#game.figures();
 		if (status !== "playing" || paused || !figure) return;
@@ -91,7 +94,10 @@ export class Routes {
 		const unit = box.width / (board[0].length + 2 * margin);
 		const [y, x] = [clientY - box.top, clientX - box.left].map((px) => px / unit - margin - 0.5);
 		const to = nearestOpen(board, y, x);
-		if (!to || `${to}` === `${this.#goals.get(figure.id)?.to}`) this.#goals.delete(figure.id);
+		const isAgain = `${to}` === `${this.#goals.get(figure.id)?.to}`;
+		if (isAgain && timeStamp - this.#tappedAt < DOUBLE_TAP_MS) return;
+		this.#tappedAt = timeStamp;
+		if (!to || isAgain) this.#goals.delete(figure.id);
 		else this.#goals.set(figure.id, { to, moves: 0 });
 		this.#walk();
 	}

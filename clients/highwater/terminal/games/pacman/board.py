@@ -30,9 +30,9 @@ class Board(Widget):
     class Picked(Message):
         """A click. Where a line holds two rows, it may mean either of two cells."""
 
-        def __init__(self, cells: list[tuple[int, int]]) -> None:
+        def __init__(self, cells: list[tuple[int, int]], *, is_repeat: bool) -> None:
             super().__init__()
-            self.cells = cells
+            self.cells, self.is_repeat = cells, is_repeat
 
     def __init__(self, you: int | None, *, glyphs_at_least: bool = False) -> None:
         """With `glyphs_at_least`, a large board scrolls and is never shrunk to blocks of colour."""
@@ -66,7 +66,7 @@ class Board(Widget):
         first, col = self.window.y + int(y // height), self.window.x + x // width
         rows = range(first, first + (2 if height < 1 else 1))
         if cells := [(row, col) for row in rows if self.window.contains(col, row)]:
-            self.post_message(self.Picked(cells))
+            self.post_message(self.Picked(cells, is_repeat=event.chain > 1))
 
     def on_resize(self) -> None:
         self._redraw()

@@ -68,7 +68,8 @@ class PacmanView(GameView):
             cells.sort(
                 key=lambda cell: (cell != pilot.goal, not pilot.maze.board[cell[0]][cell[1]])
             )
-            if cells:
+            # The second half of a double click does not take the first back.
+            if cells and not (event.is_repeat and cells[0] == pilot.goal):
                 pilot.head_for(cells[0])
                 self._follow_pilots()
 
