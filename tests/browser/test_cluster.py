@@ -22,7 +22,7 @@ async def nodes(tmp_path, database, nats):
 async def test_a_duel_with_a_house_bot_goes_on_while_each_node_leaves(nodes, page):
     owner, relay = nodes
     sockets = []
-    page.on("websocket", lambda socket: sockets.append(socket))
+    page.on("websocket", lambda socket: "/rooms/" in socket.url and sockets.append(socket))
     async with Client(owner.url) as client:
         room = await client.create_room("pacman-duel", name="a", options={"board": LONG_CORRIDORS})
         await client.seat_house_bot(room.id, room.host_token, "greedy")

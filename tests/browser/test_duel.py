@@ -115,7 +115,7 @@ async def test_a_phone_plays_by_pad_and_swipe(open_page, client):
     await expect(score(page, 0)).to_have_text("100")
     async with client.connect(room, token) as other:
         await other.act("right")
-    box = await page.locator("canvas").bounding_box()
+    box = await page.locator("canvas.board").bounding_box()
     touch = await page.context.new_cdp_session(page)
     for kind, xs in ("Start", [100]), ("Move", [140]), ("Move", [200]), ("End", []):
         points = [{"x": x, "y": box["y"] + box["height"] / 2} for x in xs]

@@ -51,7 +51,7 @@ async def test_a_host_who_reads_on_is_told_of_the_friend_the_turn_and_the_rematc
     await page.get_by_role("link", name="Replays").click()
     async with client.connect(room, friend.token) as live:
         await live.act((await live.wait_for(lambda _: live.my_turn))["legal"][0])
-    await expect(bar(page)).to_contain_text("Your turn · with right")
+    await expect(bar(page)).to_contain_text("Your turn with right")
     await client.leave(room, 1, friend.token)
     await client.rematch(room, friend.token)
     await expect(bar(page)).to_contain_text("Rematch offered")
@@ -110,7 +110,7 @@ async def test_an_entrant_is_taken_to_their_game_from_any_page_and_device(page, 
         signing_in = "async (key) => (await import('./static/kit/storage.js')).remember('key', key)"
         await page.evaluate(signing_in, one.key)
         await one.start_tournament(cup)
-        await expect(bar(page)).to_contain_text("Your game in Cup has begun")
+        await expect(bar(page)).to_contain_text("Your game has begun in Cup")
         first = await room_of(page)
         await expect(button(page, "Resign")).to_be_visible()
         await expect(button(page, "Abort")).to_have_count(0)

@@ -84,8 +84,10 @@ async def test_the_terminal_offers_presets_first(known):
     async with terminal(functools.partial(flows.home, known)) as screen:
         await screen.sees("Light cycles")
         await screen.press("end", "enter")
+        await screen.sees("◂ Duel ▸")
+        await screen.press("right", "right")
         await screen.sees("Eight riders, 8 seats")
-        await screen.press("down", "down", "enter", "down", "left", "enter")
+        await screen.press("end", "up", "enter")
         await screen.sees("Steer to start", "8 expert")
         assert screen.room.options["cruise_ms"]
 

@@ -37,7 +37,7 @@ async def test_an_organiser_hosts_from_a_phone_and_is_told_what_is_wrong(open_pa
     assert (await old.bounding_box())["width"] > 300
     await page.get_by_label("Name").fill("teacher")
     await button(page, "Make an account").click()
-    key = await page.get_by_role("textbox", name="Your key").input_value()
+    key = await page.get_by_role("textbox", name="Your key", exact=True).input_value()
     await button(page, "Later").click()
 
     await button(page, "Host a tournament").click()

@@ -24,6 +24,7 @@ from highwater_games.pacman.options import BoardOptions
 from highwater_games.pacman.placing import place_missing_players
 from highwater_games.pacman.reader import read_board
 from highwater_games.pacman.saves import FORMAT, Save, write_save
+from highwater_games.preset import Preset
 from highwater_games.report import Report
 from highwater_games.result import Result
 from highwater_games.rng import Rng
@@ -99,7 +100,7 @@ class PacMan(Game[OptionsT]):
             if position is None:
                 place_missing_players(layout, options.wrap, cls.traits(options).seats, rng)
         position = position or cls._opening(layout, options)
-        options = _resolved(options, layout, ghosts=len(position["ghosts"]))
+        options = _resolved(options, layout, len(position["ghosts"]), cls.offered_presets())
         game = cls(options, rng, position | {"board": rows_of(layout.cells, layout.cols)})
         game.warnings = tuple(layout.warnings)
         return game
@@ -242,12 +243,14 @@ def _rules(options: BoardOptions) -> Map:
     return {name: named[name] for name in named if name not in (*_DECIDED_BY_THE_BOARD, "board")}
 
 
-def _resolved(options: OptionsT, layout: Layout, ghosts: int) -> OptionsT:
+def _resolved(options: OptionsT, layout: Layout, ghosts: int, presets: list[Preset]) -> OptionsT:
     counts = (layout.cells.count(OBSTACLE), ghosts, layout.cells.count(POWER_TILE))
     found = zip(_DECIDED_BY_THE_BOARD, (layout.rows, layout.cols, *counts), strict=True)
     decided: Map = {name: value for name, value in found if hasattr(options, name)}
     usual = type(options)()
     for name, value in decided.items():
-        if getattr(options, name) not in (value, getattr(usual, name)):
+        # A form sends its preset's values along with a board, and the player never asked for those.
+        unasked = [getattr(usual, name), *(preset.options.get(name) for preset in presets)]
+        if getattr(options, name) not in (value, *unasked):
             layout.warnings.append(f"Ignored the option {name}: the board has {value}.")
     return attrs.evolve(options, **decided)

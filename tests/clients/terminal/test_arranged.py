@@ -45,7 +45,7 @@ async def win_both_games(screen, other, tournament=None):
 
 async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
     async with terminal(partial(flows.home, known)) as screen:
-        await screen.sees("Rated game")
+        await screen.sees("r Rated")
         await screen.press("r")
         await screen.sees("Looking for an opponent")
         await win_both_games(screen, other)
@@ -56,7 +56,7 @@ async def test_a_person_plays_both_games_of_a_rated_duel(known, person, other):
 async def test_the_rated_game_is_the_highlighted_one(outside_games, known, person, live_server):
     names = [game.name for game in await known.client.games()]
     async with terminal(partial(flows.home, known)) as screen:
-        await screen.sees("Rated game")
+        await screen.sees("r Rated")
         await screen.press(*["down"] * names.index("auction"), "r")
         await screen.sees("Looking for 2 more players", "Auction: you play one game.")
         async with accounts(live_server.url, "a", "b") as bots:

@@ -40,6 +40,7 @@ async def test_a_closed_pet_has_no_menu_and_is_not_come_back_to(site):
         await screen.sees("Wake up", "Carers")
         await wire.post(f"/v1/admin/rooms/{visit.room}/close", {}, token=ADMIN)
         await screen.sees("admin closed", "Leave")
-        assert [each for each in ("Wake up", "Carers", "Play again") if each in screen.text] == []
+        await screen.stops_seeing("Carers")  # the footer is drawn a frame later
+        assert [each for each in ("Wake up", "Play again") if each in screen.text] == []
         assert await screen.app.screen.prepare_to_leave() == []
     assert await pets_on(known) == []

@@ -15,19 +15,21 @@ NAMES = ["[TAG] x [/] a\\", "<b>x</b> :smile:", "=1+1 __proto__"]
 @pytest.mark.parametrize("name", NAMES)
 async def test_a_name_is_shown_as_typed(known, name):
     made = await known.client.create_room("pacman-duel", name=name)
-    async with terminal(partial(flows.home, known), (120, 30)) as screen:
+    async with (
+        known.client.connect(made.id, made.token) as first,
+        terminal(partial(flows.home, known), (120, 30)) as screen,
+    ):
         await screen.sees(name)
         await screen.press("left", "enter")
         await screen.sees(f"with {name}")
         await screen.press("enter")
         await screen.sees(f"{name} to move", f"▶ {name}")
-        async with known.client.connect(made.id, made.token) as first:
-            await first.say(name)
-            await screen.sees(f"{name}: ")
-            await screen.pilot.resize_terminal(55, 24)  # with no panel, chat comes as a toast
-            await screen.until(lambda: not screen.app.screen.query_one("#panel").display)
-            await first.say("[b]!")
-            await screen.sees(f"{name}: [b]!")
+        await first.say(name)
+        await screen.sees(f"{name}: ")
+        await screen.pilot.resize_terminal(55, 24)  # with no panel, chat comes as a toast
+        await screen.until(lambda: not screen.app.screen.query_one("#panel").display)
+        await first.say("[b]!")
+        await screen.sees(f"{name}: [b]!")
         await known.client.leave(made.id, 0, made.token)
         await screen.sees(f"{name} resigned")
 

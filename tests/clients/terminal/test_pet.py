@@ -140,6 +140,7 @@ async def test_a_carer_helps_and_is_evicted(owner, friend, visit):
         await screen.press("down", "enter")
         await screen.sees("Type yes")
         await screen.press(*"yes", "enter")
+        await screen.stops_seeing("Type yes")
         await screen.until(lambda: not any(screen.room.state["seats"][1:]))
         with pytest.raises(Refusal, match="takes no guests now"):
             await sit_down(friend, visit.room, "friend", "sesame")

@@ -43,10 +43,10 @@ function callLine(game) {
 	const { room, event, call = "move" } = game;
 	const cup = feed.tournaments.find(({ id }) => id === event);
 	const headline =
-		cup && call === "begin" ? ["Your game in ", h("bdi", {}, cup.name), " has begun"] : CALLS[call];
+		cup && call === "begin" ? ["Your game has begun in ", h("bdi", {}, cup.name)] : CALLS[call];
 	const dismiss = button("✕", () => dismissed.add(nameOf(game)) && draw(), ".quiet");
 	dismiss.ariaLabel = "Dismiss";
-	const text = h("span", {}, h("b", {}, headline), " · with ", opponents(game));
+	const text = h("span", {}, h("b", {}, headline), " ", h("small", {}, "with ", opponents(game)));
 	return h(
 		"div",
 		{},
@@ -61,7 +61,7 @@ const searchLine = ({ what }) =>
 	h(
 		"div.searching",
 		{},
-		h("span", {}, h("b", {}, "Looking for an opponent…"), " ", elapsed, h("small", {}, what)),
+		h("span", {}, h("b", {}, "Looking for an opponent…"), " ", h("small", {}, elapsed, " · ", what)),
 		button("Stop", () => remember("search")),
 	);
 
@@ -69,10 +69,10 @@ function draw() {
 	const search = recall("search");
 	const calls = feed.games
 		.filter((game) => isAwaited(game) && !dismissed.has(nameOf(game)))
-		// The board must not move under a player's hands for anything that can wait.
+		// A player is not disturbed for anything that can wait.
 		.filter(({ call }) => call === "begin" || !isPlayingHere())
 		.sort((a, b) => +!!b.event - +!!a.event)
-		.slice(0, MOST_CALLS);
+		.slice(0, isPlayingHere() ? 1 : MOST_CALLS);
 	if (search) elapsed.textContent = clockText(Math.max(0, Math.floor((Date.now() - search.since) / 1000)));
 	showBar([search?.ticket, calls, feed.tournaments], () => [
 		search && searchLine(search),

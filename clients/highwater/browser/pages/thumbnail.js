@@ -16,7 +16,7 @@ export const seatNames = (seats) =>
  */
 export function thumbnail(id, title, signal, seen) {
 	const picture = h("div.picture", { inert: true });
-	const caption = h("span.muted");
+	const caption = h("span.muted.names");
 	const element = h("a.card.thumb", { href: `r/${id}` }, picture, h("b", {}, title), caption);
 	const showCaption = keyed(caption);
 	const nextSignal = signalSeries(signal);
@@ -54,7 +54,10 @@ export function thumbnail(id, title, signal, seen) {
 		element,
 		/** @param {{status: string, seats: RoomState["seats"]}} room */
 		describe({ status, seats }) {
-			showCaption([seats, status], () => [seatNames(seats), status !== "playing" && [" ", tag(status)]]);
+			showCaption([seats, status], () => [
+				status !== "playing" && tag(status),
+				seats.map((seat) => seat && [" ", h("bdi", {}, seat.name)]),
+			]);
 		},
 	};
 }

@@ -4,7 +4,8 @@ import { button, clockText, h } from "../kit/dom.js";
 import { reopen } from "../kit/router.js";
 import { hold, recall } from "../kit/storage.js";
 import { api } from "../net/api.js";
-import { nameOf, waitingIn } from "./states.js";
+import { waitingIn } from "./states.js";
+import { moversOf } from "./wording.js";
 
 const LOW_S = 20;
 
@@ -21,7 +22,7 @@ export function showUpDeadline(live, room) {
 		const text =
 			seat !== null && awaited.includes(seat)
 				? `Move within ${clockText(left)}, or you forfeit.`
-				: `${clockText(left)} left for ${awaited.map((n) => nameOf(state, n)).join(", ")} to move.`;
+				: `${clockText(left)} left for ${moversOf(state, awaited)} to move.`;
 		if (line.textContent !== text) line.textContent = text;
 		line.classList.toggle("low", left < LOW_S);
 	}

@@ -21,11 +21,13 @@ export function paceControls(room) {
 	const onchange = () => control(room, "speed", +speed.value).catch(toast);
 	const speed = h("select", { "aria-label": "Speed", onchange }, options);
 	const [showPause, showSpeed] = [keyed(pause), keyed(h("i"))];
-	room.onUpdate(() => {
+	function draw() {
 		const { paused, pace } = room.state;
 		showPause(paused, () => (paused ? "Resume" : "Pause"));
 		showSpeed(pace, () => void Object.assign(speed, { value: pace?.steps_per_s }));
-	});
+	}
+	room.onUpdate(draw);
+	draw();
 	const pauseKey = (/** @type {KeyboardEvent} */ event) =>
 		event.code === "KeyP" && !event.repeat && isGameKey(event) && togglePause(room).catch(toast);
 	function pauseIfRunning() {

@@ -3,6 +3,8 @@
 import { nameOf } from "./states.js";
 
 const MOST_NAMED = 2;
+/** A longer name would push "to move" off a phone's one line. */
+const NAME_LETTERS = 16;
 const together = new Intl.ListFormat("en-GB");
 
 /** @param {number} rank */
@@ -13,6 +15,18 @@ export const teamName = (team) => `team ${team + 1}`;
 
 /** @param {RoomState} state @param {number[]} seats */
 const names = (state, seats) => together.format(seats.map((seat) => nameOf(state, seat)));
+
+/** @param {string} name */
+function shortened(name) {
+	const letters = [...name];
+	return letters.length > NAME_LETTERS ? `${letters.slice(0, NAME_LETTERS - 3).join("")}…` : name;
+}
+
+/** @param {RoomState} state @param {number[]} seats */
+export const moversOf = (state, seats) =>
+	seats.length > MOST_NAMED
+		? `${seats.length} players`
+		: together.format(seats.map((seat) => shortened(nameOf(state, seat))));
 
 /** @param {ShownRoom} room @param {Result} result */
 function verdict({ state, seat }, { outcomes }) {
@@ -52,5 +66,5 @@ export function statusLine(room) {
 	if (own) return own;
 	if (!waiting.length) return mode === "live" ? "Live" : "Replay";
 	if (localSeats.length === 1 && waiting.includes(localSeats[0])) return "Your turn";
-	return `${waiting.length > MOST_NAMED ? `${waiting.length} players` : names(state, waiting)} to move`;
+	return `${moversOf(state, waiting)} to move`;
 }

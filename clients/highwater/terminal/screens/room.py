@@ -33,6 +33,7 @@ from highwater_protocol.values import Map, printable
 
 _LEAVING_S = 5
 _LINGER_S = 6  # after an arranged game, since the next one's first move is on a clock
+_SEATS_CHOICES = "abort", "resign", "accept_rematch", "decline_rematch", "withdraw_rematch"
 _RECORDS: dict[DownloadKind, str] = {
     "board": "The position, to continue later",
     "start": "The starting board",
@@ -47,7 +48,10 @@ class RoomScreen(LiveScreen):
         Binding("enter", "sit", "Take a seat"),
         Binding("enter", "done", show=False, tooltip="Leave a finished game"),
         Binding("2", "share", "Two here", tooltip="Seat a second player at this keyboard"),
-        Binding("r", "rematch", "Play again", tooltip="Play again, or agree to a rematch"),
+        Binding("r", "rematch", "Play again", tooltip="Play again, or offer a rematch"),
+        Binding("r", "accept_rematch", "Accept", tooltip="Accept the rematch"),
+        Binding("x", "decline_rematch", "Decline", tooltip="Decline the rematch"),
+        Binding("x", "withdraw_rematch", "Withdraw", tooltip="Withdraw your offer of a rematch"),
         Binding("e", "same_seed", "Same seed", tooltip="Play the same seed again"),
         Binding("y", "replay", "Replay", tooltip="Watch the replay"),
         Binding(
@@ -60,16 +64,13 @@ class RoomScreen(LiveScreen):
         Binding("plus,equals_sign", "speed(1)", "Faster"),
         Binding("minus", "speed(-1)", "Slower"),
         Binding("b", "bot", "Bot", tooltip="Give empty seats to bots"),
-        Binding("i", "invite", "Invite", tooltip="Show the link and the code"),
+        Binding("u", "abort", "Abort", tooltip="End the game with no winner, until all have moved"),
+        Binding("x", "resign", "Resign"),
+        Binding("x", "withdraw", "Cancel", tooltip="Close the room, or give up your seat in it"),
+        # Last, since a narrow footer drops what does not fit.
         Binding("t", "chat", "Chat"),
         Binding("v", "save", "Save", tooltip="Save the board, the log or the replay"),
-        Binding(
-            "u", "abort", "Abort", tooltip="End the game with no winner, before all have moved"
-        ),
-        Binding("x", "resign", "Resign"),
-        Binding("x", "decline_rematch", "Decline", tooltip="Decline the rematch"),
-        Binding("x", "withdraw_rematch", "Withdraw", tooltip="Withdraw your offer of a rematch"),
-        Binding("x", "withdraw", "Cancel", tooltip="Close the room, or give up your seat in it"),
+        Binding("i", "invite", "Invite", tooltip="Show the link and the code"),
     ]
 
     def __init__(
@@ -153,7 +154,7 @@ class RoomScreen(LiveScreen):
         is_finished = status == "finished"
         return {
             "sit": room.may("sit") and not room.seats,
-            "rematch": room.may("rematch", "accept_rematch") and room.seats,
+            "rematch": room.may("rematch") and room.seats,
             "done": is_finished,
             "hide_result": is_finished and self._banner.display,
             "replay": is_finished and not self._event,
@@ -171,10 +172,7 @@ class RoomScreen(LiveScreen):
             "invite": True,
             "chat": room.seats,
             "save": True,
-            **{
-                each: room.may(each)
-                for each in ("abort", "resign", "decline_rematch", "withdraw_rematch")
-            },
+            **{each: room.may(each) for each in _SEATS_CHOICES},
         }
 
     def action_leave(self) -> None:
@@ -216,8 +214,7 @@ class RoomScreen(LiveScreen):
     def action_rematch(self) -> None:
         attempt(self, self.room.rematch())
 
-    def action_another_run(self) -> None:
-        self.action_rematch()
+    action_accept_rematch = action_another_run = action_rematch
 
     def action_daily(self) -> None:
         async def show() -> None:

@@ -93,7 +93,7 @@ class _Ways(Choice):
         super().__init__(game.title, ways, "" if presets else game.summary)
         self._presets, self._shown, self._line = presets, 0, Line(classes="lead")
         if len(presets) > 1:
-            self.HINT = "enter choose · ←→ another kind · esc close"
+            self.HINT = "enter choose · ←→ kind · esc close"
 
     @property
     def preset(self) -> PresetInfo | None:

@@ -102,6 +102,8 @@ class PetView(GameView):
             if "trick" in event:
                 self._notice.say(event["text"])
                 self.run_worker(self._perform(event["trick"]), group="trick", exclusive=True)
+        if self.pages.is_closed:
+            self.refresh_bindings()
         self.set_class(page.name == "about", "-reading")
         self._draw_scene()
         self._meters.update(drawing.meters(pet))
