@@ -87,7 +87,7 @@ async def test_the_terminal_offers_presets_first(known):
         await screen.sees("◂ Duel ▸")
         await screen.press("right", "right")
         await screen.sees("Eight riders, 8 seats")
-        await screen.press("end", "up", "enter")
+        await screen.press("end", "up", "up", "enter")
         await screen.sees("Steer to start", "8 expert")
         assert screen.room.options["cruise_ms"]
 

@@ -90,7 +90,9 @@ class RoomScreen(LiveScreen):
     @property
     def is_idle(self) -> bool:
         """Whether the user loses nothing by being taken to another game."""
-        is_free = not self.room.seats or self.room.state["status"] == "finished"
+        # After an arranged game the screen moves on by itself, once the result has been read.
+        is_done = self.room.state["status"] == "finished" and not self._event
+        is_free = is_done or not self.room.seats
         return is_free and not self._chat.has_focus and self._save_paths == SavePaths()
 
     def go_to(self, visit: Visit) -> None:
