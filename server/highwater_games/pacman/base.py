@@ -1,6 +1,7 @@
 """What the three games share: setting up, scoring, copying and saving."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import attrs
@@ -243,7 +244,9 @@ def _rules(options: BoardOptions) -> Map:
     return {name: named[name] for name in named if name not in (*_DECIDED_BY_THE_BOARD, "board")}
 
 
-def _resolved(options: OptionsT, layout: Layout, ghosts: int, presets: list[Preset]) -> OptionsT:
+def _resolved(
+    options: OptionsT, layout: Layout, ghosts: int, presets: Sequence[Preset]
+) -> OptionsT:
     counts = (layout.cells.count(OBSTACLE), ghosts, layout.cells.count(POWER_TILE))
     found = zip(_DECIDED_BY_THE_BOARD, (layout.rows, layout.cols, *counts), strict=True)
     decided: Map = {name: value for name, value in found if hasattr(options, name)}

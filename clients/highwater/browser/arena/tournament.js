@@ -24,7 +24,7 @@ function invitation({ id, url, clock, show_up_s }, needsCode) {
 	const command = `highwater bot FILE --tournament ${url} --name NAME${needsCode ? " --class-code CODE" : ""}`;
 	return [
 		h("h2", {}, "Sign up at"),
-		h("p.winner", {}, url),
+		h("p.winner", {}, url.slice(0, -id.length), h("wbr"), id),
 		h("img.qr", { src: `v1/tournaments/${id}/qr.svg`, alt: "The link as a QR code" }),
 		reachNote(url),
 		h("p", {}, `${clock.move_s} s a move, ${clock.bank_s} s in reserve, and ${show_up_s} s to show up.`),
