@@ -18,13 +18,11 @@ from highwater_server.shares import Lane, Shares
 _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_Work: TypeAlias = Callable[[], object] | asyncio.Future[None]
-"""A call to make, or a task to wake."""
+_Work: TypeAlias = Callable[[], object] | asyncio.Future[float]
+"""A call to make, or a task to wake with what it has been charged in advance."""
 
 _SLICE_S = 0.002
 _PLAYERS_SLICE_S = 0.012
-_GUESS_S = 0.0002
-"""What a task is taken to need when it is woken. Once it has run, the real time replaces that."""
 _LONG_S = 0.005
 _REST_S = 0.01
 """After a long stretch, lanes that have had one wait this long. A request needs several passes of
@@ -41,6 +39,9 @@ class WorkQueue:
         self._costly: set[Lane] = set()
         self._resting: list[tuple[Lane, _Work]] | None = None
         self._is_serving = False
+        self._guess_s = _SLICE_S / 10
+        """A running mean of what a task needs when it is woken. If too many are woken for one
+        slice, the rest have to queue again."""
 
     @property
     def is_free(self) -> bool:
@@ -79,6 +80,7 @@ class WorkQueue:
                 error = self.current = None
                 self.left_s -= (spent_s := perf_counter() - began)
                 self._shares.charge(lane, spent_s)
+                self._guess_s += (min(spent_s, _SLICE_S) - self._guess_s) / 16
                 if spent_s > _LONG_S:
                     self._rest(lane)
             try:
@@ -92,8 +94,7 @@ class WorkQueue:
             turn = asyncio.get_running_loop().create_future()
             self._shares.add(lane, turn, first=again)
             self._serve_soon()
-            yield from turn
-            self._shares.charge(lane, -_GUESS_S)
+            self._shares.charge(lane, -(yield from turn))
             again = True
 
     def _rest(self, lane: Lane) -> None:
@@ -124,7 +125,7 @@ class WorkQueue:
             if self._resting is not None and lane in self._costly:
                 self._resting.append((lane, work))
                 continue
-            spent_s = _start(work)
+            spent_s = _start(work, self._guess_s)
             shares.charge(lane, spent_s)
             left_s -= spent_s
         self.left_s, self.players_left_s = _SLICE_S, _PLAYERS_SLICE_S
@@ -133,13 +134,13 @@ class WorkQueue:
             self._serve_soon()
 
 
-def _start(work: _Work) -> float:
+def _start(work: _Work, guess_s: float) -> float:
     """Returns the time that it took, or for a task will take."""
     if isinstance(work, asyncio.Future):
         if work.cancelled():
             return 0
-        work.set_result(None)
-        return _GUESS_S
+        work.set_result(guess_s)
+        return guess_s
     began = perf_counter()
     try:
         work()

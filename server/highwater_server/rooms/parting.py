@@ -17,10 +17,14 @@ _log = logging.getLogger(__name__)
 def set_parting(room: Room, seat: int, *, wanted: bool) -> None:
     """Call when a socket takes a seat, with what its hello asked for."""
     progress = room.engine.progress
-    has_action = any("leaving_action" in vars(c) for c in type(room.engine.game).mro() if c != Game)
-    if (wanted and has_action and progress.status != "finished") != (seat in progress.parting):
+    wanted = wanted and progress.status != "finished" and _has_leaving_action(room.engine.game)
+    if wanted != (seat in progress.parting):
         progress.parting = sorted({*progress.parting} ^ {seat})
         room.save()
+
+
+def _has_leaving_action(game: object) -> bool:
+    return any("leaving_action" in vars(kind) for kind in type(game).mro() if kind is not Game)
 
 
 def probe_parting(room: Room) -> None:

@@ -4,8 +4,6 @@ import functools
 from collections.abc import Callable, Hashable
 from typing import Any
 
-import msgpack
-
 from highwater_protocol.codec import Encoding, encode, pack, unpack
 from highwater_protocol.values import Map
 
@@ -40,11 +38,8 @@ def encode_with_state(fields: Map, encoding: Encoding) -> bytes:
     """Like `encode`, but a shared state among the fields is not encoded again."""
     if not isinstance(state := fields.get("state"), SharedState):
         return encode(fields, encoding)
-    encoded = state.packed if encoding is Encoding.MSGPACK else state.json
-    pairs = [
-        (encode(name, encoding), encoded if value is state else encode(value, encoding))
-        for name, value in fields.items()
-    ]
+    others = {name: value for name, value in fields.items() if value is not state}
+    ending_in_null = encode(others | {"state": None}, encoding)
     if encoding is Encoding.JSON:
-        return b"{%b}" % b",".join(map(b":".join, pairs))
-    return b"".join([msgpack.Packer().pack_map_header(len(pairs)), *map(b"".join, pairs)])
+        return ending_in_null.removesuffix(b"null}") + state.json + b"}"
+    return ending_in_null[:-1] + state.packed

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from typing import Any, NamedTuple, Self
 
 import attrs
+import msgpack
 
 from highwater_games import Game, Report, Rng, Traits
 from highwater_games.engine import inputs
@@ -109,7 +110,7 @@ def reading(room_id: str) -> Iterator[None]:
     """Stored bytes that make no sense are the store's fault, and not the request's."""
     try:
         yield
-    except (Refusal, ValueError, TypeError, LookupError) as error:
+    except (Refusal, ValueError, TypeError, LookupError, msgpack.OutOfData) as error:
         # Only the error's type: its text could quote the seed.
         raise Damaged(f"room {room_id} is damaged ({type(error).__name__})") from None
 
@@ -129,9 +130,20 @@ async def read_since_snapshot(
     """What restoring a room needs besides its snapshot."""
     with reading(room_id):
         entries = [entry async for run in entries_of(store, room_id, stored.seq) for entry in run]
-        snapshot, setup = unpack(stored.snapshot), Origin.of(stored).setup
-        maker, made_at = snapshot.get("maker"), snapshot.get("made_at")
-        return attrs.evolve(setup, maker=maker, made_at=made_at), entries
+        setup = _unpack_only(stored.origin, "setup")["setup"]
+        return read(RoomSetup, setup | _unpack_only(stored.snapshot, "maker", "made_at")), entries
+
+
+def _unpack_only(packed: bytes, *keys: str) -> Map:
+    """Some of a map's entries. Passing over a board is much quicker than building it."""
+    unpacker, found = msgpack.Unpacker(max_buffer_size=len(packed)), {}
+    unpacker.feed(packed)
+    for _ in range(unpacker.read_map_header()):
+        if (key := unpacker.unpack()) in keys:
+            found[key] = unpacker.unpack()
+        else:
+            unpacker.skip()
+    return found
 
 
 def restore(setup: RoomSetup, stored: StoredRoom, entries: list[Entry]) -> tuple[Engine, list[Op]]:
