@@ -168,23 +168,20 @@ async def test_whoever_waits_is_told_when_the_room_ends(js, server, wire):
     await sit(js, server.url, duel)
     await js("void (waiting = room.waitFor((state) => state.result)).catch(String)")
     await wire.enter(duel.id, duel.tokens[0])
-    for code in ("waiting", "room.act('up')", "room.say('hello')", "room.turns().next()"):
+    for code in ("waiting", "room.act('up')", "room.say('hello')", "room.play(() => 0)"):
         assert (await js(code))["refused"] == "replaced", code
     await sit(js, server.url, duel)
     assert (await js("(moving = room.act('up'), room.close(), moving)"))["refused"] == "closed"
 
 
-async def test_a_turn_comes_again_after_a_refusal_but_not_by_itself(js, server, wire):
+async def test_play_throws_for_an_illegal_move_but_not_for_one_that_is_too_late(js, server, wire):
     duel = await wire.duel(options=CORRIDOR)
     await sit(js, server.url, duel)
-    await js("void await (turns = room.turns()).next()")
-    await js("void (again = turns.next().then(() => (globalThis.given = true)))")
-    assert await js("globalThis.given") is None
-    await js("room.act('left')")
-    assert await js("again") is True
+    assert (await js("room.play(() => 'left')"))["refused"] == "illegal_action"
+    slowly = "async () => (await room.waitFor((state) => state.result), 'right')"
+    await js(f"void (playing = room.play({slowly}))")
     await wire.delete(f"{duel.path}/seats/1", token=duel.tokens[1])
-    await js("void await room.waitFor((state) => state.result)")
-    assert (await js("turns.next()"))["done"]
+    assert (await js("playing"))["result"]["reason"] == "resigned"
 
 
 async def test_it_works_under_a_proxys_prefix(js, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from highwater_games import GameTypes, spec
 from highwater_games.registry import find_game, game_names
+from highwater_protocol.shapes import read
 from highwater_server.http.openapi.document import document
 from highwater_server.http.routes.server import all_routes
 from tests.support.outside.auction import Auction
@@ -56,6 +57,23 @@ async def test_each_games_messages_are_as_described(described, wire):
         assert feed.latest["games"]
         assert faults(described, "FeedServerMessage", feed.latest) == []
     assert kinds >= {"snapshot", "diff", "ack", "error", "chat", "choices"}
+
+
+async def test_a_pet_is_as_described_in_each_of_its_activities(described, wire):
+    seen = set()
+    for series in (["garden", "yard"], ["garden", "daily"], ["fetch"], ["guessing"], ["sleep"]):
+        pet = await wire.create("pet", name="left")
+        path = f"/v1/rooms/{pet['id']}"
+        for do in series:
+            route, body = ("daily", None) if do == "daily" else ("actions", {"action": {"do": do}})
+            assert (await wire.post(f"{path}/{route}", body, token=pet["token"])).status == 200
+        view = (await wire.state(pet["id"]))["game"]
+        read(
+            find_game("pet").declared_types().view, view
+        )  # which refuses a key that is not declared
+        assert faults(described, "PetView", view) == []
+        seen |= {view["activity"], *(view["fetch"] or ())}
+    assert seen >= {"fetch", "guessing", "asleep", "number", "day"}
 
 
 async def test_the_routes_that_read_a_token_say_so(described):

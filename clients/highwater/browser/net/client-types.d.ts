@@ -101,8 +101,8 @@ export interface Room<Game = unknown, Action = unknown> {
 	readonly failure: Refusal | null;
 	/** Applies an action exactly once, whatever the network does, or rejects with a `Refusal`. */
 	act(action: Action): Promise<void>;
-	/** Gives the state whenever it is this seat's turn, until the game is over. */
-	turns(): AsyncGenerator<State<Game, Action>, void>;
+	/** Sends what `move` gives on each of this seat's turns, and resolves with the final state. */
+	play(move: (state: State<Game, Action>) => Action | Promise<Action>): Promise<State<Game, Action>>;
 	/** Resolves once the condition holds, and rejects if the room ends first. */
 	waitFor(condition: (state: State<Game, Action>) => unknown): Promise<State<Game, Action>>;
 	/** Calls a listener just after each update is applied. Returns the way to stop. */

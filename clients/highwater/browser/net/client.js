@@ -106,7 +106,6 @@ class ConnectedRoom {
 	#listeners = new Set();
 	/** Each looks again at what it is waiting for. @type {Set<() => void>} */
 	#waiters = new Set();
-	#answers = 0;
 	/** @type {Refusal | null} */
 	failure = null;
 
@@ -147,13 +146,8 @@ class ConnectedRoom {
 	/** @param {unknown} action */
 	async act(action) {
 		if (this.failure) throw this.failure;
-		try {
-			// A copy, so that a retry sends the same, and only of what JSON can hold.
-			await this.#live.act(JSON.parse(JSON.stringify(action) ?? "null"));
-		} finally {
-			this.#answers++;
-			this.#wake();
-		}
+		// A copy, so that a retry sends the same, and only of what JSON can hold.
+		await this.#live.act(JSON.parse(JSON.stringify(action) ?? "null"));
 	}
 
 	/** @param {string} text */
@@ -186,17 +180,17 @@ class ConnectedRoom {
 		});
 	}
 
-	async *turns() {
-		// A turn is given again only after news, or a loop that does not move would never pause.
-		const news = () => this.seq + this.#answers;
+	/** @param {(state: Public.State) => unknown} move */
+	async play(move) {
 		const isOver = () => this.state.status === "finished";
-		const isDue = () => this.connected && this.myTurn && !this.#live.pending.length;
-		for (let given = -1; ; ) {
-			await this.waitFor(() => isOver() || (isDue() && news() !== given));
-			if (isOver()) return;
-			if (!isDue()) continue;
-			given = news();
-			yield this.state;
+		for (let played = -1; ; ) {
+			await this.waitFor(() => isOver() || (this.connected && this.myTurn && this.seq > played));
+			if (isOver()) return this.state;
+			played = this.seq;
+			await this.act(await move(this.state)).catch((error) => {
+				// The game may have ended, or gone on without this seat, while it thought.
+				if (!["not_playing", "not_your_turn"].includes(error.code)) throw error;
+			});
 		}
 	}
 
@@ -222,7 +216,7 @@ class ConnectedRoom {
 
 	/** @param {Public.Update} update */
 	#tell(update) {
-		this.#wake();
+		for (const look of [...this.#waiters]) look();
 		for (const listener of [...this.#listeners]) {
 			try {
 				listener(update);
@@ -233,9 +227,5 @@ class ConnectedRoom {
 				});
 			}
 		}
-	}
-
-	#wake() {
-		for (const look of [...this.#waiters]) look();
 	}
 }

@@ -39,9 +39,10 @@ export class Schemas {
 		if (choices || only) return (choices ?? [only]).map((each) => JSON.stringify(each)).join(" | ");
 		if (schema.$ref) return nameOf(schema);
 		if (members) return members.length > 4 ? "one of these" : members.join(" | ");
+		if (!items && !prefixItems) return [type].flat().join(" | ");
 		const list = prefixItems
 			? `[${prefixItems.map((each) => this.typeOf(each)).join(", ")}]`
-			: `list of ${items && this.typeOf(items)}`;
+			: `list of ${this.typeOf(items ?? {}).replace(/^(?!list).* \| .*/, "($&)")}`;
 		return [type]
 			.flat()
 			.map((each) => (each === "array" ? list : each))
