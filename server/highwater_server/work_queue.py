@@ -24,6 +24,7 @@ _Work: TypeAlias = Callable[[], object] | asyncio.Future[float]
 _SLICE_S = 0.002
 _PLAYERS_SLICE_S = 0.012
 _LONG_S = 0.005
+_PAUSE_S = 0.001
 _REST_S = 0.01
 """After a long stretch, lanes that have had one wait this long. A request needs several passes of
 the loop, and would otherwise meet a long stretch in each."""
@@ -79,10 +80,8 @@ class WorkQueue:
             finally:
                 error = self.current = None
                 self.left_s -= (spent_s := perf_counter() - began)
-                self._shares.charge(lane, spent_s)
+                self._charge(lane, spent_s)
                 self._guess_s += (min(spent_s, _SLICE_S) - self._guess_s) / 16
-                if spent_s > _LONG_S:
-                    self._rest(lane)
             try:
                 yield awaited
             except BaseException as thrown:
@@ -97,11 +96,16 @@ class WorkQueue:
             self._shares.charge(lane, -(yield from turn))
             again = True
 
-    def _rest(self, lane: Lane) -> None:
-        self._costly.add(lane)
-        if self._resting is None:
-            self._resting = []
-            asyncio.get_running_loop().call_later(_REST_S, self._end_rest)
+    def _charge(self, lane: Lane, spent_s: float) -> None:
+        """A lane's first long stretch may be the collector's doing, or the system's. Charged in
+        full, the lane would wait until each of hundreds of others had used as much."""
+        is_long = spent_s > _LONG_S
+        self._shares.charge(lane, _PAUSE_S if is_long and lane not in self._costly else spent_s)
+        if is_long:
+            self._costly.add(lane)
+            if self._resting is None:
+                self._resting = []
+                asyncio.get_running_loop().call_later(_REST_S, self._end_rest)
 
     def _end_rest(self) -> None:
         rested, self._resting = self._resting or [], None
@@ -126,7 +130,7 @@ class WorkQueue:
                 self._resting.append((lane, work))
                 continue
             spent_s = _start(work, self._guess_s)
-            shares.charge(lane, spent_s)
+            self._charge(lane, spent_s)
             left_s -= spent_s
         self.left_s, self.players_left_s = _SLICE_S, _PLAYERS_SLICE_S
         self._is_serving = False

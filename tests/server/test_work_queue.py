@@ -52,6 +52,22 @@ async def test_a_read_waits_for_one_costly_job_and_not_for_its_addresses_backlog
     await asyncio.gather(*flood)
 
 
+async def test_a_pause_in_one_players_move_does_not_put_it_behind_everyone_for_long(spend):
+    queue, moves, most = WorkQueue(), Counter(), 2000
+
+    def move(player, seconds=0.0001):
+        spend(seconds)
+        moves[player] += 1
+        if moves[player] < most and moves["paused"] < 2:
+            queue.add(Lane("a", player), lambda: move(player))
+
+    queue.add(Lane("a", "paused"), lambda: move("paused", 1))
+    for player in range(20):
+        queue.add(Lane("a", player), lambda player=player: move(player))
+    await until(lambda: moves["paused"] == 2)
+    assert moves[0] < most
+
+
 async def test_work_that_is_cancelled_while_it_waits_for_a_turn_cleans_up(spend):
     queue, news, cleaned = WorkQueue(), asyncio.Event(), []
 
