@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import contextlib
 import functools
+import os
 import statistics
 import tempfile
 import time
@@ -155,6 +156,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(WORKLOADS)}")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--pythonpath", help="the nodes run the release whose packages are there")
     arguments = parser.parse_args()
+    if arguments.pythonpath:
+        os.environ["PYTHONPATH"] = arguments.pythonpath
     for workload in arguments.workloads or WORKLOADS:
         run_with_many_sockets(measure(workload, arguments.runs))

@@ -38,18 +38,24 @@ def report(workload, slices):
             pairs = list(zip(slices["highwater"], own, strict=True))
             median = statistics.median(theirs[figure] for _, theirs in pairs)
             ratio = statistics.median(theirs[figure] / ours[figure] for ours, theirs in pairs)
-            print(f"{workload:<15}{name:<11}{median:9.2f} {figure:<32}{ratio:6.2f} times ours")
+            print(
+                f"{workload:<15}{name:<15}{median:9.2f} {figure:<32}{ratio:6.2f} times ours",
+                flush=True,
+            )
 
 
 parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
 parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(COMPARED + ALONE)}")
 parser.add_argument("--alone", action="store_true", help="leave out Colyseus and the echo")
 parser.add_argument("--pythonpath", help="also measure the release whose packages are there")
+parser.add_argument("--game", help="also measure this game, whose two seats must alternate")
 arguments = parser.parse_args()
 for chosen in arguments.workloads or COMPARED + ALONE:
     contenders = {"highwater": highwater}
     if arguments.pythonpath:
         contenders["earlier"] = functools.partial(highwater, arguments.pythonpath)
+    if arguments.game:
+        contenders[arguments.game] = functools.partial(highwater, game=arguments.game)
     if chosen in COMPARED and not arguments.alone:
         contenders |= {"colyseus": colyseus, "echo": echo}
     report(chosen, run_with_many_sockets(slices_of(getattr(workloads, chosen), contenders)))

@@ -17,6 +17,7 @@ from highwater import Client
 from highwater.tools.loadtest.bare_socket import client_frame
 from highwater.tools.loadtest.targets import Endpoint, Highwater
 from highwater_protocol.codec import pack
+from highwater_protocol.game_names import DEFAULT_GAME
 
 HERE = Path(__file__).parent
 
@@ -56,7 +57,7 @@ def _running(command):
 
 
 @contextlib.asynccontextmanager
-async def highwater(pythonpath=""):
+async def highwater(pythonpath="", game=DEFAULT_GAME):
     python = ["env", f"PYTHONPATH={pythonpath}", sys.executable]
     serve = [*python, "-m", "highwater", "serve", "--no-rate-limits", "--log-level", "error"]
     with (
@@ -64,7 +65,9 @@ async def highwater(pythonpath=""):
         _running([*serve, "--data", data, "--port"]) as (process, url),
     ):
         async with Client(url) as client:
-            yield process, Highwater(client)
+            target = Highwater(client)
+            target.game = game
+            yield process, target
 
 
 @contextlib.asynccontextmanager

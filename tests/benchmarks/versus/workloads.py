@@ -9,15 +9,20 @@ import time
 
 from highwater.tools.loadtest.load import Load
 from highwater.tools.loadtest.scripts import script
+from highwater_protocol.game_names import DEFAULT_GAME
 
 _SLICES = 40
-_script = functools.cache(script)
+_cached_script = functools.cache(script)
+
+
+def _script(target, seed, most_moves=10_000):
+    return _cached_script(seed, most_moves, getattr(target, "game", DEFAULT_GAME))
 
 
 @contextlib.asynccontextmanager
 async def _opened(target, duels, watchers=0):
     with contextlib.closing(Load(target)) as load:
-        scripts = itertools.cycle(map(_script, range(8)))
+        scripts = itertools.cycle(_script(target, seed) for seed in range(8))
         await load.open_rooms(itertools.islice(scripts, duels), watchers)
         yield load
 
@@ -59,7 +64,7 @@ async def spectators(process, target, watchers=800):
 
 async def many_sockets(process, target):
     load = Load(target)
-    await load.open_rooms([_script(seed, 4) for seed in range(5000)])
+    await load.open_rooms([_script(target, number % 50, 4) for number in range(5000)])
     await _measured(process, load, moves_each=2)
     result = {"MiB": process.memory_mib()}
     if hasattr(target, "host_tokens"):  # the others keep nothing to come back to

@@ -26,7 +26,7 @@ class Figures:
     seconds: float
     frames: int
     frame_bytes: int
-    latencies: Sequence[float]
+    latencies: Sequence[float] = attrs.field(repr=False)
     """From a move leaving its player to its reaching the opponent, in seconds, in rising order."""
     unanswered: int
     lost_sockets: int

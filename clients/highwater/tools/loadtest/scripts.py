@@ -7,6 +7,9 @@ import attrs
 from highwater_games import SILENT
 from highwater_games.botkit.house import house_bot
 from highwater_games.botkit.turn import Turn
+from highwater_games.engine.inputs import Act
+from highwater_games.engine.machine import Engine
+from highwater_games.engine.states import visible_state
 from highwater_games.registry import find_game
 from highwater_games.running import shown_options, start
 from highwater_protocol.game_names import DEFAULT_GAME
@@ -28,12 +31,11 @@ def script(seed: int, most_moves: int = 10_000, name: str = DEFAULT_GAME) -> Scr
     game = start(find_game(name), {}, seed)
     greedy, dice = house_bot("greedy", name), random.Random(0)
     opening, options = game.view(), shown_options(game)
-    moves: list[str] = []
+    engine, moves = Engine.offline(game, seed), list[str]()
     while len(moves) < most_moves:
         seat = len(moves) % 2
-        state = {"status": "playing", "turn": seat, "legal": game.legal(), "game": game.view()}
-        move = greedy(Turn(name, state, seat, options, rng=dice))
-        game.act(seat, move, SILENT)
+        move = greedy(Turn(name, visible_state(engine, seat), seat, options, rng=dice))
+        engine.apply(Act(seat, None, move), 0, SILENT)
         if game.result is not None:
             break
         moves.append(move)
