@@ -64,6 +64,46 @@ async def test_a_host_who_reads_on_is_told_of_the_friend_the_turn_and_the_rematc
     await expect(page.locator(".lead")).to_contain_text("declined the rematch")
 
 
+async def test_a_double_click_presses_only_what_it_began_on(page, client):
+    room, token = await duel_in(page, client)
+    await client.leave(room, 1, token)
+    await button(page, "Rematch").click()
+    await button(page, "Withdraw the offer").hover()
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
+    await expect(button(page, "Withdraw the offer")).not_to_have_class("busy")
+    assert (await client.rematch(room, token)).next
+
+
+async def test_the_lobby_says_when_the_server_is_gone(page, live_server):
+    await page.clock.install()
+    await page.goto(live_server.url)
+    await expect(page.get_by_text("Live now")).to_be_visible()
+    await live_server.stop()
+    await page.clock.run_for(8000)
+    await expect(page.get_by_text("No connection")).to_be_visible()
+    await live_server.start()
+    await expect(page.get_by_text("No connection")).to_be_hidden()
+
+
+async def test_nobody_is_called_to_a_deleted_tournaments_game(page, client):
+    async with accounts(client.server, "one", "two") as (one, two):
+        cup = (await two.create_tournament("Cup", options=TINY)).id
+        for player in one, two:
+            await player.enter(cup)
+        await page.goto(f"{client.server}/ARENA")
+        await button(page, "Sign in").click()
+        await page.get_by_label("Or your key").fill(one.key)
+        await page.keyboard.press("Enter")
+        await button(page, "Account").click()  # a dialog keeps the game from opening
+        await two.start_tournament(cup)
+        await expect(page.locator(".calls")).to_contain_text("Your game has begun in Cup")
+        await two.delete_tournament(cup)
+        await expect(page.locator(".calls")).to_be_empty()
+    await page.goto(client.server)
+    await expect(page.get_by_label("Your name")).to_have_value("one")
+
+
 async def test_the_same_seed_again_is_offered_to_the_friend_and_can_be_withdrawn(page, client):
     room, token = await duel_in(page, client, LONG_CORRIDORS, clock=None, listed=False)
     await client.leave(room, 1, token)

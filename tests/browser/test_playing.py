@@ -1,5 +1,7 @@
 """How a game feels: routes, moves that show at once, endings, outages, pauses and phones."""
 
+import asyncio
+
 import msgpack
 from playwright.async_api import expect
 
@@ -55,10 +57,10 @@ TRACE = """async () => {
 }"""
 
 
-async def click_cell(page, board, row, col):
+async def click_cell(page, board, row, col, **how):
     canvas, cols = page.locator("canvas.board"), len(board.split()[0])
     unit = (await canvas.bounding_box())["width"] / (cols + 0.5)
-    await canvas.click(position={"x": (col + 0.75) * unit, "y": (row + 0.75) * unit})
+    await canvas.click(position={"x": (col + 0.75) * unit, "y": (row + 0.75) * unit}, **how)
 
 
 async def alone_in(page, client, game, board):
@@ -72,7 +74,7 @@ async def test_a_click_walks_round_corners_and_the_walk_can_be_stopped(page, cli
     board = "P+++X\nXXX+X\n++++Q"
     room, token = await duel_in(page, client, board)
     async with client.connect(room, token) as other:
-        await click_cell(page, board, 2, 0)
+        await click_cell(page, board, 2, 0, click_count=2)
         for points, way in enumerate(["left", "right", "left"], 1):
             await expect(score(page, 0)).to_have_text(f"{points}00")
             await other.act(way)
@@ -210,3 +212,21 @@ async def test_a_phone_keeps_board_and_pad_still_and_in_sight(open_page, client)
         await sign.tap()
         await expect(page.get_by_role("log")).to_be_in_viewport()
         await expect(sign).to_be_hidden()
+
+
+async def test_neither_a_deadline_nor_a_call_covers_or_moves_a_phones_board(open_page, client):
+    page = await open_page(**PHONE)
+    friends = await client.create_room("pacman-duel", name="me")
+    await hold_tokens(page, client.server, friends.id, token=friends.token)
+    mine, _ = await asyncio.gather(*(client.quick_match("pacman-duel", LONG_NAME) for _ in "ab"))
+    await hold_tokens(page, client.server, mine.room, token=mine.token)
+    await expect(page.locator(".deadline")).to_be_in_viewport()
+    board = page.locator("canvas.board")
+    before = await board.bounding_box()
+    await client.join(friends.id, LONG_NAME)
+    await expect(page.locator(".calls")).to_contain_text("The game has begun")
+    assert await board.bounding_box() == before
+    for size in {"width": 667, "height": 375}, PHONE["viewport"]:
+        await page.set_viewport_size(size)
+        await expect(page.locator(".pad")).to_be_in_viewport(ratio=1)
+        await board.click(position={"x": 20, "y": 8}, trial=True)

@@ -25,7 +25,7 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let visit;
 
 async function route() {
-	const [first, id = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
+	const [first, id = ""] = location.pathname.slice(ROOT.pathname.length).toLowerCase().split("/");
 	if (visit) main.focus({ preventScroll: true });
 	visit?.abort();
 	visit = new AbortController();

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from highwater.client.known_server import KnownServer
+from highwater.terminal.arranged import LADDER
 from highwater_protocol.feed import MOST_ROOMS, Feed, OwnGame
 from highwater_protocol.values import printable
 
@@ -47,9 +48,12 @@ class OwnGames:
 
     def take_due_game(self) -> str | None:
         """A ladder or tournament game, which is forfeited if nobody comes. Each is given once."""
-        now = time.monotonic()
-        for game in self.feed.games if self.feed else ():
-            is_due = game.event and game.call == "begin" and is_awaited(game)
+        if self.feed is None:
+            return None
+        # Nobody need begin a game whose tournament has been deleted.
+        now, events = time.monotonic(), {LADDER, *(entry.id for entry in self.feed.tournaments)}
+        for game in self.feed.games:
+            is_due = game.event in events and game.call == "begin" and is_awaited(game)
             is_new = is_due and game.room not in self.visited
             if is_new and now - self._due_since.setdefault(game.room, now) >= _LEAD_S:
                 self.visited.add(game.room)

@@ -15,10 +15,11 @@ from tests.support.relay import Relay
 from tests.support.terminal import RING, known_server, opponent, start, visiting
 
 
-async def click_cell(screen, row, col):
+async def click_cell(screen, row, col, times=1):
     board = screen.app.screen.view.board
     width, height = board._cell_size
-    await screen.pilot.click(board, board._corner + Offset(col * width, int(row * height) + 1))
+    place = board._corner + Offset(col * width, int(row * height) + 1)
+    await screen.pilot.click(board, place, times=times)
 
 
 async def test_a_click_walks_there_and_the_board_says_who_won(known):
@@ -36,7 +37,7 @@ async def test_a_walk_waits_for_the_turn_and_can_be_stopped(known):
     visit = await start(known, "duel", board=RING)
     async with visiting(known, visit) as screen, opponent(known, visit.room) as other:
         await screen.sees("Your turn")
-        await click_cell(screen, 0, 4)
+        await click_cell(screen, 0, 4, times=2)
         await screen.sees("right to move", "Stop")
         await screen.press("backspace")
         await other.act("left")

@@ -79,6 +79,7 @@ export async function signIn(then) {
 	async function register() {
 		const made = await api("POST", "accounts", { name: name.value, code: code ? code.value : null });
 		keepNewKey(made.key);
+		remember("name", made.player.name);
 		await then?.().catch(toast);
 		reopen();
 		showKey();
@@ -94,6 +95,7 @@ export async function signIn(then) {
 			throw new Refusal(error.code, why, "key");
 		});
 		changeKey(typed);
+		remember("name", (await whoAmI())?.name);
 		await then?.().catch(toast);
 		reopen();
 	}

@@ -30,6 +30,10 @@ const isPlayingHere = () =>
 	feed.games.some(({ room, status, seats }) => room === roomHere() && status === "playing" && seats[1]);
 const nameOf = (/** @type {OwnGame} */ { room, call }) => `${room} ${call}`;
 
+/** The games of a deleted tournament may be played out, but nobody need begin one. @param {OwnGame} game */
+const isMoot = ({ call, event }) =>
+	call === "begin" && event && event !== "ladder" && !feed.tournaments.some(({ id }) => id === event);
+
 /** Bots can wait, and so can a friend at this keyboard. @param {OwnGame} game */
 const isAwaited = ({ room, call, event, seat, seats }) =>
 	call &&
@@ -37,6 +41,9 @@ const isAwaited = ({ room, call, event, seat, seats }) =>
 	!held(room).partner &&
 	!seats[seat ?? 0]?.bot &&
 	(event || seats.some((each, n) => each && n !== seat && !each.bot));
+
+/** @param {OwnGame} game */
+const isWanted = (game) => isAwaited(game) && !isMoot(game) && !dismissed.has(nameOf(game));
 
 /** @param {OwnGame} game */
 function callLine(game) {
@@ -68,7 +75,7 @@ const searchLine = ({ what }) =>
 function draw() {
 	const search = recall("search");
 	const calls = feed.games
-		.filter((game) => isAwaited(game) && !dismissed.has(nameOf(game)))
+		.filter(isWanted)
 		// A player is not disturbed for anything that can wait.
 		.filter(({ call }) => call === "begin" || !isPlayingHere())
 		.sort((a, b) => +!!b.event - +!!a.event)
@@ -111,8 +118,8 @@ const isSeatInUse = ({ room, seat }) =>
 
 /** A ladder or tournament game is forfeited if nobody comes, so it opens by itself. */
 async function openArrangedGame() {
-	const game = feed.games.find((each) => each.event && each.call === "begin" && isAwaited(each));
-	if (!game || dismissed.has(nameOf(game)) || isPlayingHere()) return;
+	const game = feed.games.find((each) => each.event && each.call === "begin" && isWanted(each));
+	if (!game || isPlayingHere()) return;
 	const { room } = game;
 	if (!openAt.has(room)) openAt.set(room, performance.now() + (roomHere() ? LINGER_MS : LEAD_MS));
 	const isBusy = document.hidden || document.querySelector("dialog[open]");

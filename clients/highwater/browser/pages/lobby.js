@@ -1,5 +1,5 @@
 import { codeInput } from "../kit/codes.js";
-import { field, h, keyed, rowForm } from "../kit/dom.js";
+import { field, fill, h, keyed, rowForm } from "../kit/dom.js";
 import { eitherSignal, fillPage } from "../kit/router.js";
 import { forget, heldRooms, remember } from "../kit/storage.js";
 import { keepFresh, listGames, listRooms } from "../net/api.js";
@@ -13,6 +13,8 @@ import { seatNames, thumbnail } from "./thumbnail.js";
 /** @typedef {{id: string, game: string, status: string, seats: Seat[], locked?: boolean}} Listed */
 
 const REFRESH_MS = 4000;
+/** A refresh that takes longer than this is an outage. */
+const LATE_MS = 3000;
 const MOST_LIVE = 12;
 const RECENT = 10;
 
@@ -88,6 +90,7 @@ export async function show(page, signal) {
 	}, signal);
 	const waiting = h("section.stack");
 	const showWaiting = keyed(waiting);
+	const outage = h("p.outage", { role: "alert" });
 
 	fillPage(
 		page,
@@ -110,10 +113,15 @@ export async function show(page, signal) {
 		waiting,
 		recent,
 		live.element,
+		outage,
 	);
 
 	async function refresh() {
 		if (document.hidden) return;
+		const late = setTimeout(
+			() => outage.textContent || fill(outage, "No connection. Trying again…"),
+			LATE_MS,
+		);
 		const lists = [
 			"status=waiting&attended=true&limit=200",
 			"channel=true&status=playing",
@@ -123,6 +131,8 @@ export async function show(page, signal) {
 		const [open, channels, playing] = (await Promise.all(lists)).map((list) =>
 			list.filter(({ id }) => !mine.includes(id)),
 		);
+		clearTimeout(late);
+		fill(outage);
 		if (signal.aborted) return;
 		showWaiting(open, () => roomLinks("Waiting for a player", open, titleOf));
 		const others = playing.filter(({ channel }) => !channel).sort((a, b) => b.watchers - a.watchers);
