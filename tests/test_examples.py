@@ -44,7 +44,8 @@ def test_the_manuals_code_is_taken_from_the_examples(page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     blocks = re.findall(r"^```(?:python|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     template = (ROOT / "clients/highwater/tools/new_game").rglob("*.in")
-    code = [path.read_text(encoding="utf-8") for path in (*sources(), *template)]
+    starters = (ROOT / "clients/highwater/starters").rglob("*.toml")
+    code = [path.read_text(encoding="utf-8") for path in (*sources(), *template, *starters)]
     assert blocks
     assert [block for block in blocks if not any(block in each for each in code)] == []
 

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from highwater import Client, Turn, play_game
 from highwater.cli import main
 from tests.support.bots import SMALL, write_bot
-from tests.support.browser import assert_accessible, chromium
+from tests.support.browser import PHONE, assert_accessible, chromium
 from tests.support.terminal import CORRIDOR
 
 PELITA = """
@@ -16,6 +16,7 @@ def move(bot, state):
     bot.paint_background(bot.position, color="#ff00ff")
     return 1 / 0 if bot.round == 3 else bot.position
 """
+BLUE_TEAM = "rgb(108, 186, 255)"
 MARKED_CELL = """(canvas, [rows, cols]) => {
     const { width, height } = canvas;
     const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
@@ -35,8 +36,7 @@ async def test_a_watched_match_shows_a_pelita_bots_words_and_gives_its_replay(
     command = ["match", str(bot), "--game=capture", "--games=1", "--watch", f"--replays={tmp_path}"]
     assert CliRunner().invoke(main, command).exit_code == 0
     async with chromium() as open_page:
-        page = await open_page()
-        await page.goto(opened[0])
+        page = await open_page(opened[0], **PHONE)
         await page.get_by_role("button", name="Fault at 8").click()
         await expect(page.locator(".thought[aria-current=true]")).to_contain_text("Painters")
         await expect(page.locator(".thought .fault")).to_contain_text("ZeroDivisionError")
@@ -45,6 +45,7 @@ async def test_a_watched_match_shows_a_pelita_bots_words_and_gives_its_replay(
         await expect(page.locator("canvas.marks")).to_be_visible()
         token = "getComputedStyle(document.body).getPropertyValue('--capture-food')"
         assert await page.evaluate(token), "the board's colours must reach its canvas"
+        await expect(page.locator(".chip").first).to_have_css("background-color", BLUE_TEAM)
         await assert_accessible(page)
         async with page.expect_download() as download:
             await page.get_by_role("button", name="Download").click()

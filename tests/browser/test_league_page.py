@@ -87,6 +87,7 @@ async def test_a_teacher_sets_a_deadline_and_downloads_everything(open_page, tmp
         page = await open_page(f"{server.url}/replay")
         await page.evaluate(SIGN_IN, teacher.key)
         await page.goto(cup.url)
+        await expect(page.get_by_role("button", name="Enter my bot")).to_be_in_viewport()
         await page.get_by_label("Deadline").fill("2099-01-02T03:04")
         await page.get_by_role("button", name="Set the deadline").click()
         await expect(page.get_by_text("They are frozen on Jan 2")).to_be_visible()
@@ -100,6 +101,7 @@ async def test_a_teacher_sets_a_deadline_and_downloads_everything(open_page, tmp
                 await page.get_by_role("button", name=f"Download the {what}").click()
             return await (await download.value).path()
 
-        assert len(zipfile.ZipFile(await downloaded("submissions")).namelist()) == 2
+        names = zipfile.ZipFile(await downloaded("submissions")).namelist()
+        assert sorted(name.partition(" (")[0] for name in names) == ["1__é", "teacher"]
         rows = csv.DictReader((await downloaded("standings")).read_text("utf-8-sig").splitlines())
         assert {row["name"]: row["version"] for row in rows} == {"teacher": "1", '\'=1+"é"': "1"}

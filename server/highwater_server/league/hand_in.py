@@ -39,8 +39,9 @@ async def zipped(
             if number is not None:
                 account = (await documents.page(Account, f"account/{account_id}", None, 1))[""]
                 file = await read_file(documents, hosted.asked.game, account_id, number)
-                name = re.sub(r"[^\w -]", "_", account.name).strip(" -")
-                path = f"{name} ({account_id}) v{number}/{file.file_name}"
+                # `highwater grade` passes over a folder whose name starts with _.
+                name = re.sub(r"[^\w -]", "_", account.name).strip(" -_")
+                path = f"{name} ({account_id}) v{number}/{file.file_name}".lstrip()
                 entry = zipfile.ZipInfo(path, time.gmtime()[:6])
                 archive.writestr(entry, b64decode(file.base64))
                 yield pipe.take()

@@ -157,6 +157,9 @@ export async function show(page, leaving, id) {
 		setTitle(about.name);
 		panels.dataset.layout = open ? "sign-up" : standings.length > FEW ? many : "few";
 		board.hidden = open;
+		// Under the invitation, which fills its column, the deadline and the button to enter would be out of sight.
+		if (open && bots.element.parentNode !== panels) side.before(bots.element);
+		if (!open && bots.element.parentNode !== side) side.append(bots.element);
 		showHead(about, () => [h("h1", {}, h("bdi", {}, about.name)), h("p", {}, progress(about))]);
 		showRanksHead([open, !standings.length], () =>
 			open ? (standings.length ? "Entries" : "No entries yet") : "Standings",

@@ -29,7 +29,7 @@ export function versionsCard({ player, active, versions }, game, edit) {
 		const open = async () => edit(await file());
 		const save = async () => download(version.file_name, await file());
 		const status = tag(
-			number === active ? "playing" : version.status === "working" ? "trial" : version.status,
+			number === active ? "playing" : version.status === "working" ? "worked" : version.status,
 		);
 		return [
 			number,

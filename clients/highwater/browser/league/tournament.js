@@ -41,7 +41,7 @@ async function saveStandings(id, entries) {
 
 /** @param {string} id the tournament's @param {Player | undefined} me @param {() => unknown} changed */
 export function submittedBots(id, me, changed) {
-	const element = h("section.card");
+	const element = h("section.card.submitted");
 	const show = keyed(element);
 
 	/** @param {Tournament} about */

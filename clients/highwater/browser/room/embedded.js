@@ -10,7 +10,7 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(`${styles.replaceAll(":root", ":host")} .stage { grid-area: auto; }`);
 // A canvas looks its colours up in the document, so a view's own tokens must be there too.
 for (const rule of sheet.cssRules) {
-	if (!(rule instanceof CSSStyleRule && rule.selectorText === ":host")) continue;
+	if (!(rule instanceof CSSStyleRule && rule.selectorText.split(", ").includes(":host"))) continue;
 	for (const name of [...rule.style].filter((each) => each.startsWith("--")))
 		document.documentElement.style.setProperty(name, rule.style.getPropertyValue(name));
 }

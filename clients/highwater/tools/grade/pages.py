@@ -37,17 +37,21 @@ def feedback_page(grading: Grading, graded: Graded) -> str:
 def class_report(grading: Grading, bots: Sequence[Map], others: Sequence[Map]) -> str:
     rows = "".join(
         f'<tr><th scope="row"><a href="{quote(bot["feedback"])}"><bdi>{escape(bot["name"])}</bdi>'
-        f"</a>{' <small>late</small>' * bot['late']}</th>{each('td', figures(bot))}"
-        f"{each('td', [bot['problem'] or ''])}</tr>"
+        f"</a>{' <small>late</small>' * bot['late']}{_problem(bot)}</th>"
+        f"{each('td', figures(bot))}</tr>"
         for bot in bots
     )
-    head = each("th", ("student", *HEADINGS, "problem"))
+    head = each("th", ("student", *HEADINGS))
     table = f'<table class="grades"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
     passed_over = each("p", (f"{other['name']}: {other['problem']}" for other in others))
     body = section("Students", f'<div class="scrolls">{table}</div>')
     title = f"{len(bots):,} student{'s' * (len(bots) > 1)}"
     body += section("Passed over", passed_over)
     return plain_page("Highwater grades", title, describe(grading), body)
+
+
+def _problem(bot: Map) -> str:
+    return f'<div class="problem">{each("p", [bot["problem"]])}</div>' if bot["problem"] else ""
 
 
 def _faults(graded: Graded) -> str:

@@ -46,7 +46,7 @@ function guide(room) {
 	}
 	const hidden = "One with a ? is only a guess: that character is on one of the tinted cells.";
 	return h(
-		"section.card",
+		"section.card.capture-guide",
 		{},
 		h("p", {}, "At home you are a ghost, and a catch scores 5. Abroad you are a Pac-Man, and food scores 1."),
 		h("p.muted", {}, "The ring marks who moves. ", hidden),
