@@ -86,7 +86,10 @@ function members({ game, bots, runners }, me) {
 			h("a", { href: `arena?${inGame(game)}` }, "The whole ladder"),
 		),
 		bots.length
-			? [table(["#", "Bot", "Rating", "Play"], bots.map(row)), h("p.muted", {}, `The order is by rating less its ±. ${state}`)]
+			? [
+					table(["#", "Bot", "Rating", "Play"], bots.map(row)),
+					h("p.muted", {}, `The order is by rating less its ±. ${state}`),
+				]
 			: h("p", {}, "None yet. House bots join with the first."),
 	];
 }
