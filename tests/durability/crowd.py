@@ -12,6 +12,7 @@ _CLOCK = {"move_s": 0, "bank_s": 30}
 ROOMS = (
     (2, {"game": "pacman-duel", "options": _SMALL | {"stall_limit": 10}, "clock": _CLOCK}),
     (2, {"game": "pacman-duel", "options": _SMALL}),
+    (2, {"game": "pacman-capture", "options": {"rows": 8, "cols": 16, "rounds": 20}}),
     (1, {"game": "pacman-solo", "options": _SMALL | {"ghosts": 1}}),
     (1, {"game": "pacman-arcade", "options": {"ticks_per_s": 200}}),
     (0, {"game": "milhouse", "options": {"max_steps": 600}, "pace": {"steps_per_s": 300}}),

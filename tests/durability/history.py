@@ -34,6 +34,8 @@ class Stored:
     state: dict
     last_ids: dict
     """By seat, as its token is told. None if the token no longer works."""
+    seat_views: dict = attrs.Factory(dict)
+    """In a game with secrets, the room as each seat's token gets it: a `Stored` by seat."""
 
 
 class RoomHistory:
@@ -47,8 +49,9 @@ class RoomHistory:
         """For each (seat, id) that is known to be applied, the `seq` that it was said to have."""
         self.sent = set()
         self._states = defaultdict(set)
+        """By (viewer, seq), as are `diffs`. The viewer is None unless it is a seat with secrets."""
 
-    def saw_state(self, seq, state, *, floor=0):
+    def saw_state(self, seq, state, *, floor=0, viewer=None):
         """`floor` is what `highest` was when the state was asked for.
 
         Without it, a lost step that the seed makes again would go unnoticed.
@@ -56,13 +59,13 @@ class RoomHistory:
         if seq < floor:
             self.faults.append(f"went back from seq {floor} to {seq}")
         self.highest = max(self.highest, seq)
-        self._states[seq].add(_fingerprint(state))
+        self._states[viewer, seq].add(_fingerprint(state))
 
-    def saw_diff(self, diff, *, after):
+    def saw_diff(self, diff, *, after, viewer=None):
         if diff["seq"] != after + 1:
             self.faults.append(f"diff {diff['seq']} came straight after {after}")
         self.highest = max(self.highest, diff["seq"])
-        self.diffs[diff["seq"]].add(_fingerprint(diff))
+        self.diffs[viewer, diff["seq"]].add(_fingerprint(diff))
         if action := _action_of(diff):
             self.saw_applied(*action, diff["seq"])
 
@@ -73,38 +76,42 @@ class RoomHistory:
     def violations(self, stored):
         """Each broken promise, as a sentence. `stored` is None if the room has gone."""
         yield from self.faults
-        yield from (f"mirrors disagree at seq {n}" for n, s in self._states.items() if len(s) > 1)
+        for (_, seq), versions in self._states.items():
+            if len(versions) > 1:
+                yield f"mirrors disagree at seq {seq}"
         if stored is None:
             yield "the room is lost"
             return
         if stored.seq < self.highest:
             yield f"seq {self.highest} was shown, but the room is at {stored.seq}"
         yield from self._check_replay(stored)
+        for seat, view in stored.seat_views.items():
+            yield from (f"for seat {seat}, {each}" for each in self._check_replay(view, seat))
         yield from self._check_actions(stored)
 
-    def _check_replay(self, stored):
+    def _check_replay(self, stored, viewer=None):
         header, *diffs = json.loads(json.dumps(stored.replay))
         state, seq = header["state"], header["seq"]
         for diff in diffs:
-            yield from self._check_state(seq, state)
+            yield from self._check_state(viewer, seq, state)
             seq += 1
             del diff["at_ms"]
             if diff["seq"] != seq:
                 yield f"the replay has seq {diff['seq']} in the place of {seq}"
                 return
-            if self.diffs.get(seq, set()) - {_fingerprint(diff)}:
+            if self.diffs.get((viewer, seq), set()) - {_fingerprint(diff)}:
                 yield f"diff {seq} is not stored as it was shown"
             try:
                 apply_ops(state, diff["ops"])
             except BadOp as error:
                 yield f"the replay breaks at seq {seq}: {error}"
                 return
-        yield from self._check_state(seq, state)
+        yield from self._check_state(viewer, seq, state)
         if (seq, _fingerprint(state)) != (stored.seq, _fingerprint(stored.state)):
             yield "the replay does not end at the room's state"
 
-    def _check_state(self, seq, state):
-        if seq in self._states and self._states[seq] != {_fingerprint(state)}:
+    def _check_state(self, viewer, seq, state):
+        if self._states.get((viewer, seq), set()) - {_fingerprint(state)}:
             yield f"state {seq} is not stored as it was shown"
 
     def _check_actions(self, stored):
@@ -145,7 +152,7 @@ class History:
         return self.counts + Counter(
             {
                 "rooms": len(rooms),
-                "diffs shown": sum(len(room.diffs) for room in rooms),
+                "diffs shown": sum(len({seq for _, seq in room.diffs}) for room in rooms),
                 "actions answered": sum(len(room.answered) for room in rooms),
             }
         )

@@ -5,6 +5,7 @@ import json
 import secrets
 
 import aiohttp
+import attrs
 
 from tests.durability.history import Stored
 
@@ -94,13 +95,18 @@ class Link:
         return found
 
     async def _stored(self, room, tokens):
-        view, earlier = await self.call("GET", f"/{room}"), None
-        while view["seq"] != earlier:  # a pet or a simulation may move on between the requests
-            _, replay = await self.ask("GET", f"/{room}/replay")
-            view, earlier = await self.call("GET", f"/{room}"), view["seq"]
-        last_ids = {}
+        public, last_ids, seat_views = await self._view(room), {}, {}
         for seat, token in tokens.items():
             me = json.loads((await self.ask("GET", f"/{room}/me", token=token))[1])
             last_ids[seat] = me["last_id"] if me.get("seat") == seat else None
+            if "waiting" in public.state:
+                seat_views[seat] = await self._view(room, token)
+        return attrs.evolve(public, last_ids=last_ids, seat_views=seat_views)
+
+    async def _view(self, room, token=None):
+        view, earlier = await self.call("GET", f"/{room}", token=token), None
+        while view["seq"] != earlier:  # a pet or a simulation may move on between the requests
+            _, replay = await self.ask("GET", f"/{room}/replay", token=token)
+            view, earlier = await self.call("GET", f"/{room}", token=token), view["seq"]
         lines = [json.loads(line) for line in replay.splitlines()]
-        return Stored(lines, view["seq"], view["state"], last_ids)
+        return Stored(lines, view["seq"], view["state"], {})

@@ -78,6 +78,17 @@ def test_what_is_shown_must_be_one_story(seen, sight, violation):
     assert violation in seen.violations(SOUND)
 
 
+def test_a_seats_own_view_is_held_against_that_seats_replay(seen):
+    secret = diff(1, [0, 1], 7)
+    seen.saw_diff(secret, after=0, viewer=1)
+    seen.saw_state(1, {"count": 7}, viewer=1)
+    assert list(seen.violations(attrs.evolve(SOUND, seat_views={1: stored(secret, SECOND)}))) == []
+    assert list(seen.violations(attrs.evolve(SOUND, seat_views={1: SOUND}))) == [
+        "for seat 1, diff 1 is not stored as it was shown",
+        "for seat 1, state 1 is not stored as it was shown",
+    ]
+
+
 def test_a_room_that_nobody_was_given_is_a_stray(seen):
     history = History()
     history.rooms["KNOWN"] = seen

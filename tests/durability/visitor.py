@@ -46,6 +46,10 @@ class Visitor:
             except BROKEN:
                 await asyncio.sleep(self._link.pause_s)
 
+    @property
+    def _viewer(self):
+        return self._seat if "private" in self._state else None
+
     def _done(self):
         over = self._state is not None and self._state["status"] == "finished"
         return over or self._seq >= self._last_seq
@@ -90,7 +94,7 @@ class Visitor:
     def _begin(self, snapshot, floor):
         assert snapshot["type"] == "snapshot", snapshot
         self._seq, self._state = snapshot["seq"], snapshot["state"]
-        self._seen.saw_state(self._seq, self._state, floor=floor)
+        self._seen.saw_state(self._seq, self._state, floor=floor, viewer=self._viewer)
         # The snapshot is believed, so that even a server that has lost moves is played to the end.
         self._last_id, self._awaited_seq = snapshot["last_id"], 0
         if self._last_id:
@@ -104,16 +108,16 @@ class Visitor:
         match message:
             case {"type": "diff"}:
                 self._counts["diffs received"] += 1
-                self._seen.saw_diff(message, after=self._seq)
+                self._seen.saw_diff(message, after=self._seq, viewer=self._viewer)
                 apply_ops(self._state, message["ops"])
                 self._seq = message["seq"]
-                self._seen.saw_state(self._seq, self._state)
+                self._seen.saw_state(self._seq, self._state, viewer=self._viewer)
                 if (by := message.get("by")) and by[0] == self._seat:
                     self._applied(by[1])
             case {"type": "snapshot"}:  # the room has moved to another node
                 self._counts["sockets kept through a move"] += 1
-                self._seen.saw_state(message["seq"], message["state"], floor=self._seq)
-                self._seq, self._state = message["seq"], message["state"]
+                floor, self._seq, self._state = self._seq, message["seq"], message["state"]
+                self._seen.saw_state(self._seq, self._state, floor=floor, viewer=self._viewer)
             case {"type": "ack", "id": action_id}:
                 self._counts["duplicates"] += 1
                 self._seen.saw_applied(self._seat, action_id)
