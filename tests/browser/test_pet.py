@@ -210,13 +210,13 @@ async def test_a_phone_shows_the_yard_and_the_pad_together(open_page, client, wi
     await adopt(page, client, name="W" * 32)
     for label in ("Garden", "Yard of the day", "Play"):
         await choice(page, label).evaluate("entry => entry.scrollIntoView()")
-        await choice(page, label).tap()
+        await choice(page, label).click()  # taps this quick in one place would be a double tap
     for then in (("Stop playing", "Play again"), ("Stop playing", "Go back", "Go back")):
         await expect(menu(page)).to_contain_text("26 moves left")
         for part in (".yard", ".pad"):
             await expect(page.locator(part)).to_be_in_viewport(ratio=1)
         for label in then:
-            await choice(page, label).tap()
+            await choice(page, label).click()
     await expect(choice(page, "About")).to_be_visible()
     assert await page.locator(".entries").evaluate("all => all.scrollHeight == all.clientHeight")
 

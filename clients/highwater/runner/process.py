@@ -68,7 +68,8 @@ class ProcessPlayer(Player):
     def begin(self, seating: Seating) -> None:
         self._keeps_thoughts, self.thought = seating.keeps_thoughts, {}
         dialogue = self._running()
-        dialogue.process.printed = 0
+        if dialogue.lasts:  # a program is new for this game, and may have printed already
+            dialogue.process.printed = 0
         self.shown_name = self._call(dialogue.begin, seating)
 
     def move(self, prompt: Prompt, time_left: float) -> Any:

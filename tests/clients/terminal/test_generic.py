@@ -1,3 +1,5 @@
+from textual.widgets import Input
+
 from highwater.terminal import games
 from highwater.terminal.games.generic import outline
 from tests.support.terminal import RING, start, visiting
@@ -17,6 +19,7 @@ async def test_a_game_without_turns_takes_typed_actions(known, monkeypatch):
     monkeypatch.delitem(games._VIEWS, "pet")
     async with visiting(known, await start(known, "pet"), size=(80, 50)) as screen:
         await screen.sees("activity: awake", "An action")
+        await screen.until(lambda: isinstance(screen.app.focused, Input))
         screen.app.focused.value = '{"do": "sleep"}'
         await screen.press("enter")
         await screen.sees("activity: asleep")

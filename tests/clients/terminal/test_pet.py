@@ -78,7 +78,10 @@ async def test_the_whole_menu(owner, visit):
         )
 
         await press(screen, "enter 4", f"Self-destruct {NAME}?")
-        await press(screen, "enter", "Fullness  80", "6  About")
+        await screen.settle()
+        await screen.press("enter")
+        await screen.stops_seeing("Type yes")  # the menu shows behind the question too
+        await screen.sees("Fullness  80", "6  About")
         await press(screen, "4", "Type yes")
         await screen.press(*"yes", "enter")
         await screen.sees("Fullness  70", "6  About")

@@ -101,7 +101,7 @@ async def test_a_tournament_plays_the_versions_frozen_at_its_deadline(server, wi
             archive = zipfile.ZipFile(io.BytesIO(data))
             assert {name: archive.read(name) for name in archive.namelist()} == {
                 f"ada ({ada.id}) v2/in time.py": b"greedy",
-                f"___bob ({bob.id}) v1/bot.py": b"random",
+                f"bob ({bob.id}) v1/bot.py": b"random",
             }
 
         # The first game's runner dies, and the game is played again when there is another.

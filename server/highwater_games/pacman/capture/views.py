@@ -4,10 +4,10 @@ from typing import Literal, TypeAlias
 
 import attrs
 
-from highwater_games.directions import Direction, Pos
-from highwater_protocol.shapes import spec
+from highwater_games import spec
+from highwater_games.pacman.capture.board import Pos
 
-Move: TypeAlias = Literal[Direction, "stay"]
+Move: TypeAlias = Literal["up", "down", "left", "right", "stay"]
 
 
 @attrs.frozen(kw_only=True)
