@@ -110,6 +110,9 @@ def _read(shape: type[T], value: object, where: str, strict: bool) -> T:
 
 def _explain(error: BaseException, path: str) -> list[tuple[str | None, str]]:
     """Each fault's field, if it has one, and its sentence."""
+    # cattrs keeps errors in the frames that they refer to. That cycle would hold the whole request
+    # until a full collection, which enough large requests make long.
+    error.__traceback__ = None
     for note in reversed(getattr(error, "__notes__", ())):
         if isinstance(note, AttributeValidationNote):
             path = _join(path, note.name)

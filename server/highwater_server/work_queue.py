@@ -86,6 +86,7 @@ class WorkQueue:
                 yield awaited
             except BaseException as thrown:
                 error = thrown
+            del awaited  # a failed future refers to this frame, and would keep the request alive
 
     def _wait_for_turn(self, lane: Lane) -> Generator[Any, Any, None]:
         again = False

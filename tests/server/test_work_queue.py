@@ -1,6 +1,7 @@
 """Whose work is done next, and what is built only once."""
 
 import asyncio
+import gc
 import json
 from collections import Counter
 
@@ -9,9 +10,12 @@ import pytest
 
 from highwater_protocol.codec import Encoding
 from highwater_server import work_queue
+from highwater_server.http.call import Call
+from highwater_server.rooms.blocking_pool import BlockingPool
 from highwater_server.rooms.recent_states import SharedState, encode_with_state
 from highwater_server.rooms.room import Room
 from highwater_server.shares import Lane, Shares
+from highwater_server.sockets.write_queue import WriteQueue
 from highwater_server.work_queue import WorkQueue
 from tests.support.wire import until
 
@@ -115,6 +119,7 @@ async def test_a_socket_whose_work_is_all_queued_gets_everything_in_order(wire, 
     watcher = await wire.enter(duel.id)
     await watcher.backlog()
     monkeypatch.setattr(WorkQueue, "is_free", False)
+    monkeypatch.setattr(WriteQueue, "take_spare", lambda _: False)
     await wire.move(duel)
     for kind in ("sync", "ping") * 5:
         await watcher.send(type=kind)
@@ -122,3 +127,44 @@ async def test_a_socket_whose_work_is_all_queued_gets_everything_in_order(wire, 
     assert kinds == ["diff", *("snapshot", "pong") * 5]
     await wire.delete(duel.path, token=duel.host)
     assert await watcher.ending() == ("no_such_room", 4404)
+
+
+async def test_a_pass_of_the_loop_makes_only_so_many_writes_and_the_rest_follow_in_order():
+    queue, written = WriteQueue(), []
+    at_once = sum(queue.take_spare() for _ in range(5000))
+    for number in range(50):
+        queue.add(lambda number=number: written.append(number))
+    assert (at_once, written) == (1000, [])
+    await until(lambda: len(written) == 50)
+    assert written == list(range(50))
+    assert queue.take_spare()
+
+
+@pytest.mark.parametrize("body", [{"options": {"a": [[]] * 9000}}, {"seed": [[]] * 9000}])
+async def test_a_refused_request_is_freed_without_the_collector(wire, body):
+    """Or a flood of large ones would pile up, and collecting them would stall every room."""
+
+    def calls():
+        return sum(type(each) is Call for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = calls()
+        for _ in range(5):
+            assert (await wire.create("pet", **body)).status == 400
+        assert calls() <= before + 1  # the last may still be on its way out
+    finally:
+        gc.enable()
+
+
+async def test_decoded_bodies_do_not_pile_up_while_they_wait_to_be_used():
+    decoded, counts = [], []
+
+    async def request(pool):
+        await pool.run_decoding("address", decoded.append, "body")
+        counts.append(len(decoded))
+        await pool.run("address", decoded.pop)
+
+    with BlockingPool() as pool:
+        await asyncio.gather(*(request(pool) for _ in range(50)))
+    assert max(counts) <= 2

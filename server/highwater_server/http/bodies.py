@@ -54,7 +54,7 @@ async def body_fields(call: Call, request: web.Request, most_bytes: int | None =
         raise bad_request("the body did not arrive whole") from None
     if len(data) > _LARGE_BYTES:
         pool = call.services.hub.blocking_pool
-        return await pool.run(call.address, decode, data, encoding, limits.nesting)
+        return await pool.run_decoding(call.address, decode, data, encoding, limits.nesting)
     return decode(data, encoding, limits.nesting) if data else {}
 
 

@@ -25,7 +25,8 @@ from highwater_server.shares import Lane
 
 _log = logging.getLogger(__name__)
 
-_ACCEPTS_AT_ONCE = 64
+_ACCEPTS_AT_ONCE = 512
+"""The system queues connections in order, so a burst must be taken from it in a few passes."""
 _ACCEPT_AGAIN_S = 0.1
 _WARNING_MS = 60_000
 _SWEEP_MS = 1000

@@ -20,6 +20,7 @@ from highwater_server.settings import Limits
 from highwater_server.shares import Lane
 from highwater_server.sockets import frames
 from highwater_server.sockets.frames import BINARY, TEXT, frame
+from highwater_server.sockets.write_queue import WriteQueue
 from highwater_server.work_queue import WorkQueue
 
 _ROUND_MS = 5000
@@ -31,8 +32,6 @@ _MOST_PROBES = 3
 _HELLO_MS = 10_000
 _CLOSE_MS = 10_000
 """How long a peer has to read its close frame."""
-_WRITE_S = 0.00002
-"""A write's cost, which cannot be timed: the loop may make the system call later."""
 _NORMAL_CLOSE = 1000
 _REASONS = {code.value: code.name.lower() for code in Close}
 _REASONS |= dict.fromkeys((frames.PROTOCOL_ERROR, frames.INVALID_TEXT), "bad_frame")
@@ -60,7 +59,7 @@ class SocketPeer(asyncio.Protocol):
         self.greeted_at = self.silent_rounds = self.unanswered_probes = self._next_probe_at = 0
         self.receive = receive
         self._transport, self._peers = transport, peers
-        self._queue = peers.queue
+        self._queue, self._writes = peers.queue, peers.writes
         self._outputs: list[Output] = []
         """Waiting for a turn to be written. However many gather, that takes one write."""
         self._held: tuple[int, bytes] | None = None
@@ -101,18 +100,17 @@ class SocketPeer(asyncio.Protocol):
         return self
 
     def send(self, output: Output) -> None:
-        queue = self._queue
         if self._outputs:
             self._outputs.append(output)
-        elif self.is_player and self.binary:
+        elif self.binary and (self.is_player or (not output.fields and self._writes.take_spare())):
             self.write(output.binary or self._framed(output))
-        elif queue.players_left_s > 0 if self.is_player else queue.is_free:
+        elif self.is_player and self._queue.players_left_s > 0:
             began = perf_counter()
             self.write(self._framed(output))
-            self._charge(perf_counter() - began + _WRITE_S)
+            self._queue.charge_players(perf_counter() - began)
         else:
             self._outputs.append(output)
-            queue.add(self.lane._replace(name=("write", self.lane.name)), self._flush)
+            self._writes.add(self._flush)
 
     def _flush(self) -> None:
         outputs, self._outputs = self._outputs, []
@@ -279,6 +277,7 @@ class Peers:
 
     def __init__(self, clock: ServiceClock, queue: WorkQueue, limits: Limits) -> None:
         self.clock, self.queue, self.limits = clock, queue, limits
+        self.writes = WriteQueue()
         self.open: set[SocketPeer] = set()
         self.dropped = dict.fromkeys([*_REASONS.values(), "silent"], 0)
         """How many sockets the server has ended, for each reason."""
