@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from highwater_server.store.interface import Changes
 from highwater_server.store.sqlite.file import FILE_NAME
+from highwater_server.store.sqlite.store import SqliteStore
 from tests.support.servers import LocalServer, ManualClock
 from tests.support.wire import PATIENCE_S, until
 
@@ -90,3 +92,19 @@ async def test_after_a_failed_sync_the_log_is_written_again_and_play_goes_on(ser
     await server.advance(300)
     assert duel.id.encode() in file.read_bytes()
     assert (await wire.move(duel))["seq"] == 3
+
+
+async def test_without_the_option_commits_go_on_while_the_log_is_synced_ahead(tmp_path, disk):
+    store = SqliteStore(tmp_path)
+    disk.gate.clear()
+    for now in range(500):
+        await store.commit(Changes(), now)
+    await until(lambda: disk.is_syncing)
+    disk.broken = True
+    disk.gate.set()
+    await store.commit(Changes(), 500)
+    await store.close()
+    assert not disk.is_syncing
+    reopened = SqliteStore(tmp_path)
+    await reopened.close()
+    assert reopened.opened_at == 500

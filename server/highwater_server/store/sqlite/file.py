@@ -111,8 +111,7 @@ def open_database(folder: Path, migrations: Sequence[str] = MIGRATIONS) -> sqlit
             # Some builds overwrite freed pages, so that deleting needs as much disk as it frees.
             db.execute("PRAGMA secure_delete = FAST")
             db.execute("PRAGMA synchronous = NORMAL")  # the disk is waited for at checkpoints only
-            # Every room waits for a checkpoint. At SQLite's 1,000 pages it takes twice as long.
-            db.execute("PRAGMA wal_autocheckpoint = 400")
+            db.execute("PRAGMA wal_autocheckpoint = 900")  # so that the log fits in the reserve
             migrate_file(db, migrations)
             on_failure.pop_all()
         return db

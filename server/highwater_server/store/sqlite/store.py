@@ -34,6 +34,7 @@ from highwater_server.store.sqlite.file import FILE_NAME, explain, is_damage, op
 from highwater_server.store.sqlite.packing import pack_origin, pack_run, unpack_origin, unpack_run
 from highwater_server.store.sqlite.rows import remove_room, write_record, write_unrelated_to_rooms
 from highwater_server.store.sqlite.space import FileSpace, make_room_to_open
+from highwater_server.store.sqlite.writeback import Writeback
 
 _TAIL_ROWS = 40_000
 _TAIL_ENTRIES = 100_000
@@ -65,6 +66,8 @@ class SqliteStore:
         make_room_to_open(folder)
         self._db = open_database(folder)
         self._space = FileSpace(self._db, self._path)
+        self._log = self._path.with_name(f"{FILE_NAME}-wal")
+        self._writeback: Writeback | None = Writeback(self._log)
         self._unfiled: dict[str, _Unfiled] = {}  # in the order of their first rows
         self._appended = 0
         self._next_row = 1
@@ -88,6 +91,8 @@ class SqliteStore:
         return await self.room(room_id)
 
     async def commit(self, changes: Changes, now: int) -> None:
+        if self._writeback is not None:
+            self._writeback.count_commit()
         overdue = self._overdue_rooms()
         try:
             if changes.removed:
@@ -207,6 +212,8 @@ class SqliteStore:
             self._commit_everything(Changes(), self.opened_at, list(self._unfiled))
 
     async def close(self) -> None:
+        if self._writeback is not None:
+            self._writeback.finish()
         self._space.drop_reserve()
         self._db.close()
 

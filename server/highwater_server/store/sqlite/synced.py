@@ -37,7 +37,7 @@ def sync_file(path: Path) -> None:
 class SyncedStore(SqliteStore):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._log = self._path.with_name(f"{self._path.name}-wal")
+        self._writeback = None
         self._thread = ThreadPoolExecutor(1, "sync")
         self._unsynced = Changes()
         self._sync: asyncio.Future[None] | None = None
