@@ -22,9 +22,7 @@ from highwater.tools.loadtest.load import Load
 from highwater.tools.loadtest.scripts import script
 from highwater.tools.loadtest.targets import Highwater
 from tests.cluster.processes import node_processes
-from tests.cluster.steps import figure
 from tests.support.services import Nats, Postgres
-from tests.support.wire import wire_to
 
 _script = functools.cache(script)
 
@@ -116,11 +114,9 @@ async def killed(cluster, duels, end=lambda owner: asyncio.to_thread(owner.kill)
         f"KiB a duel, {n}": (kib - before[n]) / duels for n, kib in cluster.memory_kib().items()
     }
     began, ending = time.perf_counter(), asyncio.create_task(end(cluster.owner))
-    async with wire_to(cluster.relay.url) as wire:
-        for name, wanted in (("rooms", duels), ("guest_sockets", 2 * duels)):
-            while await figure(wire, name) < wanted:  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
-    await asyncio.sleep(0.1)  # for the last snapshots: the load counts only diffs
+    async with asyncio.timeout(120):  # the load would not count a move that came in a snapshot
+        while load.later_snapshots < 2 * duels:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
     await _played(load, moves_each=1)
     seconds = time.perf_counter() - began
     await ending

@@ -52,6 +52,8 @@ class _Room:
 
 class Load:
     def __init__(self, target: Target) -> None:
+        self.later_snapshots = 0
+        """Those after a socket's first. A cluster sends one when the room changes node."""
         self._target = target
         self._rooms: list[_Room] = []
         self._ready: deque[_Room] = deque()
@@ -136,6 +138,7 @@ class Load:
 
     def _receive(self, room: _Room, number: int, message: bytes) -> None:
         if not self._target.is_move(message):
+            self.later_snapshots += self._target.is_state(message)
             return
         self._frames += 1
         self._frame_bytes += len(message)
