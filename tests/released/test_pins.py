@@ -8,18 +8,16 @@ import pytest
 from tests.released.facts import PINS, Fact, breaks, read_pins
 from tests.released.record import record_pins
 from tests.released.surfaces.python import PUBLIC
-from tests.released.topics import TOPICS, UNRELEASED
+from tests.released.topics import TOPICS
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_nothing_that_was_released_has_broken(topic, tmp_path):
-    path = PINS / f"{topic}.txt"
-    pinned = [] if topic in UNRELEASED and not path.exists() else read_pins(path)
-    today = list(TOPICS[topic](tmp_path, pinned))
-    assert pinned or (today and topic in UNRELEASED)
-    if broken := breaks(pinned, today):
+    pinned = read_pins(PINS / f"{topic}.txt")
+    assert pinned
+    if broken := breaks(pinned, list(TOPICS[topic](tmp_path, pinned))):
         pytest.fail("\n".join(broken), pytrace=False)
 
 

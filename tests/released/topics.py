@@ -26,6 +26,3 @@ TOPICS = {
     "settings": server.settings,
     "views": views.views,
 }
-
-UNRELEASED = {"javascript", "views"}
-"""Topics whose first pins the next release records."""
