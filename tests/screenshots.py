@@ -89,7 +89,13 @@ class Studio:
     def __init__(self, server, known, page):
         self.server, self.known, self.client, self.page = server, known, known.client, page
 
+    async def start_afresh(self):
+        """As a new visitor, whom no earlier scene's game calls back."""
+        await self.page.goto(self.server.url)
+        await self.page.evaluate("localStorage.clear()")
+
     async def open(self, room, scheme, **tokens):
+        await self.start_afresh()
         await self.page.emulate_media(color_scheme=scheme)
         await hold_tokens(self.page, self.server.url, room, **tokens)
         await expect(self.page.get_by_text("Connected")).to_be_visible()
@@ -170,8 +176,9 @@ class Studio:
         await self.shoot("pet", clip={"x": 0, "y": 0, **WINDOW, "height": 610})
 
     async def lobby(self):
-        await self.page.evaluate("localStorage.clear()")
-        await self.page.goto(self.server.url)
+        await self.start_afresh()
+        await self.page.set_viewport_size(WINDOW | {"height": 1220})  # tiles load when in sight
+        await self.page.reload()
         await self.page.get_by_label("Your name").fill("Plucky Puffin")
         await self.page.get_by_label("Your name").blur()
         await self.shoot("lobby", full_page=True)

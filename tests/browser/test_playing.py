@@ -148,6 +148,21 @@ async def test_the_board_says_who_won(page, client):
     await expect(card(page, "Scores").get_by_role("img")).to_be_visible()
 
 
+async def test_a_page_opened_in_mid_game_charts_nothing_until_a_score_changes(page, client):
+    room, token = await duel_in(page, client)
+    await move(page, "right")
+    await expect(card(page, "Scores")).to_be_visible()
+    await page.reload()
+    await expect(score(page, 0)).to_have_text("100")
+    async with client.connect(room, token) as other:
+        await other.wait_for(lambda _: other.my_turn)
+        await other.say("hello")
+        await expect(page.get_by_text("hello")).to_be_visible()
+        await expect(card(page, "Scores")).to_be_hidden()
+        await other.act("left")
+    await expect(card(page, "Scores")).to_be_visible()
+
+
 async def test_an_outage_is_announced_and_stops_the_clock(page, client, live_server):
     await page.clock.install()
     room, token = await duel_in(page, client, clock={"move_s": 0, "bank_s": 300})

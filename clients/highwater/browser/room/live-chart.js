@@ -12,7 +12,7 @@ export function liveChart(room, packaged) {
 	let hasGaps = room.state.status !== "waiting";
 
 	function show() {
-		element.hidden = scores.length < 2 || !scores.at(-1)?.some(Boolean);
+		element.hidden = scores.every((each) => `${each}` === `${scores[0]}`);
 		chart.show(scores);
 	}
 
