@@ -34,6 +34,12 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+@pytest.fixture(autouse=True)
+def _own_safe_path(monkeypatch):
+    """Commands that read a class set this, and a test may run them in its own process."""
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
+
+
 @pytest.fixture
 def outside_games(monkeypatch):
     """Installs the games in `support/outside`, here and in programs that the test starts."""

@@ -33,7 +33,10 @@ async def test_a_silent_relay_is_noticed_and_the_move_arrives_once(page, client)
     link.drops = lambda message: link.sockets == 1 and message["type"] != "act"
     await move(page, "right")
     moved = await client.room(room, after=link.received[0]["seq"])
-    await page.clock.run_for(45_000)
+    for _ in range(45_000 // 250):  # one leap would make the next socket seem silent too
+        if link.sockets == 1:
+            await page.clock.run_for(250)
+    assert link.sockets == 2
     await expect(score(page, 0)).to_have_text("100")
     await expect(page.get_by_text("Connected", exact=True)).to_be_visible()
     assert [act["id"] for act in link.acts()] == [1, 1]

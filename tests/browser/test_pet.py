@@ -10,6 +10,16 @@ from tests.support.browser import PHONE, assert_accessible, hold_tokens
 from tests.support.pets import a_free_step, pet_in, play_fetch, until
 
 NAME = "<b>x</b> [/]"
+SENT_BY_SECOND_TAP = """async (button) => {
+    const { send } = WebSocket.prototype;
+    let sent = 0;
+    WebSocket.prototype.send = () => sent++;
+    const place = { bubbles: true, clientX: 99, clientY: 99 };
+    document.body.dispatchEvent(new MouseEvent("click", place));
+    await button.dispatchEvent(new PointerEvent("pointerdown", place));
+    WebSocket.prototype.send = send;
+    return sent;
+}"""
 
 
 @pytest.fixture
@@ -111,9 +121,11 @@ async def test_coming_back_on_a_phone_to_a_hungry_pet_and_later_a_dead_one(
     await expect(page.get_by_role("img", name="is hungry")).to_be_in_viewport()
     assert await page.evaluate("document.getAnimations().length") == 0
     await assert_accessible(page)
-    await choice(page, "Play a game").tap()
+    await choice(page, "Play a game").dispatch_event("click")
     await expect(page.locator(".away")).to_be_hidden()
-    await button(page, a_free_step(await until(client, room, activity="fetch"))).tap()
+    step = button(page, a_free_step(await until(client, room, activity="fetch")))
+    assert await step.evaluate(SENT_BY_SECOND_TAP) == 0
+    await step.tap()
     await expect(menu(page)).to_contain_text("29 moves left")
     await server.advance(7 * DAY)
     await expect(status(page)).to_have_text(f"{NAME} starved to death.")

@@ -157,7 +157,7 @@ async def test_a_page_opened_in_mid_game_charts_nothing_until_a_score_changes(pa
     async with client.connect(room, token) as other:
         await other.wait_for(lambda _: other.my_turn)
         await other.say("hello")
-        await expect(page.get_by_text("hello")).to_be_visible()
+        await expect(page.get_by_text("right hello", exact=True)).to_be_visible()
         await expect(card(page, "Scores")).to_be_hidden()
         await other.act("left")
     await expect(card(page, "Scores")).to_be_visible()

@@ -74,7 +74,6 @@ async def test_a_server_a_match_and_training_agree(server, referees, game, optio
 
 
 async def test_a_tournament_and_a_server_agree(server, referees, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back after the command sets it
     for name in ("one", "two"):
         write_bot(tmp_path, name=name)
     acts, act = [], Referee.act

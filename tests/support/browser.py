@@ -10,7 +10,7 @@ from playwright.async_api import async_playwright, expect
 from tests.support.programs import lacking
 
 PATIENCE_MS = 20_000
-PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 667}, "has_touch": True, "is_mobile": True}
 LAN_NAME = "games.test"
 """Leads to loopback, but is not a secure context, as a machine on a LAN is not."""
 

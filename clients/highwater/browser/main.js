@@ -36,7 +36,9 @@ async function route() {
 	scrollTo(0, 0);
 	try {
 		const isKnown = Object.hasOwn(PAGES, first) && (id || !NAMED_BY_CODE.includes(first));
-		const { show } = await import(isKnown ? PAGES[first] : "./pages/not-found.js");
+		const { show } = await import(isKnown ? PAGES[first] : "./pages/not-found.js").catch((cause) => {
+			throw new Error("The page could not be fetched. Is the server running?", { cause });
+		});
 		await show(page, signal, tidyCode(id));
 	} catch (error) {
 		const again = button("Try again", () => location.reload(), ".primary");

@@ -22,9 +22,7 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def grade(folder, monkeypatch):
-    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back after the command sets it
-
+def grade(folder):
     def invoke(*arguments, status=0):
         command = ["grade", str(folder), "--json", "--games=2", *SMALL, *map(str, arguments)]
         done = CliRunner().invoke(main, command, catch_exceptions=False)

@@ -16,9 +16,8 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def run(folder, monkeypatch):
+def run(folder):
     """Run the command on `folder`, on small boards. It must end with `status`."""
-    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back after the command sets it
 
     def invoke(*arguments, status=0):
         command = ["tournament", "run", str(folder), "--json", "--jobs=1", "--set=rows=6"]

@@ -26,9 +26,7 @@ REVEALED = """async () => {
 
 
 @pytest.fixture
-def play(folder, monkeypatch):
-    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back after the command sets it
-
+def play(folder):
     def invoke(*arguments):
         command = ["tournament", "run", str(folder), "--json", "--jobs=1", *arguments]
         done = CliRunner().invoke(main, command, catch_exceptions=False)

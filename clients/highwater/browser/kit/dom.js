@@ -58,8 +58,9 @@ addEventListener("fullscreenchange", raiseToasts);
 export function toast(what) {
 	const text = what instanceof Error ? what.message : `${what}`;
 	raiseToasts();
-	if (toasts.lastChild?.textContent === text) return;
-	const note = toasts.appendChild(h("p", {}, text));
+	if ([...toasts.children].some((shown) => shown.textContent === text)) return;
+	const note = h("p", {}, text);
+	append(toasts, note, 2);
 	setTimeout(() => note.remove(), 3000 + 40 * text.length);
 }
 

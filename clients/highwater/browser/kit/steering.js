@@ -11,6 +11,7 @@ export const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 export const WASD = ["KeyW", "KeyS", "KeyA", "KeyD"];
 const VI = ["KeyK", "KeyJ", "KeyH", "KeyL"];
 export const SWIPE_PX = 24;
+const DOUBLE_TAP_MS = 400;
 
 /**
  * Steers a seat. One move waits while another is on its way or it is not our turn, and the latest wins.
@@ -94,7 +95,17 @@ export function steer(room, surface, how = {}) {
 		[from, swiped] = [event, direction];
 	}
 
+	/** @type {MouseEvent | undefined} */
+	let clicked;
+	/** The second of a double tap on what stood here before the pad. @param {PointerEvent} event */
+	const isSlip = ({ timeStamp, clientX, clientY }) =>
+		clicked &&
+		!steering.pad.contains(/** @type {Node} */ (clicked.target)) &&
+		timeStamp - clicked.timeStamp < DOUBLE_TAP_MS &&
+		Math.hypot(clientX - clicked.clientX, clientY - clicked.clientY) < SWIPE_PX;
+
 	if (seat === null) return steering;
+	addEventListener("click", (event) => (clicked = event), { signal, capture: true });
 	room.onUpdate(flush);
 	addEventListener("keydown", press, { signal });
 	addEventListener("keyup", ({ code }) => code === heldKey && queue(null), { signal });
@@ -104,9 +115,8 @@ export function steer(room, surface, how = {}) {
 	for (const to of DIRECTIONS) {
 		// A finger counts on the way down; a click with no pointer comes from the keyboard.
 		const onclick = (/** @type {MouseEvent} */ { detail }) => detail || byHand(to);
-		steering.pad.append(
-			h("button", { class: to, "aria-label": to, onclick, onpointerdown: () => byHand(to) }),
-		);
+		const onpointerdown = (/** @type {PointerEvent} */ event) => isSlip(event) || byHand(to);
+		steering.pad.append(h("button", { class: to, "aria-label": to, onclick, onpointerdown }));
 	}
 	return steering;
 }

@@ -65,7 +65,11 @@ export async function show(page, signal) {
 	if (signal.aborted) return;
 	const titleOf = (/** @type {{game: string}} */ { game }) =>
 		games.find(({ name }) => name === game)?.title ?? game;
-	const name = h("input", { value: playerName(), oninput: () => remember("name", name.value.trim()) });
+	const name = h("input", {
+		value: playerName(),
+		maxlength: 32,
+		oninput: () => remember("name", name.value.trim()),
+	});
 	const code = codeInput({ name: "code", required: true });
 	const open = () => openCode(code.value);
 	const yours = thumbnailList("Your games", titleOf, signal);

@@ -46,7 +46,7 @@ export function thumbnail(id, title, signal, seen) {
 			const until = nextSignal();
 			if (changes.at(-1)?.isIntersecting) watch(until);
 		},
-		{ rootMargin: "400px" },
+		{ rootMargin: "150px" },
 	);
 	observer.observe(element);
 	signal.addEventListener("abort", () => observer.disconnect());

@@ -13,7 +13,8 @@ async function askFor(room, sameSeed) {
 /** @param {ShownRoom} room @param {(choice: string) => boolean} may */
 export function rematchButtons(room, may) {
 	const { state } = room;
-	const what = state.same_seed ? "the same seed again" : "a rematch";
+	const again = state.private ? "the same seed again, and so the same secrets" : "the same seed again";
+	const what = state.same_seed ? again : "a rematch";
 	const drop = (/** @type {string} */ label) => button(label, () => room.call("DELETE", "rematch"));
 	if (may("withdraw_rematch"))
 		return { note: `You have offered ${what}…`, first: drop("Withdraw the offer") };
@@ -22,9 +23,9 @@ export function rematchButtons(room, may) {
 		const accept = button("Accept the rematch", () => askFor(room, false), ".primary");
 		return { note: `${askers.join(", ")} offered ${what}.`, first: [accept, drop("Decline")] };
 	}
-	const again = ["Another run", "Play again"][state.result?.scores.length ?? 0] ?? "Rematch";
+	const label = ["Another run", "Play again"][state.result?.scores.length ?? 0] ?? "Rematch";
 	return {
-		first: may("rematch") && button(again, () => askFor(room, false), ".primary"),
+		first: may("rematch") && button(label, () => askFor(room, false), ".primary"),
 		rest: may("same_seed") && button("The same seed again", () => askFor(room, true)),
 	};
 }

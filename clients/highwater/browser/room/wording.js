@@ -14,19 +14,21 @@ export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}
 export const teamName = (team) => `team ${team + 1}`;
 
 /** @param {RoomState} state @param {number[]} seats */
-const names = (state, seats) => together.format(seats.map((seat) => nameOf(state, seat)));
+const names = (state, seats) => together.format(seats.map((seat) => shortened(nameOf(state, seat))));
 
 /** @param {string} name */
-function shortened(name) {
+export function shortened(name) {
 	const letters = [...name];
 	return letters.length > NAME_LETTERS ? `${letters.slice(0, NAME_LETTERS - 3).join("")}…` : name;
 }
 
 /** @param {RoomState} state @param {number[]} seats */
-export const moversOf = (state, seats) =>
-	seats.length > MOST_NAMED
-		? `${seats.length} players`
-		: together.format(seats.map((seat) => shortened(nameOf(state, seat))));
+export function moversOf(state, seats) {
+	const named = names(state, seats);
+	const fits =
+		seats.length === 1 || (seats.length <= MOST_NAMED && named.length <= NAME_LETTERS + " and ".length);
+	return fits ? named : `${seats.length} players`;
+}
 
 /** @param {ShownRoom} room @param {Result} result */
 function verdict({ state, seat }, { outcomes }) {

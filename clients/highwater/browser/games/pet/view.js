@@ -1,6 +1,7 @@
 // A pet at home: its picture, meters, alarm and diary.
 
 import { announce, button, clockText, fill, h, keyed } from "../../kit/dom.js";
+import { shortened } from "../../room/wording.js";
 import { accessCard, wakeOnLeaving } from "./access.js";
 import { bone, creature, food } from "./art.js";
 import { menu } from "./menu.js";
@@ -149,7 +150,10 @@ export function mount(room) {
 	return {
 		ownEvents: true,
 		ownEnding: true,
-		status: () => room.state.game.feeling,
+		status() {
+			const { feeling, name } = room.state.game;
+			return feeling.replace(name, () => shortened(name));
+		},
 		seatNote: (seat) => h("small.muted", {}, seat ? "carer" : "owner"),
 		update(change) {
 			const { result } = room.state;
