@@ -200,3 +200,22 @@ async def test_a_pets_new_token_ends_the_old_devices_say_as_host_too(wire):
     for old in (pet["token"], pet["host_token"]):
         assert (await wire.delete(path, token=old)).refusal == (401, "bad_token")
     assert (await wire.delete(path, token=token)).status == 204
+
+
+async def test_a_rematch_whose_room_is_dropped_meanwhile_asks_for_a_retry(
+    server, wire, monkeypatch
+):
+    duel, hub = await wire.duel(), server.hub
+    run = hub.blocking_pool.run
+
+    async def drop_then_run(*job):
+        monkeypatch.setattr(hub.blocking_pool, "run", run)
+        await hub.journal.drain()
+        hub._drop_unsaved({duel.id})
+        return await run(*job)
+
+    await wire.delete(f"{duel.path}/seats/0", token=duel.tokens[0])
+    await wire.post(f"{duel.path}/rematch", token=duel.tokens[0])
+    monkeypatch.setattr(hub.blocking_pool, "run", drop_then_run)
+    assert (await wire.post(f"{duel.path}/rematch", token=duel.tokens[1])).status == 503
+    assert (await wire.post(f"{duel.path}/rematch", token=duel.tokens[1]))["next"]
