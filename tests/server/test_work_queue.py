@@ -15,6 +15,7 @@ from highwater_server.rooms.blocking_pool import BlockingPool
 from highwater_server.rooms.recent_states import SharedState, encode_with_state
 from highwater_server.rooms.room import Room
 from highwater_server.shares import Lane, Shares
+from highwater_server.sockets.conversation import Conversation
 from highwater_server.sockets.write_queue import WriteQueue
 from highwater_server.work_queue import WorkQueue
 from tests.support.wire import until
@@ -168,3 +169,23 @@ async def test_decoded_bodies_do_not_pile_up_while_they_wait_to_be_used():
     with BlockingPool() as pool:
         await asyncio.gather(*(request(pool) for _ in range(50)))
     assert max(counts) <= 2
+
+
+async def test_rooms_and_conversations_are_freed_without_waiting_for_a_collection(server, wire):
+    def left():
+        return Counter(type(each) for each in gc.get_objects() if type(each) in kinds)
+
+    kinds = Room, Conversation
+    gc.disable()
+    try:
+        before, duel = left(), await wire.duel()
+        socket = await wire.enter(duel.id, duel.tokens[0])
+        await wire.move(duel)
+        await wire.delete(f"{duel.path}/seats/0", token=duel.tokens[0])
+        await socket.raw.close()
+        await until(lambda: not server.services.peers.open)
+        await server.advance(120_000)
+        assert duel.id not in server.hub.rooms
+        assert not left() - before
+    finally:
+        gc.enable()

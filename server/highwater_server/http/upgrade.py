@@ -23,10 +23,16 @@ async def serve_feed(call: Call, request: web.Request) -> web.StreamResponse:
     return await _upgrade(call, request, FeedSocket)
 
 
+class _Handshake(web.WebSocketResponse):
+    async def write_eof(self) -> None:  # type: ignore[override]
+        """The connection has ended by now. aiohttp would fail to close it, and keep the error in a
+        cycle with the request."""
+
+
 async def _upgrade(
     call: Call, request: web.Request, kind: "type[_Socket | FeedSocket]"
 ) -> web.StreamResponse:
-    handshake = web.WebSocketResponse(compress=False)
+    handshake = _Handshake(compress=False)
     is_upgrade = request.method == "GET" and handshake.can_prepare(request).ok
     if not is_upgrade or (transport := request.transport) is None:
         refusal = bad_request("this route is a WebSocket: connect to it with ws:// or wss://")

@@ -5,6 +5,7 @@ before its batch is stored. That goes for snapshots and refusals as much as for 
 """
 
 import logging
+import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -62,6 +63,20 @@ class Scheduler(Protocol):
     def is_clear(self, until: int) -> bool: ...
 
     def cancel(self) -> None: ...
+
+
+class _NoSchedule:
+    def update(self, now: int) -> None:
+        pass
+
+    def wake_at(self) -> float:
+        return math.inf
+
+    def is_clear(self, until: int) -> bool:
+        return False
+
+    def cancel(self) -> None:
+        pass
 
 
 class Host(Protocol):
@@ -278,6 +293,7 @@ class Room:
     def _retire(self, reason: Refusal) -> None:
         self.gone = reason
         self.schedule.cancel()
+        self.schedule = _NoSchedule()  # or the two would keep each other until a full collection
         if self.presence_timer is not None:
             self.presence_timer.cancel()
 

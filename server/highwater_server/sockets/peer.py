@@ -89,6 +89,8 @@ class SocketPeer(asyncio.Protocol):
                 self._read()
         finally:
             self.abort()
+            # Both lead back here, and such a cycle would last until a full collection.
+            self.receive, self._wait = lambda data, binary: None, None
 
     def greeted(self, *, binary: bool) -> None:
         self.binary, self.greeted_at = binary, self._peers.clock.now()
