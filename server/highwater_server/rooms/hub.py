@@ -323,7 +323,9 @@ class Hub:
         setup, game = await self.blocking_pool.run(
             "sequels", prepare_sequel, room.setup, progress.steps_per_s, today, seed
         )
-        if room.gone is None and progress.next is None:
+        if room.gone is not None:
+            raise room.gone
+        if progress.next is None:
             players = [seat.again() for seat in progress.seats[: setup.needed_seats] if seat]
             shift = (
                 [*rotations(len(players), setup.teams), 0][1] if players and not same_seed else 0

@@ -5,7 +5,6 @@ before its batch is stored. That goes for snapshots and refusals as much as for 
 """
 
 import logging
-import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -23,7 +22,7 @@ from highwater_server.clock import ServiceClock, Timer
 from highwater_server.rooms import saving
 from highwater_server.rooms.audience import Audience, Output, Peer
 from highwater_server.rooms.daily import DailyWatch
-from highwater_server.rooms.deadlines import REMOVE, next_deadline
+from highwater_server.rooms.deadlines import NEVER, REMOVE, next_deadline
 from highwater_server.rooms.journal import Journal, unavailable
 from highwater_server.rooms.news import Change, News, account_subject
 from highwater_server.rooms.outbox import Outbox
@@ -70,7 +69,7 @@ class _NoSchedule:
         pass
 
     def wake_at(self) -> float:
-        return math.inf
+        return NEVER
 
     def is_clear(self, until: int) -> bool:
         return False

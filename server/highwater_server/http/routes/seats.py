@@ -16,7 +16,6 @@ from highwater_server.clock import wait_for_news
 from highwater_server.http.call import Call, needs_token
 from highwater_server.http.routing import SEATS_ACCOUNT, Routes
 from highwater_server.rooms.attendance import dismiss_player, pause_for_absence
-from highwater_server.rooms.journal import unavailable
 from highwater_server.rooms.room import Room
 
 routes = Routes("Seats")
@@ -170,8 +169,6 @@ async def ask_for_rematch(call: Call, body: rest.NewRematch) -> rest.Rematch:
         if progress.next is None and is_rematch_agreed(room.setup, progress):
             same_seed = progress.same_seed if progress.seats else body.same_seed
             await asyncio.shield(call.services.hub.start_sequel(room, same_seed=same_seed))
-            if progress.next is None:  # the room left memory while its sequel was being made
-                raise room.gone or unavailable()
         return rest.Rematch(progress.seq, progress.next)
 
 
