@@ -121,7 +121,8 @@ async def test_coming_back_on_a_phone_to_a_hungry_pet_and_later_a_dead_one(
     await expect(page.get_by_role("img", name="is hungry")).to_be_in_viewport()
     assert await page.evaluate("document.getAnimations().length") == 0
     await assert_accessible(page)
-    await choice(page, "Play a game").dispatch_event("click")
+    await choice(page, "Play a game").tap(trial=True)
+    await choice(page, "Play a game").dispatch_event("click")  # away from where the pad will be
     await expect(page.locator(".away")).to_be_hidden()
     step = button(page, a_free_step(await until(client, room, activity="fetch")))
     assert await step.evaluate(SENT_BY_SECOND_TAP) == 0
