@@ -91,8 +91,7 @@ async def run(folder, mishaps, seed, lengths=_LENGTHS):
                         history.counts[mishap] += 1
                         await link.all_ready()
                 violations += await rivals.audit() + await link.audit()
-            logs = [node.log() for node in nodes]
-    violations += [log[log.index("Traceback") - 200 :][:4000] for log in logs if "Traceback" in log]
+            violations += filter(None, (node.first_traceback() for node in nodes))
     return history.totals(), violations
 
 

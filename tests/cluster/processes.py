@@ -42,6 +42,10 @@ class NodeProcess:
     def log(self):
         return self._log.read_text()
 
+    def first_traceback(self):
+        log = self.log() if self._log.exists() else ""
+        return log[max(0, log.index("Traceback") - 200) :][:8000] if "Traceback" in log else None
+
 
 @contextlib.asynccontextmanager
 async def node_processes(count, folder, database, nats):
@@ -49,6 +53,10 @@ async def node_processes(count, folder, database, nats):
     try:
         await asyncio.gather(*(node.start() for node in nodes))
         yield nodes
+    except Exception as error:  # a client is told only that the server has a bug
+        for traceback in filter(None, (node.first_traceback() for node in nodes)):
+            error.add_note(f"A node logged:\n{traceback}")
+        raise
     finally:
         for node in nodes:
             node.kill()
