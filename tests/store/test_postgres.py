@@ -7,7 +7,7 @@ import pytest
 
 from highwater_server.store.interface import AT_ONCE, DOCUMENTS, Changes, Elsewhere, StoreError
 from highwater_server.store.postgres import database as postgres_database
-from highwater_server.store.postgres.database import MIGRATIONS, migrate, open_pool
+from highwater_server.store.postgres.database import MIGRATIONS, migrate, open_pool, translating
 from highwater_server.store.postgres.leases import LEASE_MS
 from highwater_server.store.postgres.store import _CHECK_AND_APPEND, PostgresStore
 from tests.store.changes import all_entries, moves, opening, record, texts
@@ -169,3 +169,48 @@ async def test_a_migration_shuts_out_the_nodes_that_are_running(nodes, database)
                 await refused()
         with pytest.raises(asyncpg.NotNullViolationError):
             await db.execute("INSERT INTO nodes SELECT 'as the first release joins', 0")
+
+
+@pytest.mark.parametrize("ending", ["given up", "reset"])
+@pytest.mark.parametrize("step", ["read", "claim", "commit", "renew"])
+def test_a_connection_that_ends_within_a_query_is_an_outage(database, monkeypatch, step, ending):
+    uvloop = pytest.importorskip("uvloop", reason="only its closed transports raise on a write")
+    prepare = asyncpg.Connection._get_statement
+
+    async def prepare_then_end(db, *arguments, **options):
+        """No public call runs between the two round trips of a query."""
+        statement = await prepare(db, *arguments, **options)
+        db.terminate() if ending == "given up" else db._transport.abort()
+        return statement
+
+    async def attempt():
+        store = await PostgresStore.open(database)
+        steps = {
+            "read": lambda: store.documents("a", "b", 1),
+            "claim": lambda: store.claim("A"),
+            "commit": lambda: store.commit(moves("A", 1), 0),
+            "renew": lambda: store.leases.renew(0),
+        }
+        monkeypatch.setattr(asyncpg.Connection, "_get_statement", prepare_then_end)
+        with pytest.raises(StoreError, match=r"was (lost|closed)"), translating(database):
+            await steps[step]()
+        store.abort()
+
+    uvloop.run(attempt())
+
+
+def test_a_connection_that_is_reset_as_it_opens_is_an_outage(database):
+    uvloop = pytest.importorskip("uvloop", reason="only its closed transports raise on a write")
+
+    class ResettingLoop(uvloop.Loop):
+        async def create_connection(self, *arguments, **options):
+            transport, protocol = await super().create_connection(*arguments, **options)
+            transport.abort()
+            await asyncio.sleep(0)
+            return transport, protocol
+
+        def default_exception_handler(self, context):
+            """asyncpg leaves a failed future unread, which would be logged in some later test."""
+
+    with pytest.raises(StoreError, match="connection was lost"):
+        uvloop.run(PostgresStore.open(database), loop_factory=ResettingLoop)

@@ -35,6 +35,7 @@ _SESSION = {
 }
 _SET_SESSION = ";".join(f"SET {name} = '{value}'" for name, value in _SESSION.items())
 """Sent after connecting, since PgBouncer refuses these as parameters of the connection."""
+_LOST = "the connection was lost"
 _WHOM_TO_TRUST = (
     "In the URL, sslrootcert=FILE names the authority that signed it, and sslrootcert=system "
     "trusts the usual ones"
@@ -122,9 +123,13 @@ async def open_pool(url: str, size: int) -> Pool:
         if pool.is_closing():  # asyncpg would reconnect for each waiting caller
             raise asyncpg.InterfaceError("pool is closed")
         async with asyncio.timeout(options["timeout"]):
-            db = await asyncpg.connect(*arguments, **options)
             try:
-                await db.execute(_SET_SESSION)
+                db = await asyncpg.connect(*arguments, **options)
+            except RuntimeError:  # uvloop's, for a first write to a connection that was reset
+                raise ConnectionError(_LOST) from None
+            try:
+                with _noticing_loss(db):
+                    await db.execute(_SET_SESSION)
             except BaseException:
                 db.terminate()
                 raise
@@ -155,6 +160,27 @@ async def require_own_sessions(first: Connection, second: Connection) -> None:
         )
 
 
+@contextlib.contextmanager
+def _noticing_loss(db: Connection) -> Iterator[None]:
+    """A connection may end between two steps of a query. asyncpg then trips over the protocol that
+    it has dropped, or uvloop refuses the write."""
+    try:
+        yield
+    except (AttributeError, RuntimeError):
+        with contextlib.suppress(asyncpg.InterfaceError):  # the pool has taken a closed one back
+            if not db.is_closed():
+                raise
+        raise ConnectionError(_LOST) from None
+
+
+@contextlib.asynccontextmanager
+async def acquired(pool: Pool) -> AsyncIterator[Connection]:
+    """A connection for work that may take any time."""
+    async with pool.acquire() as db:
+        with _noticing_loss(db):
+            yield db
+
+
 @contextlib.asynccontextmanager
 async def borrowed(pool: Pool) -> AsyncIterator[Connection]:
     """A connection that is cut if it goes silent, as when a firewall has forgotten it.
@@ -169,7 +195,7 @@ async def borrowed(pool: Pool) -> AsyncIterator[Connection]:
         with contextlib.suppress(asyncpg.InterfaceError):  # it has just been lost anyway
             db.terminate()
 
-    async with pool.acquire() as db:
+    async with acquired(pool) as db:
         timer = asyncio.get_running_loop().call_later(_SILENT_S, cut)
         try:
             yield db

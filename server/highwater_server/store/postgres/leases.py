@@ -10,9 +10,17 @@ import secrets
 import time
 from typing import NamedTuple
 
+from asyncpg import Record
+
 from highwater_server.store.interface import AT_ONCE, Elsewhere, StoreError
 from highwater_server.store.postgres.batcher import Batcher
-from highwater_server.store.postgres.database import MIGRATIONS, Connection, Pool, borrowed
+from highwater_server.store.postgres.database import (
+    MIGRATIONS,
+    Connection,
+    Pool,
+    acquired,
+    borrowed,
+)
 
 RENEWAL_MS = 1000
 LEASE_MS = 5000
@@ -87,14 +95,14 @@ class Leases:
 
     async def join(self) -> int:
         """Returns the service time."""
-        if (now := await self._renewing.fetchval(_JOIN, self.node, 0)) is None:
+        if (row := await self._report(_JOIN, 0)) is None:
             raise StoreError("a newer Highwater has just upgraded the database")
-        return int(now)
+        return int(row[0])
 
     async def renew(self, now: int) -> Renewal:
         asked_at = time.monotonic()
         self.require_current()
-        if (row := await self._renewing.fetchrow(_RENEW, self.node, now)) is None:
+        if (row := await self._report(_RENEW, now)) is None:
             self.good_until = asked_at
             raise StoreError("this node was silent for too long, and others have its rooms")
         self.good_until = asked_at + (LEASE_MS - _MARGIN_MS) / 1000
@@ -110,7 +118,7 @@ class Leases:
             await db.execute(_EVICT, nodes, _END_OF_TIME if now is None else now - LEASE_MS)
 
     async def leave(self, now: int) -> None:
-        await self._renewing.execute(_RENEW, self.node, now)
+        await self._report(_RENEW, now)
         await self.evict([self.node])
 
     async def take(self, name: str, *, is_room: bool) -> bool | Elsewhere:
@@ -149,6 +157,10 @@ class Leases:
 
     def forget_node(self, node: str) -> None:
         self._holders = {name: each for name, each in self._holders.items() if each != node}
+
+    async def _report(self, sql: str, now: int) -> Record | None:
+        async with acquired(self._renewing) as db:
+            return await db.fetchrow(sql, self.node, now)
 
     async def _take_all(
         self, asked: list[tuple[str, bool]]

@@ -26,6 +26,7 @@ from highwater_server.store.postgres.batcher import Batcher
 from highwater_server.store.postgres.database import (
     Connection,
     Pool,
+    acquired,
     borrowed,
     migrate,
     open_pool,
@@ -140,7 +141,7 @@ class PostgresStore:
                 pools.append(await open_pool(url, size))
                 on_failure.callback(pools[-1].terminate)
             store = cls(url, *pools)
-            async with store._writer.acquire() as db, store._readers.acquire() as other:
+            async with acquired(store._writer) as db, acquired(store._readers) as other:
                 await require_own_sessions(db, other)
                 await migrate(db)
                 store.salt = await db.fetchval("SELECT salt FROM service")

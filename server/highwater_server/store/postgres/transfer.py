@@ -16,6 +16,7 @@ from highwater_server.store.interface import StoreError
 from highwater_server.store.postgres.database import (
     DAMAGE,
     Connection,
+    acquired,
     migrate,
     open_pool,
     translating,
@@ -120,7 +121,7 @@ async def _transaction(url: str, **mode: Any) -> AsyncIterator[Connection]:
     with translating(url):
         pool = await open_pool(url, 1)
         try:
-            async with pool.acquire() as db, db.transaction(**mode):
+            async with acquired(pool) as db, db.transaction(**mode):
                 await db.execute(_IN_BULK)
                 yield db
         finally:
