@@ -43,7 +43,7 @@ class NodeProcess:
         return self._log.read_text()
 
     def first_traceback(self):
-        log = self.log() if self._log.exists() else ""
+        log = self.log()
         return log[max(0, log.index("Traceback") - 200) :][:8000] if "Traceback" in log else None
 
 

@@ -176,6 +176,7 @@ async def test_a_migration_shuts_out_the_nodes_that_are_running(nodes, database)
 def test_a_connection_that_ends_within_a_query_is_an_outage(database, monkeypatch, step, ending):
     uvloop = pytest.importorskip("uvloop", reason="only its closed transports raise on a write")
     prepare = asyncpg.Connection._get_statement
+    cause = {"given up": "connection was lost", "reset": "closed in the middle"}[ending]
 
     async def prepare_then_end(db, *arguments, **options):
         """No public call runs between the two round trips of a query."""
@@ -192,7 +193,7 @@ def test_a_connection_that_ends_within_a_query_is_an_outage(database, monkeypatc
             "renew": lambda: store.leases.renew(0),
         }
         monkeypatch.setattr(asyncpg.Connection, "_get_statement", prepare_then_end)
-        with pytest.raises(StoreError, match=r"was (lost|closed)"), translating(database):
+        with pytest.raises(StoreError, match=cause), translating(database):
             await steps[step]()
         store.abort()
 
