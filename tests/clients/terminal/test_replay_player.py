@@ -67,3 +67,16 @@ async def test_a_bots_thoughts_are_beside_the_board_and_f_goes_to_its_fault():
         await screen.press("n")
         await screen.sees(" 0/")
         assert "returned 5" not in screen.text
+
+
+async def test_the_words_around_the_board_never_run_ahead_of_it(recording):
+    async with playing(recording) as screen:
+        await screen.sees("playing")
+        await screen.press("end")
+        await screen.sees("ended", "left wins!", "400")
+        player = screen.app.screen
+        player.action_pause()  # starts again, and no frame comes before the next `await`
+        player.action_speed(1)
+        player.on_game_view_changed()
+        assert "left wins!" in screen.text
+        await screen.sees("x2")

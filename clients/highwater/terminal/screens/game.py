@@ -85,11 +85,11 @@ class GameScreen(Screen[Visit | None]):
         self._report_view_failure()
         self.feed.viewer = self.room.viewer
         self.room.listen(self._updated)
-        self.set_interval(_CLOCK_S, self.describe)
+        self.set_interval(_CLOCK_S, self.describe_between_frames)
         self._redraw_soon()
 
     def on_game_view_changed(self) -> None:
-        self.describe()
+        self.describe_between_frames()
 
     def action_help(self) -> None:
         self.app.push_screen(HelpDialog(self.view.HELP, self.active_bindings))
@@ -129,6 +129,11 @@ class GameScreen(Screen[Visit | None]):
             self.status.say(self.status_text())
         self.status.set_class(self.room.mover in self.room.waiting, "-your-turn")
         self.status.set_class(state["status"] == "finished", "-finished")
+
+    def describe_between_frames(self) -> None:
+        """A frame that is due will do it. Sooner, the words would be ahead of the view."""
+        if not self._is_stale:
+            self.describe()
 
     def draw(self, events: list[Map]) -> None:
         with self._guarding_the_view():

@@ -160,7 +160,7 @@ class ReplayScreen(GameScreen):
             self.paused = False
         else:
             self.paused = not self.paused
-        self.describe()
+        self.describe_between_frames()
 
     def action_step(self, way: int) -> None:
         self.paused = True
@@ -171,7 +171,7 @@ class ReplayScreen(GameScreen):
 
     def action_speed(self, way: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + way, 0), len(SPEEDS) - 1)]
-        self.describe()
+        self.describe_between_frames()
 
     def action_skip(self, share: float) -> None:
         steps = round(share * self.room.length) or (1 if share > 0 else -1)
